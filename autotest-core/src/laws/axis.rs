@@ -1,0 +1,36 @@
+//! What each kind of law demands, in the words of a report.
+
+#[derive(Debug, PartialEq)]
+pub struct Axis {
+    pub(crate) name: &'static str,
+    pub(crate) law: &'static str,
+    pub(crate) consequence: &'static str,
+}
+
+macro_rules! axes {
+    ($($constant:ident: $name:literal, $law:literal, $consequence:literal;)*) => {
+        $(pub(crate) static $constant: Axis = Axis { name: $name, law: $law, consequence: $consequence };)*
+    };
+}
+
+axes! {
+    INVARIANT: "Invariant", "The condition holds at the start and after every call.",
+        "Code that relies on the condition is handed a value that breaks it.";
+    TRANSITIONS: "Invariant", "The value stays as it is, or moves along a listed edge.",
+        "A stage is skipped or undone, and what belongs to it happens twice or never.";
+    ENSURES: "Invariant", "The call keeps its promise about what it leaves behind.",
+        "Callers act on an outcome that they did not get.";
+    NEVER_PANICS: "Invariant", "No call panics, whatever it is given.", "One odd input takes down the thread that handles it.";
+    IDEMPOTENCY: "Idempotency", "Doing it twice leaves things as doing it once did.",
+        "A retry, a double click or a redelivered message takes effect again.";
+    MONOTONICITY: "Monotonicity", "The value never moves the wrong way.", "Newer data is taken for older, and is overwritten or ignored.";
+    CONSERVATION: "Conservation", "The quantity is the same before and after the call.",
+        "Something is made from nothing or lost, and the books stop adding up.";
+    ATOMIC: "Conservation", "A refused call changes nothing.", "The caller is told that nothing happened, and half of it did.";
+    ABSENCE: "Absence", "The forbidden event never happens.", "Something is done that should not have been, and it may not be undoable.";
+    TEMPORAL: "Temporal", "Each trigger is answered no later than its deadline.", "Whoever was promised an answer in time does not get it.";
+    LIVENESS: "Liveness", "Once the run has settled, each trigger has been answered.", "Work is accepted and then silently never finished.";
+    CONFLUENCE: "Confluence", "The order in which things arrive does not change the outcome.",
+        "Two replicas, or two runs, that were given the same things disagree.";
+    PROPERTY: "Property", "The function neither panics nor returns `Err` or `false`.", "What it states is untrue for this input.";
+}

@@ -1,0 +1,253 @@
+//! Lets time pass so that each event gets its exact time, and lets a run settle.
+//!
+//! Under tokio the log is read at every instant that a task ran. A clock method shows nothing until it returns, so its
+//! waits are split at each deadline and at each trigger, whose time is found by bisection on copies.
+
+use super::EventLaw;
+use super::monitor::Stamp;
+use super::pattern::EventRule;
+use crate::machine::{Case, Past};
+use crate::panics::{self, Caught};
+use crate::trial::{Phase, Stop, Verdict};
+use std::time::Duration;
+
+const TICK: Duration = Duration::from_millis(1);
+/// What finding one trigger takes of a case's patience.
+const BISECTION_COST: usize = 60;
+/// How many triggers are found exactly in one wait, and while settling. Later ones get the benefit of the doubt.
+const MOST_SPLITS: usize = 64;
+const MOST_SETTLING_SPLITS: usize = 4;
+/// While answers are owed, the horizon passes in this many waits, for clocks that do one thing at a time.
+const SLICES: u32 = 100;
+
+/// The least whole number of ticks in `1..=ticks` for which `is_enough`, given that `ticks` is.
+fn bisect(ticks: u128, mut is_enough: impl FnMut(Duration) -> Verdict<bool>) -> Verdict<Duration> {
+    let (mut short, mut enough) = (0, ticks as u64);
+    while enough - short > 1 {
+        let middle = short + (enough - short) / 2;
+        *(if is_enough(Duration::from_millis(middle))? { &mut enough } else { &mut short }) = middle;
+    }
+    Ok(Duration::from_millis(enough))
+}
+
+impl<S> EventLaw<S> {
+    /// Lets `duration` pass. A search may stop sooner if nothing is owed or the run is not `settling`.
+    pub(super) fn pass(&mut self, case: &mut Case<S>, duration: Duration, settling: bool) -> Verdict {
+        if case.plan.settings.tokio {
+            return self.pass_under_tokio(case, duration, settling);
+        }
+        let (end, mut splits) = (case.world.now + duration, 0);
+        loop {
+            let (start, limit) = (case.world.now, self.monitor.limit());
+            let deadlines = self.monitor.owing().filter_map(|(_, trigger)| Some(trigger.stamp.latest + limit?));
+            // Stopping just past a deadline shows a late answer as late by the least that it can be.
+            let stop =
+                deadlines.flat_map(|deadline| [deadline, deadline + TICK]).filter(|&stop| stop > start).take(4).min();
+            let mut length = stop.map_or(end, |stop| stop.min(end)) - start;
+            let splits_left = !self.is_settled && splits < if settling { MOST_SETTLING_SPLITS } else { MOST_SPLITS };
+            if self.waits_trigger
+                && splits_left
+                && length > TICK
+                && let Some(shorter) = self.until_trigger(case, length)?
+            {
+                (length, splits) = (shorter, splits + 1);
+                case.patience = case.patience.saturating_sub(BISECTION_COST);
+            }
+            let (triggers, times) = (self.monitor.triggers.len(), self.times_for_report(case, length)?);
+            case.wait(length, &mut |_, _| true)?;
+            let (now, seen) = (case.world.now, self.monitor.seen());
+            let verdict = self.read(case.state(), now, &|position| match times.get(position - seen) {
+                Some(&time) => Stamp::at(time),
+                None => Stamp { earliest: (start + TICK).min(now), latest: now },
+            });
+            if limit.is_some() && !self.waits_trigger && self.monitor.triggers.len() > triggers {
+                self.waits_trigger = true;
+                return Err(Box::new(Stop::Again));
+            }
+            verdict?;
+            if now >= end || (case.patience == 0 && !settling) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether a copy that waits this long records an event, from `position` on, that `counts`.
+    fn records(
+        &self,
+        case: &Case<S>,
+        wait: Duration,
+        position: usize,
+        counts: &dyn Fn(&dyn crate::machine::Event) -> bool,
+    ) -> Verdict<bool> {
+        let (mut copy, mut found) = (case.copy(case.history.len())?, false);
+        copy.wait(wait, &mut |_, _| true)?;
+        (self.events)(copy.state(), position, &mut |event| found |= counts(event));
+        Ok(found)
+    }
+
+    fn until_trigger(&self, case: &mut Case<S>, length: Duration) -> Verdict<Option<Duration>> {
+        case.experiment(|case| {
+            let triggers =
+                |wait| self.records(case, wait, self.monitor.seen(), &|event| self.monitor.is_trigger(event));
+            triggers(length)?.then(|| bisect(length.as_millis(), triggers)).transpose()
+        })
+    }
+
+    /// When the first events of the coming wait happen. Only a timeline needs to know, and no verdict depends on it.
+    fn times_for_report(&self, case: &mut Case<S>, length: Duration) -> Verdict<Vec<Duration>> {
+        let mut times = Vec::new();
+        if self.monitor.timeline.is_none() || self.monitor.limit().is_some() || self.is_settled || length <= TICK {
+            return Ok(times);
+        }
+        case.experiment(|case| {
+            for position in (self.monitor.seen()..).take(12) {
+                let records = |wait| self.records(case, wait, position, &|_| true);
+                if !records(length)? {
+                    break;
+                }
+                times.push(case.world.now + bisect(length.as_millis(), records)?);
+            }
+            Ok(times)
+        })
+    }
+
+    fn pass_under_tokio(&mut self, case: &mut Case<S>, duration: Duration, settling: bool) -> Verdict {
+        self.pin_down(case, case.world.now + duration)?;
+        let (mut verdict, mut patience) = (Ok(()), case.patience);
+        case.wait(duration, &mut |state, now| {
+            verdict = self.read(state, now, &|_| Stamp::at(now));
+            patience = patience.saturating_sub(1);
+            let must_go_on =
+                settling && (self.monitor.owing().next().is_some() || self.monitor.awaits_first_deadline());
+            verdict.is_ok() && (patience > 0 || must_go_on)
+        })?;
+        verdict
+    }
+
+    /// Reads the events of a call that took virtual time, during which the log could not be read.
+    pub(super) fn read_slow_call(&mut self, case: &mut Case<S>, start: Duration) -> Verdict {
+        let (now, seen) = (case.world.now, self.monitor.seen());
+        let pauses = case.world.context.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
+        let call = SlowCall { since: case.step.since, pauses, end: now, first_event: seen };
+        self.pin_down(case, now)?;
+        let oldest = self.monitor.owing().next().map_or(start, |(_, trigger)| trigger.stamp.earliest);
+        // Exact times cost a rebuild each, so they wait until a verdict or a report depends on them.
+        let mut times = Vec::new();
+        if self.monitor.limit().is_some_and(|limit| oldest + limit < now) || self.monitor.timeline.is_some() {
+            let mut count = seen;
+            (self.events)(case.state(), seen, &mut |_| count += 1);
+            times = (seen..count).map(|position| self.time_in(case, &call, position)).collect::<Verdict<_>>()?;
+        }
+        self.slow_calls.push(call);
+        self.read(case.state(), now, &|position| {
+            times.get(position - seen).map_or(Stamp { earliest: start, latest: now }, |&time| Stamp::at(time))
+        })
+    }
+
+    /// Finds the exact time of each open trigger whose deadline may pass by `time`.
+    fn pin_down(&mut self, case: &Case<S>, time: Duration) -> Verdict {
+        let Some(limit) = self.monitor.limit().filter(|_| !self.slow_calls.is_empty()) else { return Ok(()) };
+        let due = self.monitor.owing().take_while(|(_, trigger)| trigger.stamp.earliest + limit < time);
+        let vague: Vec<_> = due
+            .filter(|(_, trigger)| trigger.stamp.earliest < trigger.stamp.latest)
+            .map(|(number, _)| number)
+            .collect();
+        for number in vague {
+            let position = self.monitor.triggers[number].position;
+            if let Some(call) = self.slow_calls.iter().rfind(|call| call.first_event <= position) {
+                self.monitor.triggers[number].stamp = Stamp::at(self.time_in(case, call, position)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first pause of the call by which a copy, with the call dropped there, has the event at `position`.
+    fn time_in(&self, case: &Case<S>, call: &SlowCall, position: usize) -> Verdict<Duration> {
+        let (mut low, mut high) = (0, call.pauses.len());
+        while low < high {
+            let (middle, mut copy, mut found) = (low + (high - low) / 2, case.rebuilt(call.since)?, false);
+            copy.context.runtime.iter().for_each(|runtime| runtime.cut_short_at(call.pauses[middle]));
+            let made: &[Past] = &case.history[call.since..=call.since];
+            if let Err(Caught::Panic(panic)) = panics::catch(|| copy.relive(made, &case.world.context.source.tape)) {
+                return Err(Stop::from_caught(Caught::Panic(panic), Phase::Experiment));
+            }
+            copy.state.iter().for_each(|state| (self.events)(state, position, &mut |_| found = true));
+            (low, high) = if found { (low, middle) } else { (middle + 1, high) };
+        }
+        Ok(call.pauses.get(low).copied().unwrap_or(call.end))
+    }
+
+    /// Runs the clock on, calls `settle`, and then judges what is still owed.
+    pub(super) fn settle_down(&mut self, case: &mut Case<S>) -> Verdict {
+        let mut due = self.run_clock_on(case, usize::MAX)?;
+        if let Some(settle) = self.settle.clone() {
+            // What `settle` starts may need time, and what time brings may need `settle`.
+            for round in 0..3 {
+                let (seen, now) = (self.monitor.seen(), case.world.now);
+                case.phase = Phase::Law;
+                case.world.state.iter_mut().for_each(|state| settle(state, &case.world.context));
+                case.world.run_tasks(now, &mut |_, _| true)?;
+                // No copy can repeat that, so from here on triggers get the benefit of the doubt.
+                self.is_settled = true;
+                self.read_now(case)?;
+                due = if round == 0 { self.monitor.triggers.len() } else { due };
+                if self.owed(due).is_none() || (round > 0 && seen == self.monitor.seen()) {
+                    break;
+                }
+                self.run_clock_on(case, due)?;
+            }
+        }
+        self.owed(due)
+            .filter(|_| self.monitor.rule == EventRule::Eventually)
+            .map_or(Ok(()), |trigger| self.monitor.missed(trigger))
+    }
+
+    /// The oldest of the first `due` triggers that is still open.
+    fn owed(&self, due: usize) -> Option<usize> {
+        self.monitor.owing().next().map(|(number, _)| number).filter(|&number| number < due)
+    }
+
+    /// Lets the horizon pass, and goes on while triggers from before its end may yet be answered. Gives their number.
+    fn run_clock_on(&mut self, case: &mut Case<S>, due: usize) -> Verdict<usize> {
+        if case.plan.clock().is_none() {
+            return Ok(due.min(self.monitor.triggers.len()));
+        }
+        let grace = self.monitor.limit().map_or(self.horizon, |limit| limit + TICK);
+        let mut quiet_since = case.world.now;
+        self.run_until(case, quiet_since + self.horizon.max(grace))?;
+        let due = due.min(self.monitor.triggers.len());
+        while self.owed(due).is_some() {
+            // A queue that is still working through old triggers has not settled.
+            let progress = self.monitor.last_closed.filter(|closed| closed.1 < due).map(|closed| closed.0);
+            quiet_since =
+                quiet_since.max(self.monitor.triggers[due - 1].stamp.latest).max(progress.unwrap_or_default());
+            if case.world.now >= quiet_since + grace {
+                break;
+            }
+            self.run_until(case, quiet_since + grace)?;
+        }
+        Ok(due)
+    }
+
+    fn run_until(&mut self, case: &mut Case<S>, end: Duration) -> Verdict {
+        if case.plan.settings.tokio {
+            return self.pass(case, end - case.world.now, true);
+        }
+        let slice = Duration::from_millis((self.horizon / SLICES).as_millis().max(1) as u64);
+        while case.world.now < end {
+            let is_sliced = self.monitor.rule == EventRule::Eventually && self.monitor.owing().next().is_some();
+            self.pass(case, (end - case.world.now).min(if is_sliced { slice } else { Duration::MAX }), true)?;
+        }
+        Ok(())
+    }
+}
+
+/// A call that took virtual time.
+pub(super) struct SlowCall {
+    /// Its place in the history.
+    since: usize,
+    /// The instants at which it was waiting.
+    pauses: Vec<Duration>,
+    end: Duration,
+    first_event: usize,
+}

@@ -1,0 +1,162 @@
+//! `confluent(over = …)`: the order of the items in one argument does not matter.
+
+use super::{Declaration, Law, Needs, axis, comparing, unless_exercised};
+use crate::debug_text;
+use crate::machine::{Case, Difference, Lens, Past, Traits};
+use crate::trial::{Failure, Vacancy, Verdict};
+use std::any::Any;
+use std::collections::VecDeque;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// An argument whose items have an order.
+#[diagnostic::on_unimplemented(
+    message = "`over` needs a list, such as a slice, a `Vec` or an array, and `{Self}` is not one"
+)]
+pub trait Sequence {
+    #[doc(hidden)]
+    type Item: Debug;
+    #[doc(hidden)]
+    fn items(&mut self) -> &mut [Self::Item];
+}
+
+macro_rules! sequences {
+    ($([$($generics:tt)*] $type:ty => $items:ident),*) => {$(
+        impl<T: Debug, $($generics)*> Sequence for $type {
+            type Item = T;
+
+            fn items(&mut self) -> &mut [T] {
+                self.$items()
+            }
+        }
+    )*};
+}
+sequences!([] Vec<T> => as_mut_slice, [] Box<[T]> => as_mut, [const N: usize] [T; N] => as_mut_slice, [] VecDeque<T> => make_contiguous);
+
+impl<L: Sequence> Sequence for Box<L> {
+    type Item = L::Item;
+
+    fn items(&mut self) -> &mut [L::Item] {
+        L::items(self)
+    }
+}
+
+/// The most other orders that one call is tried in.
+pub(crate) const ORDERS: usize = 10;
+
+/// Puts the items in their `turn`th other order: the smallest swaps first, then reversed, then rotated.
+/// Gives their text, or `None` if there is no such order or it looks the same.
+pub fn rearrange<L: Sequence>(list: &mut L, turn: usize) -> Option<String> {
+    let items = list.items();
+    let (swaps, before) = (items.len().checked_sub(1)?.min(ORDERS - 2), debug_text::of(&items));
+    match turn.checked_sub(swaps) {
+        None => {
+            let first = turn * (items.len() - 1) / swaps;
+            items.swap(first, first + 1);
+        }
+        Some(0) if swaps > 1 => items.reverse(),
+        Some(1) if swaps > 1 => items.rotate_left(1),
+        Some(_) => return None,
+    }
+    Some(debug_text::of(&items)).filter(|after| *after != before)
+}
+
+pub(crate) fn gap(exercised: u64) -> Option<Vacancy> {
+    unless_exercised(exercised, "the argument never had two different items", "Let it be longer, and its items vary.")
+}
+
+type Rearranger = Arc<dyn Fn(&mut dyn Any, usize) -> Option<String> + Send + Sync>;
+/// The texts of two results, if they differ.
+type Differ = Arc<dyn Fn(&dyn Any, &dyn Any) -> Option<(String, String)> + Send + Sync>;
+
+struct Reorder<S> {
+    argument: &'static str,
+    lens: Option<Arc<dyn Lens<S>>>,
+    rearrange: Rearranger,
+    results: Option<Differ>,
+    exercised: u64,
+}
+
+impl<S: 'static> Declaration<S> {
+    /// A method that only reads has its `results` compared. Any other is judged by the state that it leaves.
+    pub fn confluent_over<A: 'static, R: 'static>(
+        argument: &'static str,
+        part: Option<Arc<dyn Lens<S>>>,
+        results: Option<Traits<R>>,
+        rearrange: impl Fn(&mut A, usize) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        let rearrange: Rearranger =
+            Arc::new(move |arguments, turn| rearrange(arguments.downcast_mut::<Option<A>>()?.as_mut()?, turn));
+        let results = results.and_then(|traits| Some((traits, traits.eq?))).map(|(traits, eq)| -> Differ {
+            Arc::new(move |a, b| {
+                let (a, b) = (a.downcast_ref()?, b.downcast_ref()?);
+                (!eq(a, b)).then(|| (traits.show(a), traits.show(b)))
+            })
+        });
+        Self::new(&axis::CONFLUENCE, move |plan| {
+            let lens =
+                comparing(&part, plan).map(Some).or_else(|problem| results.as_ref().map(|_| None).ok_or(problem))?;
+            Ok(Reorder { argument, lens, rearrange: rearrange.clone(), results: results.clone(), exercised: 0 })
+        })
+    }
+}
+
+impl<S> Reorder<S> {
+    /// Makes the latest call on a copy, with the items in another order. False if there is no such order.
+    fn attempt(&self, case: &Case<S>, call: &Past, result: Option<&dyn Any>, turn: usize) -> Verdict<bool> {
+        let (mut other, mut order) = (case.copy(case.step.since)?, None);
+        other.context.wants_result = self.results.is_some();
+        let made = other.attempt_altered(call, &case.world.context.source.tape, None, &mut |arguments| {
+            order = (self.rearrange)(arguments, turn);
+            order.is_some()
+        })?;
+        let (Some(_), Some(order)) = (made, order) else { return Ok(false) };
+        let results = self.results.as_ref().zip(result).zip(other.context.result.as_deref());
+        let mut difference = results
+            .and_then(|((differ, ours), theirs)| differ(ours, theirs))
+            .map(|(a, b)| Difference(a.into(), b.into()));
+        if let (None, Some(lens)) = (&difference, &self.lens) {
+            difference = case.difference(&**lens, case.state(), other.state(), !case.copies_are_cheap())?;
+        }
+        difference.map_or(Ok(true), |Difference(ours, theirs)| failure(self.argument, ours, order, theirs).raise())
+    }
+}
+
+pub(crate) fn failure(
+    argument: &str,
+    ours: crate::report::Text,
+    order: String,
+    theirs: crate::report::Text,
+) -> Failure {
+    Failure::of_law(format!("reordering `{argument}` changes the outcome"))
+        .row("Produced", ours)
+        .row("Other order", order)
+        .row("That gave", theirs)
+}
+
+impl<S> Law<S> for Reorder<S> {
+    fn needs(&self) -> Needs {
+        Needs { experiments: true, checkpoints: 1, result: self.results.is_some(), ..Needs::default() }
+    }
+
+    fn after(&mut self, case: &mut Case<S>) -> Verdict {
+        let result = case.world.context.result.take();
+        let Some(&call) = case.history.last().filter(|_| case.affords_experiment()) else { return Ok(()) };
+        // A search tries a few orders of each call, and other runs try them all.
+        let only = case.sampling.map(|seed| crate::hash::combine(seed, case.step.since as u64) as usize % ORDERS / 2);
+        for turn in
+            (0..ORDERS).filter(|&turn| only.is_none_or(|only| turn == only || turn == 0 || turn == only + ORDERS / 2))
+        {
+            self.exercised += u64::from(case.experiment(|case| self.attempt(case, &call, result.as_deref(), turn))?);
+        }
+        Ok(())
+    }
+
+    fn exercised(&self) -> u64 {
+        self.exercised
+    }
+
+    fn gap(&self) -> Option<Vacancy> {
+        gap(self.exercised)
+    }
+}

@@ -1,0 +1,81 @@
+//! Which calls a law judges.
+
+use super::Needs;
+use crate::machine::{Operation, Plan, Role};
+
+pub enum Scope {
+    Block {
+        only: Vec<String>,
+        except: Vec<String>,
+    },
+    /// A method or a constructor, and its trait.
+    Method {
+        name: &'static str,
+        owner: &'static str,
+    },
+}
+
+/// A scope, worked out for one plan.
+pub(crate) struct Reach {
+    pub operations: Vec<bool>,
+    pub starts: Vec<bool>,
+    /// The operations that must have run for the law to count.
+    pub required: Vec<bool>,
+    /// The constructor that the law stands on.
+    pub only_start: Option<usize>,
+    /// A method in scope that cannot be called, and why.
+    pub unjudged: Option<(&'static str, &'static str)>,
+}
+
+impl Scope {
+    pub(crate) fn resolve<S: 'static>(&self, plan: &Plan<S>, needs: &Needs) -> Result<Reach, String> {
+        match self {
+            Self::Block { only, except } => of_block(only, except, plan, needs),
+            Self::Method { name, owner } => {
+                let is_it = |operation: &Operation<S>| operation.name == *name && operation.owner == *owner;
+                let required: Vec<bool> = plan.operations.iter().map(is_it).collect();
+                let only_start = plan.starts.iter().position(is_it);
+                if only_start.is_none() && !required.contains(&true) {
+                    return Err(format!("`{name}` is neither an operation nor a start, so its law cannot be tried"));
+                }
+                // An event's consequences show up in other calls, so an event law sees them all wherever it stands.
+                let sees_all = needs.every_step && !needs.experiments && !needs.judges_states;
+                Ok(Reach {
+                    operations: required.iter().map(|&is_it| is_it || sees_all).collect(),
+                    starts: plan.starts.iter().map(|start| is_it(start) || sees_all).collect(),
+                    required,
+                    only_start,
+                    unjudged: None,
+                })
+            }
+        }
+    }
+}
+
+fn of_block<S: 'static>(only: &[String], except: &[String], plan: &Plan<S>, needs: &Needs) -> Result<Reach, String> {
+    let operations = || plan.operations.iter().map(|operation| operation.name.as_str());
+    let judgeable = || operations().chain(plan.uncallable.iter().map(|method| method.0));
+    let misspelt = (only.iter().find(|name| !judgeable().any(|known| known == *name))).or_else(|| {
+        except.iter().find(|name| !judgeable().chain(plan.others.iter().copied()).any(|known| known == *name))
+    });
+    if let Some(name) = misspelt {
+        let known = operations().collect::<Vec<_>>().join(", ");
+        return Err(format!(
+            "`{name}` is not an operation of `{}`. Its operations are: {known}",
+            Plan::<S>::type_name()
+        ));
+    }
+    let is_named = |list: &[String], name: &str| list.iter().any(|listed| listed == name);
+    let covers = |name: &str| (only.is_empty() || is_named(only, name)) && !is_named(except, name);
+    let judges = |operation: &Operation<S>| {
+        covers(&operation.name) && (operation.role != Role::Wait || needs.waits || is_named(only, &operation.name))
+    };
+    let operations: Vec<bool> = plan.operations.iter().map(judges).collect();
+    Ok(Reach {
+        required: operations.clone(),
+        operations,
+        starts: vec![true; plan.starts.len()],
+        only_start: None,
+        unjudged: plan.uncallable.iter().copied().find(|method| covers(method.0)),
+    })
+}

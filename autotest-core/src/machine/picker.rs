@@ -1,0 +1,68 @@
+//! Which operation a search calls next.
+
+use crate::source::{Dice, scale};
+
+/// Each case favours some operations and switches others off, so that `push` can outrun `clear`.
+#[derive(Default)]
+pub(super) struct Picker {
+    /// The operations in play, each as often as it is favoured.
+    bag: Vec<usize>,
+    /// Out of 256: the last operation is called again, and the bag is filled anew.
+    repeat: u8,
+    refill: u8,
+    last: usize,
+}
+
+impl Picker {
+    /// Sets the leanings of a new case. `judged` says which operations the law is about.
+    pub(super) fn begin(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
+        let word = dice.word() as usize;
+        self.repeat = if evenly { 0 } else { [0, 0, 0, 0, 0, 100, 180, 235][word & 7] };
+        self.refill = if evenly { 0 } else { [0, 0, 8, 24][word >> 3 & 3] };
+        self.fill(dice, judged, evenly || word >> 5 & 3 == 0);
+        self.last = self.bag[dice.below(self.bag.len())];
+    }
+
+    fn fill(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
+        self.bag.clear();
+        let kept = if judged.len() > 4 && dice.chance(128) { 70 } else { 150 };
+        let mut operation = 0;
+        while operation < judged.len() {
+            let word = dice.word();
+            let mut copies = if evenly {
+                1
+            } else if (word as u8) < kept {
+                [1, 1, 2, 6][(word >> 8 & 3) as usize]
+            } else {
+                0
+            };
+            copies += usize::from(judged[operation] && word >> 10 & 3 == 0);
+            while copies > 0 {
+                self.bag.push(operation);
+                copies -= 1;
+            }
+            operation += 1;
+        }
+        // A case that never calls a judged operation shows nothing.
+        if !self.bag.iter().any(|&operation| judged[operation]) {
+            let first = dice.below(judged.len());
+            let mut turns = (0..judged.len()).map(|turn| (first + turn) % judged.len());
+            self.bag.push(turns.find(|&operation| judged[operation]).unwrap_or(first));
+        }
+    }
+
+    /// After a few `misses`, where no call could be made, every operation is in play again.
+    #[inline(always)]
+    pub(super) fn next(&mut self, dice: &mut Dice, judged: &[bool], misses: usize) -> usize {
+        let word = dice.word();
+        if misses > 3 {
+            self.last = scale(word, judged.len());
+        } else if word as u8 >= self.repeat {
+            if ((word >> 8) as u8) < self.refill {
+                self.fill(dice, judged, false);
+            }
+            self.last = self.bag[scale(word, self.bag.len())];
+        }
+        self.last
+    }
+}

@@ -1,0 +1,106 @@
+//! Counts what each operation did, for the summary of a passing law and for the vacancy verdict.
+
+use super::Plan;
+use crate::source::Skip;
+use crate::trial::Vacancy;
+use std::fmt::Write;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Count {
+    pub ran: u64,
+    pub refused: u64,
+    pub watched: u64,
+    pub changed: u64,
+    /// It has been seen to return something other than an `Option`.
+    pub is_plain: bool,
+    pub last_skip: Option<Skip>,
+}
+
+pub(super) struct Tally {
+    pub operations: Vec<Count>,
+    pub starts: Vec<Count>,
+    pub when_met: bool,
+}
+
+impl Skip {
+    pub(crate) fn reason(self) -> String {
+        match self {
+            Self::Requires => "its `#[requires]` was not met".to_owned(),
+            Self::NoSource(of) => format!("nothing makes an argument of type `{of}`"),
+            Self::Because(why) => why.to_owned(),
+        }
+    }
+
+    /// Why `name` never ran, and what to do about it.
+    pub(crate) fn vacancy(self, name: &str) -> Vacancy {
+        let next = match self {
+            Self::Requires => {
+                "Aim its arguments with `#[with(…)]`, or add a start or an operation after which it can be called."
+            }
+            Self::NoSource(_) => {
+                "Give the argument `#[with(…)]`, or give its type `#[derive(Generate)]` or an `#[autotest]` block with a \
+                 constructor. Or leave the method out with `#[autotest(skip)]`."
+            }
+            Self::Because(_) => "Generate the values that you want directly, with `#[with(…)]`, and reject fewer.",
+        };
+        Vacancy { because: format!("`{name}` never ran: {}", self.reason()), next: next.to_owned() }
+    }
+}
+
+impl Tally {
+    pub(super) fn new<S>(plan: &Plan<S>) -> Self {
+        let counts = |length| vec![Count::default(); length];
+        Self { operations: counts(plan.operations.len()), starts: counts(plan.starts.len()), when_met: false }
+    }
+
+    /// Why no case got as far as a start value.
+    pub(super) fn start_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
+        if self.starts.iter().any(|count| count.ran > count.refused) {
+            return None;
+        }
+        let skipped = plan.starts.iter().zip(&self.starts).find_map(|(start, count)| Some((start, count.last_skip?)));
+        Some(match skipped {
+            Some((start, skip)) if self.starts.iter().all(|count| count.ran == 0) => skip.vacancy(&start.name),
+            _ => Vacancy {
+                because: "no case had a start: every constructor refused, and every generated value broke an invariant"
+                    .to_owned(),
+                next: "Aim the arguments or fields with `#[with(…)]`, or name a start with `#[autotest(start = …)]`."
+                    .to_owned(),
+            },
+        })
+    }
+
+    /// Why the operation at `index` does not count as tried.
+    pub(super) fn operation_gap(&self, index: usize, name: &str, must_accept: bool) -> Option<Vacancy> {
+        let count = &self.operations[index];
+        if count.ran == 0 {
+            return Some(count.last_skip.unwrap_or(Skip::Because("no case got that far")).vacancy(name));
+        }
+        (must_accept && count.ran == count.refused).then(|| Vacancy {
+            because: format!("`{name}` was refused all {} times that it was called", count.ran),
+            next: format!(
+                "Aim its arguments with `#[with(…)]`, add a start or an operation after which it is accepted, or write `except({name})`."
+            ),
+        })
+    }
+
+    pub(super) fn table<S>(&self, plan: &Plan<S>) -> String {
+        let mut table = String::new();
+        let width = plan.operations.iter().map(|operation| operation.name.len()).max().unwrap_or(0);
+        for (operation, count) in plan.operations.iter().zip(&self.operations) {
+            let Count { ran, refused, watched, changed, .. } = count;
+            let name = &operation.name;
+            let _ = match count.last_skip.filter(|_| *ran == 0) {
+                Some(skip) => write!(table, "\n  {}", skip.vacancy(name).because),
+                None => write!(
+                    table,
+                    "\n  {name:width$}  ran {ran}, refused {refused}, changed the state in {changed} of {watched} watched"
+                ),
+            };
+        }
+        for (name, why) in &plan.uncallable {
+            let _ = write!(table, "\n  `{name}` cannot be called: {why}");
+        }
+        table
+    }
+}

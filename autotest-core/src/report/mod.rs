@@ -1,0 +1,301 @@
+//! What a failing law says.
+
+mod page;
+mod story;
+mod text;
+
+pub(crate) use story::{Line, Story};
+pub(crate) use text::{Text, duration};
+
+use crate::session::About;
+use crate::trial::{Failure, FailureKind, Phase, Vacancy};
+use page::Page;
+use std::fmt;
+use std::time::Duration;
+use text::{Form, tame};
+
+/// Why a law's test fails. Its `Display` is the text that `cargo test` shows.
+#[derive(Clone)]
+pub struct Report {
+    page: Page,
+    token: Option<String>,
+    /// The law itself was broken, as `should_fail` expects.
+    pub(crate) breaks_the_law: bool,
+}
+
+/// How the case in a report was come by.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Origin {
+    Shrunk { shrinks: u64, out_of_budget: bool },
+    Replayed,
+    Unshrunk,
+}
+
+/// A case, ready to be reported.
+pub(crate) struct Evidence {
+    pub story: Story,
+    pub token: Option<String>,
+    pub origin: Origin,
+    pub is_function: bool,
+    /// The arguments whose value does not matter, each with the number of its line.
+    pub irrelevant: Vec<(usize, &'static str)>,
+}
+
+/// A way for a case to end that leaves nothing to shrink.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Death {
+    TimedOut(Duration),
+    Aborted,
+    Exited,
+}
+
+const RULE_OUT: &str = "If the input is one that callers must not give, rule it out with `#[with(…)]` or `#[requires(…)]`, \
+                        or leave the method out with `#[autotest(skip)]`.";
+
+impl Report {
+    /// The replay token of the failing case, where there is a case.
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+
+    pub(crate) fn render(&self, colour: bool) -> String {
+        self.page.render(colour)
+    }
+
+    fn begin(headline: &str, about: &About, label: &str, detail: &str) -> Self {
+        let mut page = Page::headed(headline);
+        page.quoted_row(
+            label,
+            &if detail.is_empty() { about.name.clone() } else { format!("{}: {detail}", about.name) },
+        );
+        page.row("Declared at", &format!("{}:{}", about.file, about.line));
+        Self { page, token: None, breaks_the_law: false }
+    }
+
+    pub(crate) fn of_failure(about: &About, failure: &Failure, evidence: &Evidence) -> Self {
+        let axis = about.axis;
+        let (headline, detail, next) = match &failure.kind {
+            FailureKind::Law => (format!("{} failed.", axis.name), failure.detail.clone(), None),
+            FailureKind::Panic(panic, phase) => {
+                let headline =
+                    if about.is_property() && *phase == Phase::Call { "Property failed." } else { "A call panicked." };
+                let next = match phase {
+                    _ if panic.wants_tokio() => {
+                        "This code needs tokio. Add `runtime = tokio` to the attribute, and run `cargo add autotest --features tokio`."
+                    }
+                    Phase::Watch => "The state must be fit to show, clone and compare after every call.",
+                    _ => RULE_OUT,
+                };
+                (
+                    headline.to_owned(),
+                    format!("{} panicked", phase.culprit()),
+                    Some(next).filter(|_| headline != "Property failed." || panic.wants_tokio()),
+                )
+            }
+            FailureKind::NeverFinishes => ("A call timed out.".to_owned(), failure.detail.clone(), Some(RULE_OUT)),
+            FailureKind::Unrepeatable => {
+                let next = "Derive `Clone`, or give a `view` that leaves out what differs from run to run, such as real times and random ids.";
+                ("Not deterministic.".to_owned(), failure.detail.clone(), Some(next))
+            }
+        };
+        let mut report = Self::begin(&headline, about, "Rule broken", &detail);
+        report.breaks_the_law = match failure.kind {
+            FailureKind::Panic(_, phase) => about.forbids_panics() && matches!(phase, Phase::Call | Phase::Task),
+            _ => failure.kind == FailureKind::Law,
+        };
+        report.calls(evidence);
+        report.states(failure, evidence);
+        if let FailureKind::Panic(panic, _) = &failure.kind {
+            report.page.quoted_row("Panic", &panic.message);
+            panic.location.iter().for_each(|location| report.page.quoted_row("Panicked at", location));
+        }
+        report.page.line("");
+        if report.breaks_the_law {
+            report.page.row("Law", axis.law);
+            report.page.row("Consequence", axis.consequence);
+        }
+        next.iter().for_each(|next| report.page.row("Next", next));
+        report.end(evidence)
+    }
+
+    fn calls(&mut self, evidence: &Evidence) {
+        let lines = &evidence.story.lines;
+        if !evidence.is_function {
+            for (index, line) in lines.iter().enumerate() {
+                self.page
+                    .row(if index == 0 { "Calls made" } else { "" }, &format!("{}. {}", index + 1, line.with_result()));
+            }
+        }
+        lines.last().iter().for_each(|line| self.page.row("Operation", &line.call()));
+        if !evidence.irrelevant.is_empty() {
+            let place = |&(line, name): &(usize, &str)| {
+                if evidence.is_function { format!("`{name}`") } else { format!("`{name}` in call {line}") }
+            };
+            let places = evidence.irrelevant.iter().map(place).collect::<Vec<_>>().join(", ");
+            self.page.row("Any value of", &format!("{places} (every value tried fails too)"));
+        }
+    }
+
+    fn states(&mut self, failure: &Failure, evidence: &Evidence) {
+        let Story { lines, before, after } = &evidence.story;
+        let own = failure.rows.iter().map(|(label, text)| (*label, text));
+        let shows_states = failure.rows.iter().any(|(_, text)| !matches!(text.form, Form::Block(_)));
+        let produced = after.iter().filter(|_| !shows_states).map(|after| ("Produced", after));
+        let mut previous = None;
+        for (label, text) in before.iter().map(|before| ("Started from", before)).chain(produced).chain(own) {
+            if let Form::Swap(line) = text.form {
+                let mut calls: Vec<String> = lines[line - 1..].iter().map(Line::call).collect();
+                calls.swap(0, 1);
+                self.page.row(label, &calls.join(", then "));
+            } else {
+                self.page.text_row(label, text, previous.replace(text));
+            }
+        }
+    }
+
+    fn end(mut self, evidence: &Evidence) -> Self {
+        let plural = |count| if count == 1 { "1 shrink".to_owned() } else { format!("{count} shrinks") };
+        let origin = match evidence.origin {
+            Origin::Shrunk { shrinks, out_of_budget: false } => {
+                format!("Smallest case found, after {}.", plural(shrinks))
+            }
+            Origin::Shrunk { shrinks, .. } => {
+                format!("Shrinking ran out of time after {}, so a smaller case may exist.", plural(shrinks))
+            }
+            Origin::Replayed => "This case comes from a replay token.".to_owned(),
+            Origin::Unshrunk => "This case could not be shrunk.".to_owned(),
+        };
+        self.page.line("");
+        match &evidence.token {
+            Some(token) => {
+                self.page.line(&format!("{origin} To run it again, paste this below the law:"));
+                self.page.strong_line(&format!("    #[replay = \"{token}\"]"));
+            }
+            None => self
+                .page
+                .line(&format!("{origin} It has no token, as it is too large or could not be gone through again.")),
+        }
+        Self { token: evidence.token.clone(), ..self }
+    }
+
+    /// A failure that did not happen again. `instead` is what did.
+    pub(crate) fn of_flake(about: &About, failure: &Failure, instead: &str, evidence: &Evidence) -> Self {
+        let mut report = Self::begin(
+            "Not deterministic.",
+            about,
+            "Rule broken",
+            "a case failed once, and the same calls did not fail again",
+        );
+        report.calls(evidence);
+        let seen = match &failure.kind {
+            FailureKind::Panic(panic, phase) => format!("{} panicked: {}", phase.culprit(), panic.message),
+            _ => failure.detail.clone(),
+        };
+        report.page.quoted_row("First run", &format!("at the last call above, {seen}"));
+        failure
+            .rows
+            .iter()
+            .filter(|row| !row.1.line.is_empty())
+            .for_each(|(label, text)| report.page.text_row(label, text, None));
+        report.page.quoted_row("Next run", instead);
+        report.page.line("");
+        report.page.row("Next", "The failure was real. Look for a global, a real clock, a random number, a thread or the order of a hash table.");
+        report.end(evidence)
+    }
+
+    pub(crate) fn of_death(about: &About, death: Death, evidence: &Evidence) -> Self {
+        let (headline, detail) = match death {
+            Death::TimedOut(limit) => (
+                "A call timed out.",
+                format!("the last call, or the law after it, was still running after {}", duration(limit)),
+            ),
+            Death::Aborted => (
+                "A call panicked.",
+                "the last call, or the law after it, killed the process (a stack overflow or an abort)".to_owned(),
+            ),
+            Death::Exited => {
+                ("A call panicked.", "the last call, or the law after it, ended the process with `exit`".to_owned())
+            }
+        };
+        let mut report = Self::begin(headline, about, "Rule broken", &detail);
+        report.calls(evidence);
+        evidence.story.before.iter().for_each(|before| report.page.text_row("Started from", before, None));
+        report.page.line("");
+        report.page.row("Next", RULE_OUT);
+        if matches!(death, Death::TimedOut(_)) {
+            report.page.row("", "If it is only slow, raise `timeout`.");
+        }
+        report.end(evidence)
+    }
+
+    pub(crate) fn of_vacancy(about: &About, vacancy: &Vacancy, cases: u64) -> Self {
+        let mut report =
+            Self::begin("Vacancy failed.", about, "Rule", &format!("{cases} cases never put this law to the test"));
+        report.page.strong_line("Not exercised because");
+        report.page.quoted_row("", &vacancy.because);
+        report.page.quoted_row("Next", &vacancy.next);
+        report
+    }
+
+    pub(crate) fn of_stale(about: &About, token: &str, cause: &str) -> Self {
+        let mut report = Self::begin("Replay is stale.", about, "Rule", "");
+        report.page.row("Token", &tame(token, 80));
+        report.page.quoted_row("Because", cause);
+        report.page.row(
+            "Next",
+            "If it was mistyped, copy it again. If the code has moved on, delete it: the search still runs.",
+        );
+        report
+    }
+
+    /// A declaration or a variable that cannot work.
+    pub(crate) fn of_misuse(about: &About, problem: &str) -> Self {
+        let mut report = Self::begin("This law cannot run.", about, "Rule", "");
+        report.page.quoted_row("Because", problem);
+        report
+    }
+
+    pub(crate) fn of_unexpected_pass(about: &About) -> Self {
+        let mut report = Self::begin(
+            "This law was expected to fail.",
+            about,
+            "Rule",
+            "it is marked `should_fail`, and no case broke it",
+        );
+        report.page.row("Next", "If the bug is fixed, remove `should_fail`.");
+        report
+    }
+
+    pub(crate) fn note(&mut self, line: &str) {
+        self.page.line(line);
+    }
+}
+
+impl Phase {
+    fn culprit(self) -> &'static str {
+        match self {
+            Self::Arguments => "a generator, a precondition or the building of an argument",
+            Self::Call => "the last call",
+            Self::Law => "the law's own expression",
+            Self::Experiment => "a call that the law repeated or reordered",
+            Self::Watch => "`Debug`, `Clone`, `PartialEq` or `view`",
+            Self::Drop => "dropping the state",
+            Self::Task => "a spawned task",
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.render(false))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` shows something readable.
+impl fmt::Debug for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "\n{self}")
+    }
+}
+
+impl std::error::Error for Report {}

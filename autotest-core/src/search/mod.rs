@@ -1,0 +1,71 @@
+//! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
+
+mod novelty;
+mod sight;
+
+pub(crate) use novelty::Novelty;
+pub(crate) use sight::{constants_in, look_at};
+
+use crate::source::{Dice, Mode};
+use crate::trial::Script;
+
+pub(crate) struct Search {
+    pub novelty: Novelty,
+    dice: Dice,
+    /// The most calls in a case.
+    steps: usize,
+    extremes: bool,
+    /// The first cases grow from nothing, so that a shallow bug is found in a small case.
+    ramp: u64,
+    made: u64,
+}
+
+impl Search {
+    pub(crate) fn new(seed: u64, cases: u64, steps: usize, extremes: bool) -> Self {
+        Self {
+            novelty: Novelty::default(),
+            dice: Dice::new(seed),
+            steps,
+            extremes,
+            ramp: (cases / 16).min(48),
+            made: 0,
+        }
+    }
+
+    /// `careful`: the law has yet to be exercised, and only watching can show that it was.
+    pub(crate) fn next(&mut self, careful: bool) -> Script {
+        self.made += 1;
+        let is_early = self.made <= self.ramp;
+        let longest = if is_early { self.steps.min(1 + self.made as usize) } else { self.steps };
+        let word = self.dice.word();
+        // Watching teaches less and less, so it thins out from one case in 8 to one in 64.
+        let watch_one_in = (self.made / 64).clamp(8, 64);
+        let mut script = Script {
+            seed: self.dice.word(),
+            mode: Mode::Search,
+            input: None,
+            mutation: 0,
+            calls: if word & 1 == 0 && !is_early { longest } else { longest.min(1 + self.dice.below(longest)) },
+            size: if is_early { 2 + self.made as u32 / 3 } else { u32::MAX },
+            extremes: self.extremes && self.made > self.ramp / 4,
+            watched: careful
+                || (self.novelty.affords_watching(self.made)
+                    && (self.made <= 12 || (word >> 8).is_multiple_of(watch_one_in))),
+            careful,
+        };
+        let guided_share = if self.novelty.is_paying() { 120 } else { 4 };
+        if !is_early
+            && self.dice.chance(guided_share)
+            && self.novelty.affords_watching(self.made)
+            && let Some((prefix, calls)) = self.novelty.promising(self.steps)
+        {
+            let room = self.steps - calls;
+            (script.input, script.watched) = (Some(prefix), true);
+            script.calls = room.min(1 + self.dice.below(if word >> 1 & 15 == 0 { 24 } else { 4 }));
+            if word >> 5 & 7 == 0 {
+                script.mutation = (384 / (calls + 3)).max(4) as u8;
+            }
+        }
+        script
+    }
+}

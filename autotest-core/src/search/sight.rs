@@ -1,0 +1,188 @@
+//! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
+
+use super::Novelty;
+use crate::hash::combine;
+use crate::source::{Constants, Source};
+
+const MOST_BYTES: usize = 2048;
+const MOST_VALUES: usize = 48;
+const MOST_DEPTH: usize = 8;
+
+enum Token<'a> {
+    Integer(i128),
+    Float(f64),
+    /// Between quotes, with its escapes.
+    Quoted(&'a str),
+    /// The hash of a field's name, and of any other word.
+    Field(u64),
+    Word(u64),
+    Open {
+        is_collection: bool,
+    },
+    Comma,
+    Close,
+}
+
+#[inline(always)]
+fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) {
+    let bytes = text.as_bytes();
+    let (mut at, end) = (0, bytes.len().min(MOST_BYTES));
+    while at < end {
+        let (start, byte) = (at, bytes[at]);
+        at += 1;
+        match byte {
+            b' ' => {}
+            b'0'..=b'9' => {
+                let mut value = (byte - b'0') as i128;
+                while at < end && bytes[at].is_ascii_digit() {
+                    value = if at - start < 37 { value * 10 + (bytes[at] - b'0') as i128 } else { value };
+                    at += 1;
+                }
+                let is_negative = start > 0 && bytes[start - 1] == b'-';
+                emit(Token::Integer(if is_negative { -value } else { value }));
+                if at + 1 < end && bytes[at] == b'.' && bytes[at + 1].is_ascii_digit() {
+                    at += 1 + bytes[at + 1..end]
+                        .iter()
+                        .take_while(|byte| matches!(byte, b'0'..=b'9' | b'e' | b'-'))
+                        .count();
+                    text[start - usize::from(is_negative)..at]
+                        .parse()
+                        .into_iter()
+                        .for_each(|float| emit(Token::Float(float)));
+                }
+            }
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                let mut hash = byte as u64;
+                while at < end && matches!(bytes[at], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+                    hash = hash.rotate_left(5) ^ bytes[at] as u64;
+                    at += 1;
+                }
+                emit(if at < end && bytes[at] == b':' { Token::Field(hash) } else { Token::Word(hash) });
+            }
+            b'"' | b'\'' => {
+                while at < end && bytes[at] != byte {
+                    at += 1 + (bytes[at] == b'\\') as usize;
+                }
+                if at < end {
+                    emit(Token::Quoted(&text[start + 1..at]));
+                }
+                at += 1;
+            }
+            b'(' | b'[' => emit(Token::Open { is_collection: byte == b'[' }),
+            b'{' => emit(Token::Open { is_collection: at < end && bytes[at] != b' ' }),
+            b')' | b']' | b'}' => emit(Token::Close),
+            b',' => emit(Token::Comma),
+            _ => {}
+        }
+    }
+}
+
+/// Small numbers stand for themselves, and others for their order of magnitude.
+#[inline(always)]
+fn bucket(number: i128, exact: u128) -> u64 {
+    let size = number.unsigned_abs();
+    (if size <= exact { size as u64 } else { 256 - size.leading_zeros() as u64 }) << 1 | (number < 0) as u64
+}
+
+/// An open bracket.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    /// Hashes of where the bracket is, and of where its current entry is.
+    place: u64,
+    entry: u64,
+    entries: i128,
+    is_collection: bool,
+    in_collection: bool,
+}
+
+/// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
+pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) {
+    source.seen_numbers.clear();
+    source.seen_floats.clear();
+    source.seen_strings.clear();
+    let calls = source.handles.position.0;
+    if let Some(novelty) = &mut novelty {
+        novelty.begin_state(state.len());
+    }
+    let mut note = |place: u64, what: u64| {
+        if let Some(novelty) = &mut novelty {
+            novelty.note(combine(combine(place, 1), what), calls);
+        }
+    };
+    // `outline` sums up the state as a whole: its flags and variants, and what is zero or empty.
+    let (mut levels, mut depth, mut outline) = ([Level::default(); MOST_DEPTH], 0, 0);
+    scan(state, |token| {
+        let level = &mut levels[if depth < MOST_DEPTH { depth } else { MOST_DEPTH - 1 }];
+        if level.entries == 0 && !matches!(token, Token::Close) {
+            level.entries = 1;
+        }
+        match token {
+            Token::Field(name) => level.entry = combine(level.place, name),
+            Token::Word(word) => {
+                note(level.entry, word);
+                outline = if level.in_collection { outline } else { combine(outline, word) };
+            }
+            Token::Integer(number) if !level.in_collection => {
+                note(level.entry, bucket(number, 24));
+                outline = combine(outline, (number == 0) as u64);
+            }
+            Token::Comma => {
+                level.entries += 1;
+                level.entry += !level.is_collection as u64;
+            }
+            Token::Open { is_collection } => {
+                let (place, in_collection) = (combine(level.entry, 2), is_collection || level.in_collection);
+                depth += 1;
+                if depth < MOST_DEPTH {
+                    levels[depth] = Level { place, entry: place, entries: 0, is_collection, in_collection };
+                }
+            }
+            Token::Close if depth > 0 => {
+                if level.is_collection && depth < MOST_DEPTH {
+                    let (place, entries) = (level.place, level.entries);
+                    note(place, bucket(entries, 64));
+                    if !levels[depth - 1].in_collection {
+                        outline = combine(outline, entries.min(2) as u64);
+                        source.seen_numbers.push(entries);
+                    }
+                }
+                depth -= 1;
+            }
+            _ => {}
+        }
+        keep(token, source);
+    });
+    note(3, outline);
+    note(4, answer);
+    scan(result, |token| keep(token, source));
+    if let Some(novelty) = novelty {
+        novelty.end_state(&source.tape, calls);
+    }
+    // A hash table shows its entries in another order in each run, and a seed must still fix the run.
+    source.seen_numbers.sort_unstable();
+    source.seen_numbers.dedup();
+    source.seen_floats.sort_unstable_by(f64::total_cmp);
+    source.seen_strings.sort_unstable();
+    source.seen_strings.truncate(MOST_VALUES);
+}
+
+#[inline(always)]
+fn keep(token: Token<'_>, source: &mut Source) {
+    match token {
+        Token::Integer(number) => source.seen_numbers.push(number),
+        Token::Float(float) if float.is_finite() => source.seen_floats.push(float),
+        Token::Quoted(text) if !text.contains('\\') => source.seen_strings.push(text.to_owned()),
+        _ => {}
+    }
+}
+
+/// Adds the values in the text of a named constant.
+pub(crate) fn constants_in(text: &str, constants: &mut Constants) {
+    scan(text, |token| match token {
+        Token::Integer(number) => constants.add_number(number),
+        Token::Float(float) => constants.add_float(float),
+        Token::Quoted(text) => constants
+            .add_string(&text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\\\", "\\")),
+        _ => {}
+    });
+}

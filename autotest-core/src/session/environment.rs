@@ -1,0 +1,52 @@
+//! The environment variables.
+
+use std::env;
+use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
+use std::time::Duration;
+
+const CI_SEED: u64 = 0;
+
+pub(super) struct Environment {
+    pub seed: u64,
+    /// The seed was given or implied, so nothing else may vary from run to run.
+    pub is_fixed: bool,
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub replay: Option<String>,
+}
+
+/// The value of a variable. An empty one counts as not set.
+fn text(name: &str) -> Option<String> {
+    env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn parsed<T>(name: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
+    let error =
+        |value: &str| format!("{name} is {:?}, and must be {wanted}", value.chars().take(60).collect::<String>());
+    text(name).map(|value| parse(&value.to_lowercase()).ok_or_else(|| error(&value))).transpose()
+}
+
+fn number(text: &str) -> Option<u64> {
+    let digits = text.replace(['_', ',', ' '], "");
+    digits.strip_prefix("0x").map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
+}
+
+impl Environment {
+    pub(super) fn read() -> Result<Self, String> {
+        let seed = parsed("AUTOTEST_SEED", "a whole number from 0 to 18446744073709551615", number)?
+            .or(text("CI").map(|_| CI_SEED));
+        let time = |text: &str| humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+        Ok(Self {
+            seed: seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 24),
+            is_fixed: seed.is_some(),
+            cases: parsed("AUTOTEST_CASES", "a whole number, such as 5000, or 0 to run replays only", number)?,
+            time: parsed("AUTOTEST_TIME", "a length of time with its unit, such as 30s or 2h", time)?,
+            replay: text("AUTOTEST_REPLAY"),
+        })
+    }
+}
+
+pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && text("NO_COLOR").is_none() && text("TERM").is_none_or(|terminal| terminal != "dumb")
+}

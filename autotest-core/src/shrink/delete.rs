@@ -1,0 +1,129 @@
+//! Passes that take calls and list items out.
+
+use super::Shrinker;
+use crate::tape::order::simplest;
+use crate::tape::{Choice, Kind, children, digest, edit, end_of, subtree};
+use std::ops::Range;
+
+/// Passes that try every pair give up above this many children.
+const FEW: usize = 24;
+
+impl Shrinker<'_> {
+    fn delete(&mut self, parent: Option<usize>, run: Range<usize>) -> bool {
+        let count = self.count(parent);
+        if run.is_empty() || run.end > count || self.is_out_of_budget {
+            return false;
+        }
+        let (removed, mut candidate) = (run.len() as i128, edit::remove(&self.best, parent, run));
+        if let Some(list) = parent.filter(|&list| count as i128 - removed < self.best[list].low) {
+            // The list cannot be shorter, unless its length is an earlier choice.
+            let is_length = |choice: &Choice| choice.kind == Kind::Int && choice.value == self.best[list].low;
+            let Some(length) = candidate[..list].iter_mut().rfind(|choice| is_length(choice)) else { return false };
+            length.value -= removed;
+        }
+        self.adopt(&candidate)
+    }
+}
+
+/// Everything, whole operations, large chunks, and then runs that grow for as long as they can.
+pub(super) fn runs(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_sequence(|shrinker, parent, first| {
+        shrinker.delete(parent, first..shrinker.count(parent));
+        if parent.is_none() {
+            whole_operations(shrinker);
+        }
+        let mut size = shrinker.count(parent) / 2;
+        while size > 2 {
+            let (mut start, shrinks) = (first, shrinker.shrinks);
+            while start < shrinker.count(parent) && !shrinker.is_out_of_budget {
+                let end = shrinker.count(parent).min(start + size);
+                start += if shrinker.delete(parent, start..end) { 0 } else { size };
+            }
+            // Where no chunk of a size can go, a quarter of that size is the next worth trying.
+            size = (size / if shrinker.shrinks == shrinks { 4 } else { 2 }).min(shrinker.count(parent) / 2);
+        }
+        let mut start = first;
+        while start < shrinker.count(parent) && !shrinker.is_out_of_budget {
+            let mut size = 1;
+            while shrinker.delete(parent, start..start + size) {
+                size *= 2;
+            }
+            start += usize::from(size == 1);
+        }
+    });
+}
+
+fn whole_operations(shrinker: &mut Shrinker<'_>) {
+    let operations = |tape: &[Choice]| children(tape, None).into_iter().map(|at| tape[at].value).collect::<Vec<_>>();
+    let last = operations(&shrinker.best).into_iter().skip(1).max().unwrap_or(-1);
+    for operation in 0..=last {
+        let calls = operations(&shrinker.best);
+        let kept: Vec<usize> =
+            (0..calls.len()).filter(|&call| call == 0 || call == calls.len() - 1 || calls[call] != operation).collect();
+        shrinker.adopt(&edit::select(&shrinker.best, None, &kept));
+    }
+}
+
+/// One child, while numbers that may count or index the children go down by one.
+pub(super) fn with_shift(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_sequence(|shrinker, parent, first| {
+        let mut child = first;
+        while child < shrinker.count(parent).min(4 * FEW) && !shrinker.is_out_of_budget {
+            let (place, shorter) =
+                (children(&shrinker.best, parent)[child], edit::remove(&shrinker.best, parent, child..child + 1));
+            let is_raised = |&at: &usize| shorter[at].kind == Kind::Int && shorter[at].value > simplest(&shorter[at]);
+            let raised: Vec<usize> = (0..shorter.len()).filter(is_raised).collect();
+            let among =
+                |keep: &dyn Fn(usize) -> bool| raised.iter().copied().filter(|&at| keep(at)).collect::<Vec<_>>();
+            let mut groups = vec![
+                among(&|at| shorter[at].value > (child - first) as i128),
+                among(&|at| at >= place),
+                raised.clone(),
+            ];
+            let is_outside = |at: usize| parent.is_none_or(|list| at < list || at >= end_of(&shorter, list));
+            groups.extend(raised.iter().filter(|&&at| is_outside(at)).take(FEW).map(|&at| among(&|other| other == at)));
+            let adopted = groups
+                .iter()
+                .filter(|group| !group.is_empty())
+                .any(|group| shrinker.adopt(&edit::set(&shorter, group.iter().map(|&at| (at, shorter[at].value - 1)))));
+            child += usize::from(!adopted);
+        }
+    });
+}
+
+/// Two children that cancel out, such as a push and its pop, or a short run.
+pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_sequence(|shrinker, parent, first| {
+        let reach = if parent.is_none() && shrinker.count(parent) <= 2 * FEW { 2 * FEW } else { 2 };
+        let mut a = first;
+        while a < shrinker.count(parent) && !shrinker.is_out_of_budget {
+            let count = shrinker.count(parent);
+            let adopted = (a + 1..count.min(a + reach)).any(|b| {
+                let kept: Vec<usize> = (0..count).filter(|&child| child != a && child != b).collect();
+                shrinker.adopt(&edit::select(&shrinker.best, parent, &kept))
+            });
+            a +=
+                usize::from(!(adopted || parent.is_none() && (3..=6).any(|size| shrinker.delete(parent, a..a + size))));
+        }
+    });
+}
+
+/// One item from every list that has it, so that keys which must be equal stay equal.
+pub(super) fn everywhere(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        while at < shrinker.best.len()
+            && edit::parent(&shrinker.best, at).is_some_and(|list| shrinker.best[list].kind == Kind::List)
+        {
+            let (item, mut candidate, mut lists) = (digest(subtree(&shrinker.best, at)), shrinker.best.clone(), 0);
+            for list in (0..candidate.len()).rev().filter(|&list| shrinker.best[list].kind == Kind::List) {
+                let items = children(&candidate, Some(list));
+                if let Some(child) = items.iter().position(|&place| digest(subtree(&candidate, place)) == item) {
+                    (candidate, lists) = (edit::remove(&candidate, Some(list), child..child + 1), lists + 1);
+                }
+            }
+            if lists < 2 || !shrinker.adopt(&candidate) {
+                break;
+            }
+        }
+    });
+}

@@ -1,0 +1,146 @@
+//! Finds the simplest case that fails in the same way. It edits tapes, and knows nothing of laws or types.
+
+mod delete;
+mod explore;
+mod lower;
+mod relate;
+mod reshape;
+
+use crate::source::Mode;
+use crate::tape::{Choice, children, digest, order::is_simpler};
+use crate::trial::{Failure, FailureKind, Phase, Script, Stop, Subject, Trial};
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+const BUDGET: Duration = Duration::from_secs(20);
+
+type Pass = fn(&mut Shrinker<'_>);
+
+/// A stage runs only when those before it find nothing, so the costly ones see small cases.
+const STAGES: [&[Pass]; 4] = [
+    &[
+        lower::many_at_once,
+        delete::runs,
+        reshape::subtrees,
+        relate::equals,
+        relate::neighbours,
+        lower::each,
+        reshape::join_lists,
+    ],
+    &[
+        reshape::siblings,
+        reshape::variants,
+        delete::with_shift,
+        relate::merges,
+        delete::everywhere,
+        relate::pairs,
+        lower::handles,
+    ],
+    &[delete::pairs, reshape::move_items, relate::renamings, relate::some_equals, lower::each_thoroughly],
+    &[explore::shorter_cases],
+];
+
+pub(crate) struct Shrinker<'a> {
+    pub best: Vec<Choice>,
+    pub failure: Failure,
+    pub shrinks: u64,
+    pub is_out_of_budget: bool,
+    subject: &'a mut dyn Subject,
+    /// Whether a case that overflows at an extreme counts as failing.
+    overflows_count: bool,
+    tried: HashSet<u64>,
+    /// The length of the longest case around which shorter ones have been searched for in vain.
+    explored: usize,
+    deadline: Instant,
+}
+
+impl<'a> Shrinker<'a> {
+    pub(crate) fn new(
+        subject: &'a mut dyn Subject,
+        tape: Vec<Choice>,
+        failure: Failure,
+        overflows_count: bool,
+    ) -> Self {
+        let (tried, deadline) = (HashSet::from([digest(&tape)]), Instant::now() + BUDGET);
+        Self {
+            best: tape,
+            failure,
+            shrinks: 0,
+            is_out_of_budget: false,
+            subject,
+            overflows_count,
+            tried,
+            explored: 0,
+            deadline,
+        }
+    }
+
+    pub(crate) fn shrink(&mut self) {
+        let mut stage = 0;
+        while stage < STAGES.len() && !self.is_out_of_budget {
+            let before = self.shrinks;
+            STAGES[stage].iter().for_each(|pass| pass(self));
+            stage = if self.shrinks == before { stage + 1 } else { 0 };
+        }
+    }
+
+    /// Makes `candidate` the best case if it is simpler and fails in the same way.
+    fn adopt(&mut self, candidate: &[Choice]) -> bool {
+        let key = digest(candidate);
+        if self.is_out_of_budget || !self.tried.insert(key) {
+            return false;
+        }
+        let watched = matches!(self.failure.kind, FailureKind::Panic(_, Phase::Watch));
+        let script = Script { watched, ..Script::following(candidate, Mode::Shrink) };
+        // What the generators make of a candidate is known before its last call, and often settles the matter.
+        let (last, best, tried) = (children(candidate, None).len().saturating_sub(1), &self.best, &mut self.tried);
+        let mut gate = |position: usize, tape: &[Choice], _: Option<&_>| {
+            position != last || (is_simpler(tape, best) && (digest(tape) == key || tried.insert(digest(tape))))
+        };
+        let verdict = self.subject.run(&mut Trial { gate: Some(&mut gate), ..Trial::of(&script) });
+        self.consider(verdict.err())
+    }
+
+    /// Adopts the case that has just been run, if it qualifies.
+    fn consider(&mut self, stop: Option<Box<Stop>>) -> bool {
+        self.is_out_of_budget = Instant::now() > self.deadline;
+        let Some(failure) = self.same_failure(stop).filter(|_| is_simpler(&self.subject.source().tape, &self.best))
+        else {
+            return false;
+        };
+        self.best.clone_from(&self.subject.source().tape);
+        self.tried.insert(digest(&self.best));
+        (self.failure, self.shrinks) = (failure, self.shrinks + 1);
+        true
+    }
+
+    fn same_failure(&self, stop: Option<Box<Stop>>) -> Option<Failure> {
+        let Stop::Failed(failure) = *stop? else { return None };
+        let is_set_aside = failure.is_overflow() && self.subject.source().drew_extreme && !self.overflows_count;
+        (failure.is_like(&self.failure) && !is_set_aside).then_some(failure)
+    }
+
+    /// Visits each position of the best case, which `visit` may change.
+    fn each_position(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
+        let mut at = 0;
+        while at < self.best.len() && !self.is_out_of_budget {
+            visit(self, at);
+            at += 1;
+        }
+    }
+
+    /// Visits the calls, and then each list, with the index of the first child that may be deleted.
+    fn each_sequence(&mut self, mut visit: impl FnMut(&mut Self, Option<usize>, usize)) {
+        visit(self, None, 1);
+        self.each_position(|shrinker, at| {
+            if shrinker.best[at].kind == crate::tape::Kind::List && shrinker.best[at].len > 0 {
+                visit(shrinker, Some(at), 0);
+            }
+        });
+    }
+
+    /// How many children `parent` has now. An adopted case may have ended before it.
+    fn count(&self, parent: Option<usize>) -> usize {
+        if parent.is_some_and(|at| at >= self.best.len()) { 0 } else { children(&self.best, parent).len() }
+    }
+}

@@ -1,0 +1,121 @@
+//! Randomness, and the leanings that one case draws its values with.
+
+use crate::trial::Script;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// A seeded stream of random numbers, scaled by multiplication: cheap unoptimised, and the same on every machine.
+pub(crate) struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number in `0..count`.
+    #[inline(always)]
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        scale(self.word(), count)
+    }
+
+    /// True `in_256` times out of 256.
+    #[inline(always)]
+    pub(crate) fn chance(&mut self, in_256: u8) -> bool {
+        (self.word() as u8) < in_256
+    }
+
+    /// A number in `0..=most`.
+    #[inline(always)]
+    pub(crate) fn up_to(&mut self, most: u128) -> u128 {
+        if most < u64::MAX as u128 {
+            return (self.word() as u128).wrapping_mul(most + 1) >> 64;
+        }
+        let wide = (self.word() as u128) << 64 | self.word() as u128;
+        most.checked_add(1).map_or(wide, |count| wide % count)
+    }
+
+    pub(crate) fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
+    pub(crate) fn one_of<T: Copy, const N: usize>(&mut self, items: [T; N]) -> T {
+        items[self.below(N)]
+    }
+}
+
+/// The high half of `word` as a number in `0..count`.
+#[inline(always)]
+pub(crate) fn scale(word: u64, count: usize) -> usize {
+    ((word >> 32).wrapping_mul(count as u64) >> 32) as usize
+}
+
+/// How one case leans. A bug often needs many values of one sort, which an even mix would seldom give.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Style {
+    /// Out of 256, cumulative: a number is related to a known one, else near zero, else from anywhere.
+    pub related: u8,
+    pub near: u8,
+    /// How far "near zero" reaches.
+    pub reach: u32,
+    /// The longest that an ordinary list gets.
+    pub length: u32,
+    /// Whether fresh numbers may be extreme.
+    pub extremes: bool,
+    /// Whether a known number may be used although it is extreme for the type that it goes to.
+    pub tolerates_extremes: bool,
+    /// Out of 256: a followed value is drawn afresh.
+    pub mutation: u8,
+    /// Out of 256: a boolean is true.
+    pub truth: u8,
+}
+
+impl Style {
+    pub(crate) const PLAIN: Self = Self {
+        related: 0,
+        near: 0,
+        reach: 1,
+        length: 1,
+        extremes: false,
+        tolerates_extremes: false,
+        mutation: 0,
+        truth: 128,
+    };
+
+    pub(super) fn choose(dice: &mut Dice, script: &Script) -> Self {
+        Self { mutation: script.mutation, ..Self::from_word(dice.word(), script.size, script.extremes) }
+    }
+
+    fn from_word(word: u64, size: u32, extremes: bool) -> Self {
+        const MIXES: [(u8, u8); 8] =
+            [(110, 180), (110, 180), (80, 130), (170, 210), (0, 255), (40, 250), (70, 70), (30, 50)];
+        const REACHES: [u32; 8] = [1, 2, 3, 5, 10, 16, 40, 130];
+        const LENGTHS: [u32; 8] = [2, 3, 4, 6, 8, 12, 20, 40];
+        const TRUTHS: [u8; 8] = [128, 128, 128, 128, 128, 128, 24, 232];
+        let word = word as usize;
+        let (related, near) = MIXES[word & 7];
+        let length = LENGTHS[word >> 6 & 7];
+        Self {
+            related,
+            near,
+            reach: REACHES[word >> 3 & 7],
+            length: if length < size { length } else { size },
+            extremes: extremes && word >> 9 & 7 < 3,
+            tolerates_extremes: extremes,
+            mutation: 0,
+            truth: TRUTHS[word >> 12 & 7],
+        }
+    }
+}
+
+impl super::Source {
+    /// Changes how values lean, for when the present style gives none that will do.
+    pub(crate) fn lean_otherwise(&mut self) {
+        let other = Style::from_word(self.dice.word(), u32::MAX, self.style.tolerates_extremes);
+        self.style = Style { extremes: self.style.extremes, ..other };
+    }
+}

@@ -1,0 +1,132 @@
+//! Characters and strings.
+
+use super::Source;
+use crate::tape::{Choice, Kind};
+
+/// Characters that break assumptions about width, case, direction and white space.
+const AWKWARD: [char; 20] = [
+    'é',
+    'ß',
+    'İ',
+    'ſ',
+    'Σ',
+    'ǅ',
+    'ﬁ',
+    '中',
+    '٣',
+    '🦀',
+    '\u{301}',
+    '\u{a0}',
+    '\u{200d}',
+    '\u{202e}',
+    '\u{2028}',
+    '\u{feff}',
+    '\u{fffd}',
+    '\0',
+    '\u{7f}',
+    char::MAX,
+];
+const PUNCTUATION: &[u8] = b"  \t\n\r/\\.,:;-_\"'%&<>=+*#@?!(){}[]|~$^`";
+const REMEMBERED: usize = 24;
+
+impl Source {
+    pub(crate) fn character(&mut self, low: char, high: char) -> char {
+        let (from, to) = (i128::from(low as u32), i128::from(high as u32));
+        let followed = if self.is_free() { None } else { self.followed(Kind::Char, from, to) };
+        let code = followed.unwrap_or_else(|| match self.random_char() {
+            char if (low..=high).contains(&char) => (char as u32).into(),
+            _ => from + self.dice.up_to((to - from) as u128) as i128,
+        });
+        // Surrogates lie inside a range of characters without being characters.
+        let char = char::from_u32(code as u32).unwrap_or(high.min('\u{e000}'));
+        self.tape.push(Choice::new(Kind::Char, (char as u32).into(), from, to));
+        char
+    }
+
+    pub(crate) fn string(&mut self) -> String {
+        let string = if self.is_free() {
+            let string = self.random_string();
+            let frame = self.open(Choice::new(Kind::List, 0, 0, super::structure::UNBOUNDED as i128));
+            for char in string.chars() {
+                self.tape.push(Choice::new(Kind::Char, char as i128, 0, char::MAX as i128));
+            }
+            self.close(frame);
+            string
+        } else {
+            let mut string = String::new();
+            self.list(0, super::structure::UNBOUNDED, &mut |source| string.push(source.character('\0', char::MAX)));
+            string
+        };
+        if self.is_searching() && !string.is_empty() {
+            if self.earlier_strings.len() < REMEMBERED {
+                self.earlier_strings.push(string.clone());
+            } else {
+                self.earlier_strings[self.dice.below(REMEMBERED)].clone_from(&string);
+            }
+        }
+        string
+    }
+
+    fn random_char(&mut self) -> char {
+        let word = self.dice.word();
+        let among = |first: u8, count: u32| char::from(first + super::dice::scale(word, count as usize) as u8);
+        match word as u8 {
+            0..50 if !self.offered.chars.is_empty() => self.offered.chars[self.dice.below(self.offered.chars.len())],
+            0..130 => among(b'a', (self.style.reach + 1).min(26)),
+            130..160 => among(b'0', 10),
+            160..185 => among(b'A', (self.style.reach + 1).min(26)),
+            185..228 => PUNCTUATION[self.dice.below(PUNCTUATION.len())].into(),
+            228..250 => self.dice.one_of(AWKWARD),
+            250..253 => among(0, 256),
+            _ => char::from_u32(self.dice.below(0x11_0000) as u32).unwrap_or('\u{fffd}'),
+        }
+    }
+
+    fn random_string(&mut self) -> String {
+        if self.dice.chance(self.style.related.max(70))
+            && let Some(known) = self.known_string()
+        {
+            return if self.dice.chance(180) { known } else { self.altered(known) };
+        }
+        let length = self.random_length(0, super::structure::UNBOUNDED);
+        let mut string = String::with_capacity(length);
+        let (manner, mut last) = (self.dice.below(8), 'a');
+        for position in 0..length {
+            last = match manner {
+                0 | 1 => char::from(b'a' + self.dice.below(26) as u8),
+                2 => char::from(b'0' + self.dice.below(10) as u8),
+                3 if self.dice.chance(128) && !self.offered.strings.is_empty() => {
+                    string.push_str(&self.offered.strings[self.dice.below(self.offered.strings.len())]);
+                    continue;
+                }
+                4 | 5 if position > 0 && self.dice.chance(100) => last,
+                _ => self.random_char(),
+            };
+            string.push(last);
+        }
+        string
+    }
+
+    fn known_string(&mut self) -> Option<String> {
+        let pools = [&self.offered.strings, &self.earlier_strings, &self.seen_strings, &self.earlier_strings];
+        let first = self.dice.below(pools.len());
+        let pool = (0..pools.len()).map(|turn| pools[(first + turn) % pools.len()]).find(|pool| !pool.is_empty())?;
+        self.dice.pick(pool).cloned()
+    }
+
+    /// A string that is nearly `known`.
+    fn altered(&mut self, mut known: String) -> String {
+        match self.dice.below(10) {
+            0 => known = known.to_uppercase(),
+            1 => known = known.to_lowercase(),
+            2 => drop(known.pop()),
+            3 => known.insert(0, self.random_char()),
+            4 => known.push(self.random_char()),
+            5 => known.push(' '),
+            6 => known = known.repeat(2),
+            7 => known += &self.dice.pick(&self.offered.numbers).map_or_else(|| "0".to_owned(), i128::to_string),
+            _ => known += &self.known_string().unwrap_or_default(),
+        }
+        known.chars().take(1024).collect()
+    }
+}

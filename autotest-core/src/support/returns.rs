@@ -1,0 +1,214 @@
+//! What a call's result is: a future, a refusal, the next state, or a value for later arguments.
+
+use super::{Answer, Context, Tag};
+use crate::debug_text::{self, Formatter};
+use std::marker::PhantomData;
+
+impl<F: IntoFuture> Tag<F> {
+    pub fn awaited(self, future: F, context: &Context) -> F::Output {
+        context.block_on(future)
+    }
+}
+
+pub trait NotFuture<T>: Sized {
+    #[inline(always)]
+    fn awaited(self, value: T, _: &Context) -> T {
+        value
+    }
+}
+
+impl<T> NotFuture<T> for Tag<T> {}
+
+/// How a result of type `R` tells of a refusal, and what it holds otherwise.
+pub trait Shape<R>: Copy {
+    type Inner;
+    fn answer(self, result: &R) -> Answer;
+    fn peek(self, result: &R) -> Option<&Self::Inner>;
+    fn into_inner(self, result: R) -> Option<Self::Inner>;
+
+    #[inline(always)]
+    fn inner_tag(self, _: Tag<R>) -> Tag<Self::Inner> {
+        Tag::new()
+    }
+}
+
+macro_rules! shapes {
+    ($($shape:ident[$($generics:tt)*] $type:ty: |$result:ident| $answer:expr, $peek:expr, $inner:expr;)*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $shape;
+
+        #[allow(unused_variables, reason = "a plain value is always accepted")]
+        impl<$($generics)*> Shape<$type> for $shape {
+            type Inner = T;
+
+            #[inline(always)]
+            fn answer(self, $result: &$type) -> Answer {
+                $answer
+            }
+
+            fn peek(self, $result: &$type) -> Option<&T> {
+                $peek
+            }
+
+            #[inline(always)]
+            fn into_inner(self, $result: $type) -> Option<T> {
+                $inner
+            }
+        }
+    )*};
+}
+shapes! {
+    AsResult[T, E] Result<T, E>: |result| if result.is_ok() { Answer::Done } else { Answer::Err }, result.as_ref().ok(), result.ok();
+    AsOption[T] Option<T>: |result| if result.is_some() { Answer::Some } else { Answer::None }, result.as_ref(), result;
+    AsPlain[T] T: |result| Answer::Done, Some(result), Some(result);
+}
+
+impl<T, E> Tag<Result<T, E>> {
+    #[inline(always)]
+    pub fn shape(self) -> AsResult {
+        AsResult
+    }
+}
+
+impl<T> Tag<Option<T>> {
+    #[inline(always)]
+    pub fn shape(self) -> AsOption {
+        AsOption
+    }
+}
+
+pub trait NeverRefuses: Sized {
+    #[inline(always)]
+    fn shape(self) -> AsPlain {
+        AsPlain
+    }
+}
+
+impl<T> NeverRefuses for Tag<T> {}
+
+impl Context {
+    /// Puts a result into words, if they are wanted.
+    #[inline(always)]
+    pub fn tell<R>(&mut self, result: &R, debug: Option<Formatter<R>>) {
+        if self.wants_text {
+            self.result_text = debug
+                .map(|debug| result_text(&|out| debug(result, out), std::any::type_name::<R>()))
+                .filter(|text| text != "()");
+        }
+    }
+}
+
+fn result_text(result: debug_text::Writer<'_>, type_name: &str) -> String {
+    let text = debug_text::safely(result, false);
+    if type_name.contains("Hash") { debug_text::sorted(&text) } else { text }
+}
+
+/// Decides where a result goes. `S` is the state that it could be, and `Signature` is `fn(&()) -> ReturnType`.
+///
+/// That function type fits `fn(&()) -> R` only if the return type has no elided lifetime, even a hidden one.
+pub struct Route<S, Inner, Signature>(PhantomData<(Tag<S>, Tag<Inner>, Signature)>);
+
+/// Stands for the state where a result cannot be the next one.
+pub enum NoState {}
+
+impl<S, Inner, Signature> Route<S, Inner, Signature> {
+    #[inline(always)]
+    pub fn new(_: Tag<Inner>) -> Self {
+        Self(PhantomData)
+    }
+}
+
+pub struct Next;
+pub struct Kept;
+pub struct Dropped;
+
+impl<S, R> Route<S, S, fn(&()) -> R> {
+    #[inline(always)]
+    pub fn route(self) -> Next {
+        Next
+    }
+}
+
+pub trait Owned: Sized {
+    #[inline(always)]
+    fn route(self) -> Kept {
+        Kept
+    }
+}
+
+impl<S, Inner, R> Owned for Route<S, Inner, fn(&()) -> R> {}
+
+pub trait Borrowed: Sized {
+    #[inline(always)]
+    fn route(self) -> Dropped {
+        Dropped
+    }
+}
+
+impl<S, Inner, Signature> Borrowed for &Route<S, Inner, Signature> {}
+
+type Cloner<T> = Option<fn(&T) -> T>;
+
+impl Next {
+    pub fn is_next(self) -> bool {
+        true
+    }
+
+    /// Gives the next state. The report shows that as the state, and not as the result.
+    #[inline(always)]
+    pub fn deliver<S, R: 'static, H: Shape<R, Inner = S>>(
+        self,
+        context: &mut Context,
+        shape: H,
+        result: R,
+        clone: Cloner<S>,
+    ) -> Option<S> {
+        if context.wants_text && shape.peek(&result).is_some() {
+            context.result_text = None;
+        }
+        if context.wants_result && (clone.is_some() || shape.peek(&result).is_none()) {
+            let next = shape.peek(&result).zip(clone).map(|(next, clone)| clone(next));
+            context.result = Some(Box::new(result));
+            return next;
+        }
+        shape.into_inner(result)
+    }
+}
+
+impl Kept {
+    pub fn is_next(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub fn deliver<S, R: 'static, H: Shape<R, Inner: 'static>>(
+        self,
+        context: &mut Context,
+        shape: H,
+        result: R,
+        clone: Cloner<H::Inner>,
+    ) -> Option<S> {
+        if context.wants_result {
+            if let Some((inner, cloner)) = shape.peek(&result).zip(clone) {
+                context.source.handles.offer(cloner(inner), clone);
+            }
+            context.result = Some(Box::new(result));
+        } else if context.source.handles.wants_any()
+            && let Some(inner) = shape.into_inner(result)
+        {
+            context.source.handles.offer(inner, clone);
+        }
+        None
+    }
+}
+
+impl Dropped {
+    pub fn is_next(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub fn deliver<S, R, H: Shape<R>>(self, _: &mut Context, _: H, _: R, _: Cloner<H::Inner>) -> Option<S> {
+        None
+    }
+}

@@ -1,0 +1,159 @@
+//! The code that draws a function's arguments, checks its preconditions and calls it.
+
+use super::support;
+use crate::parse::generics::{bare, last_segment, type_arguments};
+use crate::parse::law::{as_closure, is_function};
+use crate::parse::parameter::Parameter;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Index, Type};
+
+/// Calls the user's closure or path on `__state`, with any error on the user's tokens.
+pub(super) fn applied(expression: &Expr) -> TokenStream {
+    let state = quote!(__state);
+    quote_spanned!(expression.span()=> ::autotest::__support::apply(#state, #expression))
+}
+
+/// The same for a condition, which may also be written without a closure, or with one that takes nothing.
+pub(super) fn condition(expression: &Expr) -> TokenStream {
+    let value = match as_closure(expression) {
+        Some(closure) if closure.inputs.is_empty() => closure.body.to_token_stream(),
+        _ if is_function(expression) => applied(expression),
+        _ => expression.to_token_stream(),
+    };
+    quote_spanned!(expression.span()=> { let __holds: bool = #value; __holds })
+}
+
+/// The types inside a container that is taken apart where it has no `Generate` as a whole.
+fn parts(ty: &Type) -> Option<(String, Vec<&Type>)> {
+    if let Type::Tuple(tuple) = bare(ty) {
+        return Some(("(..)".to_owned(), tuple.elems.iter().collect()));
+    }
+    let (segment, containers) = (last_segment(ty)?, ["Option", "Box", "Vec", "VecDeque"]);
+    Some((segment.ident.to_string(), type_arguments(segment)))
+        .filter(|(name, inner)| containers.contains(&name.as_str()) && inner.len() == 1)
+}
+
+/// A closure that tries to draw a `ty` that has no `Generate`.
+pub(super) fn without_generate(ty: &Type) -> TokenStream {
+    let support = support();
+    let Some((container, inner)) = parts(ty) else { return quote!(#support::supplied::<#ty>) };
+    let supplies: Vec<_> = inner.iter().map(|inner| supply(inner)).collect();
+    let body = match container.as_str() {
+        "Option" => quote!(#support::optional(__source, |__source| #(#supplies)*)),
+        "Box" => quote!(#support::Tag::<#(#inner)*>::new().supply_boxed(__source)),
+        "(..)" => quote!(#support::group(__source, |__source| ::core::option::Option::Some((#(#supplies?,)*)))),
+        _ => quote!(#support::list(__source, |__source| #(#supplies)*)),
+    };
+    quote!(|__source| #body)
+}
+
+fn supply(ty: &Type) -> TokenStream {
+    let (support, otherwise) = (support(), without_generate(ty));
+    quote!(#support::Tag::<#ty>::new().supply(__source, #otherwise))
+}
+
+/// The types that an earlier result could have, to serve as a `ty` or a part of one.
+fn wanted(ty: &Type) -> Vec<&Type> {
+    [ty].into_iter().chain(parts(ty).into_iter().flat_map(|parts| parts.1).flat_map(wanted)).collect()
+}
+
+/// The parameters of a function that can be called.
+#[derive(Clone, Copy)]
+pub(super) struct Arguments<'a>(pub &'a [Parameter]);
+
+impl Arguments<'_> {
+    pub(super) fn tuple_type(self) -> TokenStream {
+        let types = self.0.iter().map(|parameter| &parameter.owned);
+        quote!((#(#types,)*))
+    }
+
+    /// The variables that the arguments are unpacked into.
+    pub(super) fn places(self, prefix: &str) -> Vec<TokenStream> {
+        (0..self.0.len()).map(|position| format_ident!("__{prefix}{position}").to_token_stream()).collect()
+    }
+
+    pub(super) fn reads_state(self) -> bool {
+        self.0.iter().any(|parameter| parameter.with.as_ref().and_then(as_closure).is_some())
+    }
+
+    pub(super) fn are_mentioned_in(self, code: &impl ToTokens) -> bool {
+        self.0.iter().any(|parameter| parameter.is_mentioned_in(code))
+    }
+
+    fn bind(self, code: &impl ToTokens, place: impl Fn(usize) -> TokenStream) -> TokenStream {
+        let mentioned = self.0.iter().enumerate().filter(|(_, parameter)| parameter.is_mentioned_in(code));
+        let bindings = mentioned.map(|(position, parameter)| {
+            let (pat, value) = (&parameter.pat, parameter.passed(&place(position), true));
+            quote!(let #pat = #value;)
+        });
+        bindings.collect()
+    }
+
+    /// Brings the arguments that `code` names into scope, from the tuple that `__arguments` refers to.
+    pub(super) fn in_scope(self, code: &impl ToTokens) -> TokenStream {
+        self.bind(code, |position| {
+            let index = Index::from(position);
+            quote!(__arguments.#index)
+        })
+    }
+
+    /// The same from the erased tuple that a law is given.
+    pub(super) fn in_scope_of_law(self, code: &impl ToTokens) -> TokenStream {
+        let (support, tuple, bindings) = (support(), self.tuple_type(), self.in_scope(code));
+        if bindings.is_empty() {
+            bindings
+        } else {
+            quote!(let __arguments = #support::arguments::<#tuple>(__arguments); #bindings)
+        }
+    }
+
+    /// A block that draws the tuple from `__source`, and from the optional `__state`.
+    pub(super) fn draw(self) -> TokenStream {
+        let (support, places) = (support(), self.places("drawn"));
+        let draws = self.0.iter().enumerate().map(|(position, Parameter { name, with, owned, .. })| {
+            let draw = with.as_ref().map_or_else(|| supply(owned), |with| {
+                let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
+                let (state, generator) = if as_closure(with).is_some() { (quote!(let __state = __state?;), applied(with)) } else { (quote!(), quote!(#with)) };
+                let source = quote!(__source);
+                quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
+            });
+            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| #draw)?)
+        });
+        quote!({ #(let #places = #draws;)* ::core::option::Option::Some((#(#places,)*)) })
+    }
+
+    /// A block that says whether `__arguments` meet the conditions in `__state`.
+    pub(super) fn allowed<'e>(self, conditions: impl IntoIterator<Item = &'e Expr>) -> TokenStream {
+        let checks = conditions.into_iter().map(|expression| {
+            let (bindings, condition) = (self.in_scope(expression), condition(expression));
+            quote!({ #bindings #condition })
+        });
+        quote!({ true #(&& #checks)* })
+    }
+
+    /// Statements that call `callee` with the unpacked `places`, and leave the awaited value in `result`.
+    pub(super) fn call(
+        self,
+        callee: &TokenStream,
+        receiver: Option<TokenStream>,
+        places: &[TokenStream],
+        result: &TokenStream,
+    ) -> TokenStream {
+        let (support, passed) =
+            (support(), self.0.iter().zip(places).map(|(parameter, place)| parameter.passed(place, false)));
+        let arguments = receiver.into_iter().chain(passed);
+        quote! {
+            let #result = #callee(#(#arguments),*);
+            let #result = #support::Tag::of(&#result).awaited(#result, __context);
+        }
+    }
+
+    /// Statements that have results of the arguments' types kept.
+    pub(super) fn wants(self) -> TokenStream {
+        let types =
+            self.0.iter().filter(|parameter| parameter.with.is_none()).flat_map(|parameter| wanted(&parameter.owned));
+        quote!(#(__plan.wants::<#types>();)*)
+    }
+}

@@ -1,0 +1,284 @@
+//! The declaration of one law on a block or a method.
+
+use super::call::{Arguments, applied, condition};
+use super::method::{Method, Owner};
+use super::{events, support};
+use crate::parse::attributes;
+use crate::parse::law::{Kind, Law, as_closure};
+use crate::parse::pattern::bindings;
+use crate::parse::settings::Settings;
+use crate::parse::signature::Receiver;
+use crate::parse::tokens;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Result, Type};
+
+/// An expression as a report quotes it: the body of a closure, or a path.
+pub(super) fn quoted(expression: &Expr) -> String {
+    format!(
+        "`{}`",
+        as_closure(expression).map_or_else(|| tokens::text(expression), |closure| tokens::text(&closure.body))
+    )
+}
+
+/// A closure over a state and the erased arguments of the judged call.
+fn over_state(expression: &Expr, arguments: Arguments<'_>, body: &TokenStream) -> TokenStream {
+    let bindings = arguments.in_scope_of_law(expression);
+    quote!(|__state: &Self, __arguments: &dyn ::core::any::Any| { #bindings #body })
+}
+
+fn detached(value: &TokenStream) -> TokenStream {
+    let support = support();
+    quote!({ let __value = #value; #support::Tag::of(&__value).detached(__value) })
+}
+
+pub(super) fn measure(expression: &Expr, arguments: Arguments<'_>) -> TokenStream {
+    measure_of(expression, arguments, &detached(&applied(expression)))
+}
+
+fn measure_of(expression: &Expr, arguments: Arguments<'_>, value: &TokenStream) -> TokenStream {
+    let (support, text, read) = (support(), quoted(expression), over_state(expression, arguments, value));
+    quote!(({
+        let mut __measure = #support::Measure::new(#text, #read);
+        __measure.traits = #support::traits!(__measure.tag());
+        __measure
+    }))
+}
+
+/// A statement that has generated starts meet the law, if it is an invariant.
+pub(super) fn start_filter(law: &Law, method: Option<&Method<'_>>) -> Option<TokenStream> {
+    let is_about_one_call = method.is_some_and(|method| {
+        method.signature.receiver == Receiver::None || method.arguments().are_mentioned_in(&law.tokens)
+    });
+    let holds = condition(law.terms.subject.as_ref().filter(|_| law.kind == Kind::Invariant && !is_about_one_call)?);
+    let (when, conditions, cfgs) = (
+        law.terms.when.iter().map(condition),
+        &law.conditions,
+        method.map(|method| attributes::cfgs(&method.function.attributes)),
+    );
+    Some(
+        quote!(#[cfg(all(#(#conditions),*))] #cfgs { __plan.valid_if(|__state: &Self| { false #(|| !#when)* || #holds }); }),
+    )
+}
+
+/// Statements that leave the law's `Declaration` in `__law`.
+pub(super) fn declare(
+    law: &Law,
+    method: Option<&Method<'_>>,
+    settings: &Settings,
+    owner: &Owner,
+) -> Result<TokenStream> {
+    law.refuse_settings()?;
+    let (support, terms) = (support(), &law.terms);
+    let is_on_constructor = method.is_some_and(|method| method.signature.receiver == Receiver::None);
+    // An event law judges the events of every call, and a constructor's arguments are gone once there is a state.
+    let arguments =
+        method.filter(|_| !law.kind.is_about_events() && !is_on_constructor).map_or(Arguments(&[]), Method::arguments);
+    let scope = match method {
+        Some(Method { name, .. }) => {
+            law.refuse(&["only", "except"], "narrows a law on a block, and this one already judges a single method")?;
+            let owner = &owner.trait_text;
+            quote!(Method { name: #name, owner: #owner })
+        }
+        None => {
+            let names = |list: &Option<Vec<Ident>>| {
+                let names = list.iter().flatten().map(|name| name.unraw().to_string());
+                quote!(::std::vec![#(::std::borrow::ToOwned::to_owned(#names)),*])
+            };
+            let (only, except) = (names(&terms.only), names(&terms.except));
+            quote!(Block { only: #only, except: #except })
+        }
+    };
+    let declaration = Declaration { law, method, arguments, settings }.constructor(is_on_constructor)?;
+    let when = terms.when.iter().map(|when| over_state(when, arguments, &condition(when)));
+    let reads_arguments = law.expressions().any(|expression| arguments.are_mentioned_in(expression));
+    Ok(quote! {
+        let mut __law = #declaration;
+        (__law.scope, __law.reads_arguments) = (#support::Scope::#scope, #reads_arguments);
+        #(__law.when(#when);)*
+    })
+}
+
+struct Declaration<'a> {
+    law: &'a Law,
+    method: Option<&'a Method<'a>>,
+    arguments: Arguments<'a>,
+    settings: &'a Settings,
+}
+
+impl Declaration<'_> {
+    fn constructor(&self, is_on_constructor: bool) -> Result<TokenStream> {
+        let (support, law, arguments) = (support(), self.law, self.arguments);
+        let text = law.terms.subject.as_ref().map_or_else(|| "the state".to_owned(), quoted);
+        let call = match (law.kind, &law.terms.subject) {
+            (Kind::Invariant, Some(subject)) => {
+                let holds = over_state(subject, arguments, &condition(subject));
+                quote!(invariant(#text, #is_on_constructor, #holds))
+            }
+            (Kind::Transitions, Some(subject)) => self.transitions(subject),
+            (Kind::Ensures, Some(subject)) => self.ensures(subject)?,
+            (Kind::Monotonic, Some(subject)) => self.monotonic(subject),
+            (Kind::Conserves, Some(subject)) => match (measure(subject, arguments), &law.terms.tolerance) {
+                (quantity, Some(tolerance)) => {
+                    quote_spanned!(subject.span()=> conserves_within(#quantity, || #tolerance))
+                }
+                (quantity, None) => quote_spanned!(subject.span()=> conserves(#quantity)),
+            },
+            (Kind::Idempotent, _) => {
+                let part = self.part(true);
+                quote!(idempotent(#text, #part))
+            }
+            (Kind::Atomic, _) => self.atomic()?,
+            (Kind::Confluent, _) => match (&law.terms.over, self.part(true)) {
+                (Some(over), _) => self.confluent_over(over)?,
+                (None, part) => quote!(confluent(#text, #part)),
+            },
+            (Kind::Never | Kind::Within | Kind::Eventually, _) => events::constructor(law, self.settings),
+            _ => quote!(never_panics()),
+        };
+        Ok(quote!(#support::Declaration::<Self>::#call))
+    }
+
+    /// The optional lens of a law that compares states. Without a part, the type itself may have to be comparable.
+    fn part(&self, must_compare: bool) -> TokenStream {
+        match &self.law.terms.subject {
+            Some(part) => {
+                let measure = measure(part, self.arguments);
+                quote_spanned!(part.span()=> ::core::option::Option::Some(#measure.comparing_lens()))
+            }
+            None if self.settings.view.is_some() || !must_compare => quote!(::core::option::Option::None),
+            None => {
+                quote_spanned!(self.law.span=> { ::autotest::__support::Tag::<Self>::new().must_compare(); ::core::option::Option::None })
+            }
+        }
+    }
+
+    fn atomic(&self) -> Result<TokenStream> {
+        if let Some(method) = self.method.filter(|method| matches!(&method.signature.output, Some(Type::Tuple(_)))) {
+            return Err(self.law.error(format!(
+                "`#[atomic]` is about refusals, and `{}` returns no `Result` or `Option` to refuse with",
+                method.name
+            )));
+        }
+        let (part, is_on_method) = (self.part(true), self.method.is_some());
+        Ok(quote!(atomic(#part, #is_on_method)))
+    }
+
+    fn monotonic(&self, subject: &Expr) -> TokenStream {
+        let (support, [decreasing, strict, per_key]) =
+            (support(), ["decreasing", "strict", "per_key"].map(|flag| self.law.given(flag).is_some()));
+        let direction = quote!(#support::Direction::new(#decreasing, #strict));
+        if !per_key {
+            let value = measure(subject, self.arguments);
+            return quote_spanned!(subject.span()=> monotonic(#value, #direction));
+        }
+        let (pairs, key, value) = (applied(subject), detached(&quote!(__key)), detached(&quote!(__entry)));
+        let collected = quote!(let mut __pairs = ::std::vec::Vec::new(); for (__key, __entry) in #pairs { __pairs.push((#key, #value)); } __pairs);
+        let pairs = measure_of(subject, self.arguments, &collected);
+        quote_spanned!(subject.span()=> monotonic_per_key(#pairs, #direction))
+    }
+
+    fn transitions(&self, subject: &Expr) -> TokenStream {
+        let (support, mut names, mut ends) = (support(), Vec::new(), Vec::new());
+        let matches = |pattern: &crate::parse::pattern::Pattern| {
+            pattern.matching(&quote!(__stage), &quote!(true), &quote!(false))
+        };
+        for (from, to) in &self.law.terms.arrows {
+            for (from, to) in from
+                .alternatives()
+                .iter()
+                .flat_map(|from| to.iter().flat_map(|to| to.alternatives()).map(move |to| (from, to)))
+            {
+                names.push(format!("{} => {}", from.text, to.text));
+                let (from, to) = (matches(from), matches(&to));
+                ends.push(quote!((#from, #to)));
+            }
+        }
+        let (text, bindings, value) =
+            (quoted(subject), self.arguments.in_scope_of_law(&self.law.tokens), applied(subject));
+        quote!(transitions(#text, ::std::vec![#(::std::borrow::ToOwned::to_owned(#names)),*], |__state, __arguments, __verbose| {
+            #bindings
+            let __value = #value;
+            let __stage = #support::Tag::of(&__value).peeled(&__value);
+            let __ends = ::std::vec![#(#ends),*];
+            let __value = #support::Tag::of(&__value).detached(__value);
+            let __stage = #support::Tag::of(&__value).peeled(&__value);
+            #support::Stage::new(__stage, #support::traits!(#support::Tag::of(__stage)), __verbose, __ends)
+        }))
+    }
+
+    fn ensures(&self, subject: &Expr) -> Result<TokenStream> {
+        let (closure, text, bindings_of_arguments) =
+            (as_closure(subject), quoted(subject), self.arguments.in_scope_of_law(subject));
+        let reads_old = closure.is_none_or(|closure| {
+            closure.inputs.iter().take(1).flat_map(bindings).any(|old| tokens::mentions(&closure.body, &old))
+        });
+        let (old, new, result) = (quote!(__old), quote!(__new), quote!(__result));
+        let (reads_result, holds) = match (closure.map_or(2, |closure| closure.inputs.len()), self.method) {
+            (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #subject))),
+            (3, Some(method)) => {
+                let is_borrowed = |output: &Type| output.to_token_stream().to_string().contains("'_");
+                let Some(output) = method.signature.output.as_ref().filter(|output| !is_borrowed(output)) else {
+                    let message = "this result borrows or has no name, so it cannot be looked at beside the new state. Use `|old, new|`, or a wrapper that returns an owned value";
+                    return Err(Error::new_spanned(subject, message));
+                };
+                (
+                    true,
+                    quote_spanned!(subject.span()=> ::autotest::__support::apply_3(#old, #new, #result.downcast_ref::<#output>()?, #subject)),
+                )
+            }
+            (3, None) => {
+                return Err(Error::new_spanned(
+                    subject,
+                    "each method has its own type of result: put this law on a method, or use `|old, new|`",
+                ));
+            }
+            _ => {
+                return Err(Error::new_spanned(
+                    subject,
+                    "on a method, `ensures` takes `|old, new|` or `|old, new, result|`",
+                ));
+            }
+        };
+        Ok(quote!(ensures(#text, #reads_old, #reads_result, |__old, __new, __arguments, __result| {
+            #bindings_of_arguments
+            ::core::option::Option::Some(#holds)
+        })))
+    }
+
+    fn confluent_over(&self, over: &Ident) -> Result<TokenStream> {
+        let Some(method) = self.method else {
+            return Err(Error::new(over.span(), "`over` names an argument, so this law belongs on a method"));
+        };
+        let (support, name, tuple, rearrange) =
+            (support(), over.unraw().to_string(), self.arguments.tuple_type(), rearranger(over, self.arguments)?);
+        let is_owned = |output: &&Type| !output.to_token_stream().to_string().contains("'_");
+        let output =
+            method.signature.output.as_ref().filter(is_owned).filter(|_| method.signature.receiver == Receiver::Shared);
+        let (results, part) = match output {
+            Some(output) => (
+                quote!(::core::option::Option::Some(#support::traits!(#support::Tag::<#output>::new()))),
+                self.part(false),
+            ),
+            None => (quote!(::core::option::Option::None::<#support::Traits<()>>), self.part(true)),
+        };
+        Ok(quote!(confluent_over::<#tuple, _>(#name, #part, #results, #rearrange)))
+    }
+}
+
+/// A closure that reorders the argument called `over`.
+pub(super) fn rearranger(over: &Ident, arguments: Arguments<'_>) -> Result<TokenStream> {
+    let Some(position) = arguments.0.iter().position(|parameter| over.unraw() == parameter.name) else {
+        let names: Vec<_> = arguments.0.iter().map(|parameter| parameter.name.as_str()).collect();
+        return Err(Error::new(
+            over.span(),
+            format!("there is no argument `{over}`. The arguments are: {}", names.join(", ")),
+        ));
+    };
+    let (index, arguments, turn) = (syn::Index::from(position), quote!(__arguments), quote!(__turn));
+    Ok(
+        quote_spanned!(over.span()=> |#arguments, #turn| ::autotest::__support::rearrange(&mut #arguments.#index, #turn)),
+    )
+}

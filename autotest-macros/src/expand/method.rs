@@ -1,0 +1,202 @@
+//! What part a function of a block plays, and the code that adds it to the type's plan.
+
+use super::call::Arguments;
+use super::support;
+use crate::parse::attributes::{self, Laws};
+use crate::parse::generics::{Obstacle, Surroundings};
+use crate::parse::item::Function;
+use crate::parse::settings::Marker;
+use crate::parse::signature::{Receiver, Signature};
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Error, Result, Type, Visibility};
+
+/// What the methods of a block have in common.
+pub(super) struct Owner {
+    /// The last name in the type's path.
+    pub name: String,
+    /// The trait, as a path and in words.
+    pub trait_path: Option<syn::Path>,
+    pub trait_text: String,
+    pub has_public_methods: bool,
+    pub surroundings: Surroundings,
+}
+
+pub(super) struct Method<'a> {
+    pub function: &'a Function,
+    pub name: String,
+    pub laws: Laws,
+    pub signature: Signature,
+    pub marker: Option<Marker>,
+    pub callee: TokenStream,
+    owner: &'a Owner,
+}
+
+impl<'a> Method<'a> {
+    pub(super) fn new(function: &'a Function, owner: &'a Owner) -> Result<Self> {
+        let (laws, marker, ident) =
+            (Laws::of(&function.helpers)?, Marker::of(&function.helpers)?, &function.signature.ident);
+        if let (Some(Marker::Skip), Some(law)) = (marker, laws.laws.first()) {
+            return Err(
+                law.error("a method that is skipped is never called, so it cannot carry a law: remove one of the two")
+            );
+        }
+        let is_asked_for = !laws.laws.is_empty() || matches!(marker, Some(Marker::Operation | Marker::Clock));
+        let signature = Signature::of(function, &owner.surroundings, is_asked_for)?;
+        if let (true, Err(obstacle)) = (is_asked_for, &signature.parameters) {
+            return Err(uncallable(ident, obstacle));
+        }
+        let takes_duration = signature.parameters.as_ref().is_ok_and(|parameters| parameters.len() == 1);
+        if marker == Some(Marker::Clock) && (signature.receiver == Receiver::None || !takes_duration) {
+            return Err(Error::new(
+                ident.span(),
+                "a clock is a method that takes one `Duration`, such as `fn advance(&mut self, by: Duration)`",
+            ));
+        }
+        if marker == Some(Marker::Operation) && signature.receiver == Receiver::None {
+            return Err(Error::new(ident.span(), "an operation takes `self`, `&self` or `&mut self`"));
+        }
+        let callee =
+            owner.trait_path.as_ref().map_or_else(|| quote!(Self::#ident), |path| quote!(<Self as #path>::#ident));
+        Ok(Self { function, name: ident.unraw().to_string(), laws, signature, marker, callee, owner })
+    }
+
+    pub(super) fn arguments(&self) -> Arguments<'_> {
+        Arguments(self.signature.parameters.as_deref().unwrap_or_default())
+    }
+
+    fn is_asked_for(&self) -> bool {
+        !self.laws.laws.is_empty() || self.marker.is_some()
+    }
+
+    /// A statement that tells the plan of this function.
+    pub(super) fn registration(&self) -> TokenStream {
+        let Self { name, signature, owner, .. } = self;
+        let is_helper = owner.has_public_methods
+            && matches!(self.function.visibility, Visibility::Inherited)
+            && !self.is_asked_for();
+        let is_drop = owner
+            .trait_path
+            .as_ref()
+            .and_then(|path| path.segments.last())
+            .is_some_and(|segment| segment.ident == "Drop");
+        let is_operation = match signature.receiver {
+            Receiver::None => false,
+            Receiver::Mutable => true,
+            Receiver::Shared => signature.is_async || self.is_asked_for(),
+            Receiver::Value => self.is_asked_for(),
+        };
+        let (support, leave) = (support(), quote!(__plan.leaves_alone(#name);));
+        let statement = match (&signature.parameters, &signature.output) {
+            _ if is_helper || is_drop || self.marker == Some(Marker::Skip) => leave,
+            (Err(Obstacle { why, .. }), _)
+                if is_operation || (signature.receiver != Receiver::None && signature.surely_returns(&owner.name)) =>
+            {
+                quote!(__plan.cannot_call(#name, #why);)
+            }
+            (Ok(_), _) if is_operation => self.addition(),
+            (Ok(_), Some(output)) if signature.may_return(&owner.name) => {
+                let (addition, route) =
+                    (self.addition(), route(&quote!(Self), output, &quote!(#support::Tag::<#output>::new())));
+                quote!(if #route.is_next() { #addition } else { #leave })
+            }
+            _ => leave,
+        };
+        let cfgs = attributes::cfgs(&self.function.attributes);
+        quote!(#cfgs { #statement })
+    }
+
+    fn addition(&self) -> TokenStream {
+        let (support, arguments, Self { name, signature, .. }) = (support(), self.arguments(), self);
+        let (perform, trait_text, consumes) =
+            (self.perform(), &self.owner.trait_text, signature.receiver == Receiver::Value);
+        let (draw, allowed, wants, reads_state) =
+            (arguments.draw(), arguments.allowed(&signature.requires), arguments.wants(), arguments.reads_state());
+        let (role, state) = match signature.receiver {
+            Receiver::None => (quote!(Constructor), quote!(&())),
+            _ => (quote!(Method), quote!(#support::present(__state))),
+        };
+        let operation = if self.marker == Some(Marker::Clock) {
+            quote_spanned!(self.function.signature.ident.span()=> ::autotest::__support::Operation::<Self>::clock(#name, #perform))
+        } else {
+            quote!(#support::Operation::<Self>::new(
+                #name,
+                #support::Role::#role,
+                |__state, __source| #draw,
+                |__state, __arguments| { let __state = #state; #allowed },
+                #perform,
+            ))
+        };
+        quote! {
+            let mut __operation = #operation;
+            (__operation.owner, __operation.consumes, __operation.reads_state) = (#trait_text, #consumes, #reads_state);
+            __plan.add(__operation);
+            #wants
+        }
+    }
+
+    fn perform(&self) -> TokenStream {
+        let (support, arguments) = (support(), self.arguments());
+        let (receiver, state) = match self.signature.receiver {
+            Receiver::None => (None, quote!(Self)),
+            Receiver::Shared => (Some(quote!(#support::present(__slot.as_ref()))), quote!(Self)),
+            Receiver::Mutable => (Some(quote!(#support::present(__slot.as_mut()))), quote!(#support::NoState)),
+            Receiver::Value => (Some(quote!(#support::present(__slot.take()))), quote!(Self)),
+        };
+        let places = arguments.places("argument");
+        let route = self
+            .signature
+            .output
+            .as_ref()
+            .map_or(quote!(#support::Dropped), |output| route(&state, output, &quote!(__tag)));
+        let lent = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
+            let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
+            Some(quote!(#support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some());))
+        });
+        performing(
+            &places,
+            &arguments.call(&self.callee, receiver, &places, &quote!(__result)),
+            &route,
+            &lent.collect(),
+        )
+    }
+}
+
+/// The closure that makes a `call` and sends its result along a `route`.
+pub(super) fn performing(
+    places: &[TokenStream],
+    call: &TokenStream,
+    route: &TokenStream,
+    afterwards: &TokenStream,
+) -> TokenStream {
+    let support = support();
+    quote!(|__slot, (#(mut #places,)*), __context| {
+        let (__answer, __next): (_, ::core::option::Option<Self>) = {
+            #call
+            let __tag = #support::Tag::of(&__result);
+            __context.tell(&__result, __tag.probe_debug());
+            let __answer = __tag.shape().answer(&__result);
+            (__answer, #route.deliver(__context, __tag.shape(), __result, __tag.shape().inner_tag(__tag).probe_clone()))
+        };
+        if let ::core::option::Option::Some(__next) = __next {
+            *__slot = ::core::option::Option::Some(__next);
+        }
+        #afterwards
+        __answer
+    })
+}
+
+/// Where a result of type `output`, which `tag` stands for, goes.
+fn route(state: &TokenStream, output: &Type, tag: &TokenStream) -> TokenStream {
+    let support = support();
+    quote!(#support::Route::<#state, _, fn(&()) -> #output>::new(#tag.shape().inner_tag(#tag)).route())
+}
+
+pub(super) fn uncallable(name: &proc_macro2::Ident, obstacle: &Obstacle) -> Error {
+    let message = format!(
+        "autotest cannot call `{name}`: {}. Put the law on a wrapper that calls it with what it needs",
+        obstacle.why
+    );
+    Error::new(obstacle.span, message)
+}

@@ -1,0 +1,56 @@
+//! From checked declarations to calls of the engine.
+
+mod block;
+mod call;
+mod constants;
+mod derive;
+mod events;
+mod function;
+mod keep_alive;
+mod law;
+mod method;
+mod test;
+
+pub(crate) use derive::derive;
+
+use crate::parse::item::{Block, Function};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Error;
+
+/// Expands an item for all of our attributes at once, whichever of them the compiler met first.
+pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let name = Ident::new(name, Span::call_site());
+    let whole = if arguments.is_empty() { quote!(#[#name] #item) } else { quote!(#[#name(#arguments)] #item) };
+    if let Some(mut block) = Block::parse(whole.clone()) {
+        let added = block::expand(&mut block).unwrap_or_else(Error::into_compile_error);
+        return quote!(#block #added);
+    }
+    if let Ok(function) = syn::parse2::<Function>(whole) {
+        return function::expand_free(&function)
+            .unwrap_or_else(|error| [function.to_token_stream(), error.into_compile_error()].into_iter().collect());
+    }
+    let place = if name == "autotest" {
+        "an `impl` block"
+    } else {
+        "a function, or on an `#[autotest]` impl block or one of its methods"
+    };
+    let error = Error::new(name.span(), format!("`#[{name}]` goes on {place}")).into_compile_error();
+    quote!(#item #error)
+}
+
+/// Where expansions find their support.
+fn support() -> TokenStream {
+    quote!(::autotest::__support)
+}
+
+/// Generated code answers to no lint, whatever the user's crate denies.
+fn unlinted() -> TokenStream {
+    quote! {
+        #[allow(
+            warnings, unused, deprecated, nonstandard_style, rust_2018_idioms, let_underscore_drop, unreachable_pub,
+            non_local_definitions, trivial_casts, unused_qualifications, unused_results, missing_debug_implementations,
+            missing_copy_implementations, unnameable_types, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
+        )]
+    }
+}

@@ -1,0 +1,108 @@
+//! The `#[test]` of one law: its name, and what every law says about itself.
+
+use super::unlinted;
+use crate::parse::attributes::Laws;
+use crate::parse::law::Law;
+use crate::parse::settings::Common;
+use crate::parse::tokens::snake;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Result;
+
+/// Gives each law of a block, or of a function, a name of its own.
+pub(super) struct Names {
+    prefix: String,
+    /// Each name with the `cfg` that its test is under, as two tests under opposite ones may share a name.
+    taken: Vec<(String, String)>,
+}
+
+impl Names {
+    pub(super) fn new(prefix: String) -> Self {
+        Self { prefix, taken: Vec::new() }
+    }
+
+    /// The names of an item's laws. `unnamed` gives what follows the prefix where the user gave no name.
+    pub(super) fn of(
+        &mut self,
+        laws: &Laws,
+        cfgs: &TokenStream,
+        unnamed: impl Fn(&Law) -> String,
+    ) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for law in &laws.laws {
+            let own = law.terms.name.as_ref().map_or_else(|| unnamed(law), |name| snake(&name.value()));
+            let (base, cfgs) = (format!("{}_{own}", self.prefix).trim_matches('_').to_owned(), cfgs.to_string());
+            let is_free = |name: &String| {
+                !self.taken.iter().any(|taken| taken.0 == *name && (taken.1 == cfgs || law.terms.name.is_none()))
+            };
+            if let Some(name) = law.terms.name.as_ref().filter(|_| !is_free(&base)) {
+                return Err(syn::Error::new(name.span(), "another law here has this name: give each its own"));
+            }
+            let name = [base.clone()]
+                .into_iter()
+                .chain((2..).map(|number| format!("{base}_{number}")))
+                .find(is_free)
+                .unwrap_or(base);
+            self.taken.push((name.clone(), cfgs));
+            names.push(name);
+        }
+        Ok(names)
+    }
+}
+
+/// Statements that fill in `__law.about` for the law at `position` on its item.
+pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStream {
+    let (law, name) = (&laws.laws[position], &names[position]);
+    let (cases, steps, should_fail) =
+        (law.terms.cases.iter(), law.terms.steps.iter(), law.given("should_fail").is_some());
+    let replays = laws.replays.iter().map(|(token, below)| {
+        let is_below = *below == position;
+        quote!(__law.about.replays.push((::std::borrow::ToOwned::to_owned(#token), #is_below));)
+    });
+    let (neighbours, place) =
+        (names.iter().filter(|other| *other != name), quote_spanned!(law.span=> (::core::file!(), ::core::line!())));
+    quote! {
+        __law.about.name = ::std::borrow::ToOwned::to_owned(#name);
+        __law.about.module = ::core::module_path!();
+        (__law.about.file, __law.about.line) = #place;
+        __law.about.should_fail = #should_fail;
+        __law.about.neighbours = &[#(#neighbours),*];
+        #(__law.about.cases = ::core::option::Option::Some(#cases);)*
+        #(__law.about.steps = ::core::option::Option::Some(#steps as usize);)*
+        #(#replays)*
+    }
+}
+
+/// Statements that apply the settings which blocks and free functions share.
+pub(super) fn settings(common: &Common, target: &TokenStream) -> TokenStream {
+    let (timeout, extremes, tokio) = (common.timeout.iter(), common.extremes_fail.iter(), common.tokio.iter());
+    quote! {
+        #(#target.timeout = ::core::option::Option::Some(::core::time::Duration::from_millis(#timeout));)*
+        #(#target.extremes_fail = #extremes;)*
+        #(#target.tokio = #tokio;)*
+    }
+}
+
+pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &TokenStream) -> TokenStream {
+    let (conditions, unlinted) = (&law.conditions, unlinted());
+    quote! {
+        #[cfg(all(test #(, #conditions)*))]
+        #attributes
+        #[::core::prelude::v1::test]
+        #unlinted
+        fn #name() {
+            extern crate std;
+            use ::autotest::__support::probing::*;
+            #body
+        }
+    }
+}
+
+pub(super) fn ident(name: &str) -> Ident {
+    let name = if syn::parse_str::<Ident>(name).is_ok() {
+        name.to_owned()
+    } else {
+        format!("law_{}", name.replace(|char: char| !char.is_ascii_alphanumeric(), "_"))
+    };
+    Ident::new(&name, Span::call_site())
+}

@@ -1,0 +1,28 @@
+//! The attributes of [autotest](https://docs.rs/autotest), which documents and re-exports them.
+//!
+//! `parse` turns the user's tokens into checked declarations, and `expand` turns those into calls of the engine.
+
+mod expand;
+mod parse;
+
+use proc_macro::TokenStream;
+
+macro_rules! attributes {
+    ($($name:ident)*) => {$(
+        #[allow(missing_docs, reason = "the facade has the manual")]
+        #[proc_macro_attribute]
+        pub fn $name(arguments: TokenStream, item: TokenStream) -> TokenStream {
+            expand::attribute(stringify!($name), arguments.into(), item.into()).into()
+        }
+    )*};
+}
+attributes! {
+    autotest property requires replay
+    invariant transitions ensures never_panics idempotent monotonic conserves atomic never within eventually confluent
+}
+
+#[allow(missing_docs, reason = "the facade has the manual")]
+#[proc_macro_derive(Generate, attributes(with))]
+pub fn generate(item: TokenStream) -> TokenStream {
+    syn::parse(item).and_then(|item| expand::derive(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -1,0 +1,129 @@
+//! Takes our attributes off an item, also from inside `cfg_attr`.
+
+use super::law::{Kind, Law};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, ExprLit, Lit, LitStr, Meta, Result, Token, parse_quote};
+
+/// One of our attributes, with the `cfg_attr` conditions that it stood under.
+pub(crate) struct Helper {
+    pub name: String,
+    pub meta: Meta,
+    pub conditions: Vec<TokenStream>,
+}
+
+impl Helper {
+    pub(crate) fn span(&self) -> Span {
+        self.meta.path().span()
+    }
+
+    pub(crate) fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::new_spanned(self.meta.path(), message)
+    }
+
+    pub(crate) fn arguments(&self) -> Result<TokenStream> {
+        match &self.meta {
+            Meta::Path(_) => Ok(TokenStream::new()),
+            Meta::List(list) => Ok(list.tokens.clone()),
+            Meta::NameValue(_) => Err(self.error(format!("write this with parentheses: `#[{}(…)]`", self.name))),
+        }
+    }
+
+    /// The one expression in its parentheses.
+    pub(crate) fn expression(&self, example: &str) -> Result<Expr> {
+        let error = |_| {
+            Error::new_spanned(
+                &self.meta,
+                format!("`#[{0}]` takes one expression, as in `#[{0}({example})]`", self.name),
+            )
+        };
+        syn::parse2(self.arguments()?).map_err(error)
+    }
+
+    fn token(&self) -> Result<LitStr> {
+        match &self.meta {
+            Meta::NameValue(pair) => match &pair.value {
+                Expr::Lit(ExprLit { lit: Lit::Str(token), .. }) => Some(token.clone()),
+                _ => None,
+            },
+            _ => syn::parse2(self.arguments()?).ok(),
+        }
+        .ok_or_else(|| Error::new_spanned(&self.meta, "paste the token as the report shows it: `#[replay = \"…\"]`"))
+    }
+}
+
+fn our_name(meta: &Meta) -> Option<String> {
+    let segments = &meta.path().segments;
+    let name = segments.last()?.ident.to_string();
+    let is_ours = Kind::named(&name).is_some() || ["autotest", "requires", "replay", "with"].contains(&name.as_str());
+    (is_ours && (segments.len() == 1 || segments[0].ident == "autotest")).then_some(name)
+}
+
+/// Gives back what is not ours of `meta`.
+fn sift(meta: &Meta, conditions: &[TokenStream], helpers: &mut Vec<Helper>) -> Option<Meta> {
+    if let Some(name) = our_name(meta) {
+        helpers.push(Helper { name, meta: meta.clone(), conditions: conditions.to_vec() });
+        return None;
+    }
+    let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"));
+    let Some(inner) = list.and_then(|list| list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok())
+    else {
+        return Some(meta.clone());
+    };
+    let (mut inner, found) = (inner.iter(), helpers.len());
+    let condition = inner.next()?.to_token_stream();
+    let conditions = [conditions, std::slice::from_ref(&condition)].concat();
+    let kept: Vec<Meta> = inner.filter_map(|meta| sift(meta, &conditions, helpers)).collect();
+    if helpers.len() == found {
+        Some(meta.clone())
+    } else {
+        (!kept.is_empty()).then(|| parse_quote!(cfg_attr(#condition, #(#kept),*)))
+    }
+}
+
+pub(crate) fn take(attributes: &mut Vec<Attribute>) -> Vec<Helper> {
+    let mut helpers = Vec::new();
+    attributes
+        .retain_mut(|attribute| sift(&attribute.meta, &[], &mut helpers).map(|kept| attribute.meta = kept).is_some());
+    helpers
+}
+
+/// The `#[cfg]` attributes, which whatever mentions the item must carry too.
+pub(crate) fn cfgs(attributes: &[Attribute]) -> TokenStream {
+    let cfgs = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    quote!(#(#cfgs)*)
+}
+
+/// The laws of one item, and the tokens pasted among them, each with the position of the law that it stands below.
+#[derive(Default)]
+pub(crate) struct Laws {
+    pub laws: Vec<Law>,
+    pub replays: Vec<(LitStr, usize)>,
+}
+
+impl Laws {
+    pub(crate) fn of(helpers: &[Helper]) -> Result<Self> {
+        let mut found = Self::default();
+        for helper in helpers {
+            match Kind::named(&helper.name) {
+                Some(kind) => found.laws.push(Law::parse(kind, helper)?),
+                None if helper.name == "replay" => {
+                    found.replays.push((helper.token()?, found.laws.len().saturating_sub(1)))
+                }
+                None if helper.name == "with" => {
+                    return Err(helper.error("`#[with]` belongs on a parameter or a derived field"));
+                }
+                None => {}
+            }
+        }
+        match helpers.iter().find(|helper| helper.name == "replay").filter(|_| found.laws.is_empty()) {
+            Some(replay) => {
+                Err(replay
+                    .error("there is no law here to replay: paste the token directly below the law that printed it"))
+            }
+            None => Ok(found),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! One parameter: the value that is drawn for it, and how that is handed over.
+
+use super::generics::{Obstacle, bare, is_named, last_segment, type_arguments};
+use super::{pattern, tokens};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Expr, Pat, Type, parse_quote};
+
+/// How the drawn value becomes the argument.
+#[derive(Clone)]
+pub(crate) enum Passing {
+    Move,
+    /// A reference to it, or to what it points at.
+    Lend {
+        is_mut: bool,
+        through_pointer: bool,
+    },
+    /// The same inside an `Option`.
+    LendOptional {
+        is_mut: bool,
+        through_pointer: bool,
+    },
+}
+
+pub(crate) struct Parameter {
+    pub name: String,
+    pub pat: Pat,
+    pub with: Option<Expr>,
+    /// The type of the drawn value, which borrows nothing.
+    pub owned: Type,
+    /// What the value is a box of, where the signature has a reference to a type that may be unsized.
+    pub boxed: Option<Type>,
+    pub passing: Passing,
+}
+
+/// What to draw for a reference to `referent`, and whether that points at it.
+fn lender(referent: &Type, has_generator: bool) -> Result<(Type, bool), Obstacle> {
+    Ok(match bare(referent) {
+        Type::TraitObject(_) => return Obstacle::at(referent, "nothing makes a `dyn` argument"),
+        Type::Slice(syn::TypeSlice { elem, .. }) => (parse_quote!(::std::vec::Vec<#elem>), true),
+        text if is_named(text, &["str"]) => (parse_quote!(::std::string::String), true),
+        path if has_generator && is_named(path, &["Path"]) => (parse_quote!(::std::path::PathBuf), true),
+        other if has_generator => (other.clone(), false),
+        other => (parse_quote!(::std::boxed::Box<#other>), true),
+    })
+}
+
+impl Parameter {
+    /// `ty` is concrete, and has a reference without a lifetime only where it can be lent.
+    pub(crate) fn new(pat: &Pat, ty: Type, with: Option<Expr>) -> Result<Self, Obstacle> {
+        let name = if let Pat::Ident(pat) = pat {
+            syn::ext::IdentExt::unraw(&pat.ident).to_string()
+        } else {
+            tokens::text(pat)
+        };
+        let optional = last_segment(&ty)
+            .filter(|segment| segment.ident == "Option")
+            .and_then(|segment| type_arguments(segment).pop());
+        let (owned, passing, boxed) = match optional.unwrap_or(&ty) {
+            Type::Ptr(_) if with.is_none() => return Obstacle::at(&ty, "nothing makes a raw pointer"),
+            Type::Reference(reference) if reference.lifetime.is_none() => {
+                let ((owned, through_pointer), is_mut) =
+                    (lender(&reference.elem, with.is_some())?, reference.mutability.is_some());
+                match optional {
+                    Some(_) => (
+                        parse_quote!(::core::option::Option<#owned>),
+                        Passing::LendOptional { is_mut, through_pointer },
+                        None,
+                    ),
+                    None => {
+                        let boxed = (through_pointer && is_named(&owned, &["Box"])).then(|| (*reference.elem).clone());
+                        (owned, Passing::Lend { is_mut, through_pointer }, boxed)
+                    }
+                }
+            }
+            _ => (ty.clone(), Passing::Move, None),
+        };
+        Ok(Self { name, pat: pat.clone(), with, owned, boxed, passing })
+    }
+
+    pub(crate) fn is_lent_mutably(&self) -> bool {
+        matches!(self.passing, Passing::Lend { is_mut: true, .. })
+    }
+
+    /// The argument, given the place that holds the drawn value. With `shared`, it is for a law to read.
+    pub(crate) fn passed(&self, place: &TokenStream, shared: bool) -> TokenStream {
+        let borrow = |is_mut: bool, through_pointer: bool, place: &TokenStream| {
+            let (mutability, star) = ((is_mut && !shared).then(|| quote!(mut)), through_pointer.then(|| quote!(*)));
+            quote!(& #mutability #star #place)
+        };
+        match self.passing {
+            Passing::Move if shared => quote!(::autotest::__support::Tag::of(&#place).bound(&#place)),
+            Passing::Move => place.clone(),
+            Passing::Lend { is_mut, through_pointer } => borrow(is_mut, through_pointer, place),
+            Passing::LendOptional { is_mut, through_pointer } => {
+                let (outer, inner) = (borrow(is_mut, false, place), borrow(is_mut, through_pointer, &quote!(*__value)));
+                quote!(match #outer {
+                    ::core::option::Option::Some(__value) => ::core::option::Option::Some(#inner),
+                    ::core::option::Option::None => ::core::option::Option::None,
+                })
+            }
+        }
+    }
+
+    pub(crate) fn bindings(&self) -> Vec<Ident> {
+        pattern::bindings(&self.pat)
+    }
+
+    pub(crate) fn is_mentioned_in(&self, code: &impl ToTokens) -> bool {
+        self.bindings().iter().any(|name| tokens::mentions(code, name))
+    }
+}
