@@ -3,10 +3,12 @@
 mod crash;
 mod environment;
 mod examination;
+mod progress;
+mod pulse;
 mod store;
 mod watchdog;
 
-pub(crate) use watchdog::Pulse;
+pub(crate) use pulse::Pulse;
 
 use crate::laws::axis::{self, Axis};
 use crate::machine::Settings;

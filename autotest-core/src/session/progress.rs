@@ -1,0 +1,40 @@
+//! Shows on a terminal that a long search or shrink is still going.
+
+use super::{About, Pulse};
+use std::io::{IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+/// A run shows its progress once it has taken this long.
+const QUIET_PERIOD: Duration = Duration::from_secs(2);
+const REFRESH: Duration = Duration::from_millis(250);
+
+/// A line on the terminal that a long run keeps up to date.
+pub(super) struct Progress {
+    started: Instant,
+    shown: Option<Instant>,
+}
+
+impl Progress {
+    pub(super) fn new() -> Self {
+        Self { started: Instant::now(), shown: None }
+    }
+
+    pub(super) fn show(&mut self, about: &About, pulse: &Pulse) {
+        let is_due = self.shown.map_or(self.started.elapsed() > QUIET_PERIOD, |shown| shown.elapsed() > REFRESH);
+        if is_due && std::io::stderr().is_terminal() {
+            let doing = if pulse.is_shrinking() { "shrinking" } else { "searching" };
+            let line =
+                format!("{:.40}: {doing}, {} cases in {}s", about.name, pulse.runs(), self.started.elapsed().as_secs());
+            let _ = std::io::stderr().write_all(format!("\r\x1b[K{line}\r").as_bytes());
+            self.shown = Some(Instant::now());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.shown.is_some() {
+            let _ = std::io::stderr().write_all(b"\x1b[K");
+        }
+    }
+}
