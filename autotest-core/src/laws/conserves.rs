@@ -66,6 +66,11 @@ impl<S: 'static, V: 'static, F: Fn(&V, &V) -> bool> Law<S> for Conserves<S, V, F
         Needs { waits: true, ..Needs::default() }
     }
 
+    fn start(&mut self, _: &mut Case<S>) -> Verdict {
+        self.quantity.forget();
+        Ok(())
+    }
+
     fn before(&mut self, case: &mut Case<S>) -> Verdict {
         self.quantity.hold(case);
         Ok(())
@@ -73,8 +78,8 @@ impl<S: 'static, V: 'static, F: Fn(&V, &V) -> bool> Law<S> for Conserves<S, V, F
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let (old, new) = self.quantity.both(case)?;
-        if !(self.same)(&old, &new) {
-            return Failure::of_law(case.words(|| self.quantity.movement(&old, &new))).raise();
+        if !(self.same)(&old, new) {
+            return Failure::of_law(case.words(|| self.quantity.movement(&old))).raise();
         }
         if case.step.changed && !case.step.is_refused() {
             self.exercised += 1;

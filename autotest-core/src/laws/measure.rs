@@ -13,13 +13,15 @@ pub struct Measure<S, V> {
     pub(crate) text: &'static str,
     pub traits: Traits<V>,
     read: Reader<S, V>,
-    /// What it read before the step, and how that value looked then.
-    held: Option<(V, Option<String>)>,
+    /// What it last read, at which length of the history, and how that value looked then.
+    held: Option<V>,
+    held_at: usize,
+    held_text: Option<String>,
 }
 
 impl<S: 'static, V: 'static> Measure<S, V> {
     pub fn new(text: &'static str, read: impl Fn(&S, &dyn Any) -> V + Send + Sync + 'static) -> Self {
-        Self { text, traits: Traits::NONE, read: Arc::new(read), held: None }
+        Self { text, traits: Traits::NONE, read: Arc::new(read), held: None, held_at: 0, held_text: None }
     }
 
     pub fn tag(&self) -> crate::support::Tag<V> {
@@ -42,43 +44,53 @@ impl<S: 'static, V: 'static> Measure<S, V> {
     /// Makes copies for other threads, which the held value could not go to.
     pub(super) fn maker(self) -> impl Fn() -> Self + Send + Sync + 'static {
         let Self { text, traits, read, .. } = self;
-        move || Self { text, traits, read: read.clone(), held: None }
+        move || Self { text, traits, read: read.clone(), held: None, held_at: 0, held_text: None }
     }
 
+    /// A new case has begun.
+    pub(super) fn forget(&mut self) {
+        self.held_at = 0;
+    }
+
+    /// Reads the value before a step, unless it is still known from after the last one.
     #[inline(always)]
     pub(super) fn hold(&mut self, case: &Case<S>) {
-        let value = (self.read)(case.state(), case.arguments());
-        let text = case.snapshots.note(std::mem::needs_drop::<V>(), |text| self.write(&value, text));
-        self.held = Some((value, text));
-    }
-
-    fn write(&self, value: &V, text: &mut String) {
-        // Numbers are the usual case, and cannot share.
-        if size_of::<V>() >= size_of::<usize>() && !crate::support::is_primitive::<V>() {
-            debug_text::append(text, &|out| self.traits.write(value, out));
+        if self.held_at != case.step.since || case.spare.is_some() {
+            self.held = Some((self.read)(case.state(), case.arguments()));
+        }
+        // Only a value with something to drop can hold an `Rc` or an `Arc`.
+        if const { std::mem::needs_drop::<V>() } {
+            self.held_text =
+                self.held.as_ref().and_then(|value| case.snapshots.note(true, |text| self.write(value, text)));
         }
     }
 
-    /// The values before and after the step.
-    #[inline(always)]
-    pub(super) fn both(&mut self, case: &mut Case<S>) -> Verdict<(V, V)> {
-        let old = match self.held.take() {
-            Some((value, noted)) if !case.snapshots.shares() => {
-                if noted.is_some() {
-                    case.snapshots.verify(&noted, |text| self.write(&value, text))?;
-                }
-                value
-            }
-            _ => {
-                case.recall()?;
-                (self.read)(case.old(), case.arguments())
-            }
-        };
-        Ok((old, (self.read)(case.state(), case.arguments())))
+    fn write(&self, value: &V, text: &mut String) {
+        debug_text::append(text, &|out| self.traits.write(value, out));
     }
 
-    /// "… was 6 and became 5".
-    pub(super) fn movement(&self, old: &V, new: &V) -> String {
-        format!("{} was {} and became {}", self.text, self.traits.show(old), self.traits.show(new))
+    /// Reads the value after the step, and gives the one before it and that.
+    #[inline(always)]
+    pub(super) fn both(&mut self, case: &mut Case<S>) -> Verdict<(V, &V)> {
+        let Some(mut old) = self.held.take() else { unreachable!("`hold` comes before `both`") };
+        if const { std::mem::needs_drop::<V>() } {
+            if case.snapshots.shares() {
+                case.recall()?;
+                old = (self.read)(case.old(), case.arguments());
+            } else {
+                case.snapshots.verify(&self.held_text, |text| self.write(&old, text))?;
+            }
+        }
+        self.held_at = case.history.len();
+        Ok((old, self.held.insert((self.read)(case.state(), case.arguments()))))
+    }
+
+    /// "… was 6 and became 5", of the latest step.
+    pub(super) fn movement(&self, old: &V) -> String {
+        format!("{} was {} and became {}", self.text, self.traits.show(old), self.latest())
+    }
+
+    pub(super) fn latest(&self) -> String {
+        self.held.as_ref().map(|value| self.traits.show(value)).unwrap_or_default()
     }
 }

@@ -86,6 +86,11 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
         Needs { waits: true, refusals: self.strict, ..Needs::default() }
     }
 
+    fn start(&mut self, _: &mut Case<S>) -> Verdict {
+        self.value.forget();
+        Ok(())
+    }
+
     fn before(&mut self, case: &mut Case<S>) -> Verdict {
         self.value.hold(case);
         Ok(())
@@ -93,12 +98,12 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let (old, new) = self.value.both(case)?;
-        let detail = match (self.judge)(&old, &new, self.forward) {
+        let detail = match (self.judge)(&old, new, self.forward) {
             Ok(false) if self.strict && !case.step.is_wait && !case.step.is_refused() => {
                 format!(
                     "{} stayed at {}, and `strict` wants every accepted call to move it",
                     self.value.text,
-                    self.value.traits.show(&new)
+                    self.value.latest()
                 )
             }
             Ok(moved) => {
@@ -106,7 +111,7 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
                 return Ok(());
             }
             Err(Some(words)) => format!("{} {words}", self.value.text),
-            Err(None) => case.words(|| self.value.movement(&old, &new)),
+            Err(None) => case.words(|| self.value.movement(&old)),
         };
         Failure::of_law(detail).raise()
     }

@@ -1,8 +1,11 @@
 //! One constructor, method or clock, with its types erased.
 
+use super::Case;
 use crate::Source;
+use crate::laws::Law;
 use crate::runtime::{self, Runtime};
 use crate::source::{Constants, Skip};
+use crate::trial::{Phase, Verdict};
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -60,6 +63,8 @@ pub(crate) trait Body<S>: Send + Sync {
     fn allows(&self, state: Option<&S>, arguments: &dyn Any) -> bool;
     /// Leaves the slot empty if the call consumed the state and gave none back.
     fn perform(&self, slot: &mut Option<S>, arguments: &mut dyn Any, context: &mut Context) -> Answer;
+    /// Draws the call that is open `at`, shows it to the law if it is judged, and performs it, all in one go.
+    fn call(&self, case: &mut Case<S>, law: &mut dyn Law<S>, at: usize) -> Verdict<Option<Answer>>;
 }
 
 struct Typed<A, D, R, P> {
@@ -71,7 +76,7 @@ struct Typed<A, D, R, P> {
 
 const OWN_ARGUMENTS: &str = "an operation is given only the arguments that it drew";
 
-impl<S, A: 'static, D, R, P> Body<S> for Typed<A, D, R, P>
+impl<S: 'static, A: 'static, D, R, P> Body<S> for Typed<A, D, R, P>
 where
     D: Fn(Option<&S>, &mut Source) -> Option<A> + Send + Sync,
     R: Fn(Option<&S>, &A) -> bool + Send + Sync,
@@ -100,6 +105,22 @@ where
         let Some(held) = arguments.downcast_mut::<Option<A>>() else { unreachable!("{OWN_ARGUMENTS}") };
         let Some(arguments) = held.take() else { unreachable!("{OWN_ARGUMENTS}") };
         (self.perform)(slot, arguments, context)
+    }
+
+    fn call(&self, case: &mut Case<S>, law: &mut dyn Law<S>, at: usize) -> Verdict<Option<Answer>> {
+        let (state, source) = (case.world.state.as_ref(), &mut case.world.context.source);
+        let Some(arguments) = (self.draw)(state, source) else { return Ok(None) };
+        if !(self.requires)(state, &arguments) {
+            source.skip = Skip::Requires;
+            return Ok(None);
+        }
+        source.close_free_call(at);
+        if case.step.judged {
+            case.phase = Phase::Law;
+            law.before(case)?;
+        }
+        case.phase = Phase::Call;
+        Ok(Some((self.perform)(&mut case.world.state, arguments, &mut case.world.context)))
     }
 }
 

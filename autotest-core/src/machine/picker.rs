@@ -10,7 +10,8 @@ pub(super) struct Picker {
     /// Out of 256: the last operation is called again, and the bag is filled anew.
     repeat: u8,
     refill: u8,
-    last: usize,
+    /// Picked a step early, so that the processor knows by then where the call goes.
+    ahead: usize,
 }
 
 impl Picker {
@@ -18,9 +19,9 @@ impl Picker {
     pub(super) fn begin(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
         let word = dice.word() as usize;
         self.repeat = if evenly { 0 } else { [0, 0, 0, 0, 0, 100, 180, 235][word & 7] };
-        self.refill = if evenly { 0 } else { [0, 0, 8, 24][word >> 3 & 3] };
+        self.refill = if evenly { 0 } else { [0, 0, 5, 14][word >> 3 & 3] };
         self.fill(dice, judged, evenly || word >> 5 & 3 == 0);
-        self.last = self.bag[dice.below(self.bag.len())];
+        self.ahead = self.bag[dice.below(self.bag.len())];
     }
 
     fn fill(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
@@ -54,15 +55,15 @@ impl Picker {
     /// After a few `misses`, where no call could be made, every operation is in play again.
     #[inline(always)]
     pub(super) fn next(&mut self, dice: &mut Dice, judged: &[bool], misses: usize) -> usize {
-        let word = dice.word();
+        let (word, now) = (dice.word(), self.ahead);
         if misses > 3 {
-            self.last = scale(word, judged.len());
-        } else if word as u8 >= self.repeat {
-            if ((word >> 8) as u8) < self.refill {
-                self.fill(dice, judged, false);
-            }
-            self.last = self.bag[scale(word, self.bag.len())];
+            return scale(word, judged.len());
         }
-        self.last
+        if ((word >> 8) as u8) < self.refill {
+            self.fill(dice, judged, false);
+        }
+        let bag: &[usize] = &self.bag;
+        self.ahead = [bag[scale(word, bag.len())], now][((word as u8) < self.repeat) as usize];
+        now
     }
 }

@@ -38,8 +38,8 @@ impl Search {
         let is_early = self.made <= self.ramp;
         let longest = if is_early { self.steps.min(1 + self.made as usize) } else { self.steps };
         let word = self.dice.word();
-        // Watching teaches less and less, so it thins out from one case in 8 to one in 64.
-        let watch_one_in = (self.made / 64).clamp(8, 64);
+        // Watching teaches less and less, so it thins out from one case in 8 to one in 512.
+        let watch_one_in = (self.made / 32).clamp(8, 512);
         let mut script = Script {
             seed: self.dice.word(),
             mode: Mode::Search,
@@ -53,9 +53,9 @@ impl Search {
                     && (self.made <= 12 || (word >> 8).is_multiple_of(watch_one_in))),
             careful,
         };
-        let guided_share = if self.novelty.is_paying() { 120 } else { 4 };
+        let guided_share = if self.novelty.is_paying() { 480 } else { (16_384 / self.made).clamp(1, 32) as usize };
         if !is_early
-            && self.dice.chance(guided_share)
+            && self.dice.below(1024) < guided_share
             && self.novelty.affords_watching(self.made)
             && let Some((prefix, calls)) = self.novelty.promising(self.steps)
         {

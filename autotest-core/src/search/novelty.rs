@@ -1,5 +1,6 @@
 //! Keeps the prefixes that reached a new kind of state, so that the search can go on from there.
 
+use crate::hash::combine;
 use crate::tape::Choice;
 use std::sync::Arc;
 
@@ -11,11 +12,19 @@ const REWARD: u32 = 150;
 /// How much state text may be read for each case, on average.
 const BYTES_PER_CASE: u64 = 16 << 10;
 
+/// Sizes up to `exact` stand for themselves, and others for their order of magnitude.
+#[inline(always)]
+pub(super) fn bucket(size: u128, exact: u128) -> u64 {
+    if size <= exact { size as u64 } else { 256 - size.leading_zeros() as u64 }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Feature {
     hits: u16,
     /// The fewest calls that it has been reached in.
     fewest_calls: u16,
+    /// Of a place in the state: it has held a large number, so it is an amount and not a stage or a count.
+    is_amount: bool,
 }
 
 struct Prefix {
@@ -50,10 +59,20 @@ impl Novelty {
         self.bytes_read += bytes as u64;
     }
 
-    /// The state has the feature with this hash, after so many calls.
+    /// The state has `number` at `place`. Each small value of a stage or a count is a feature, and of an amount only zero.
     #[inline(always)]
-    pub(super) fn note(&mut self, hash: u64, calls: usize) {
-        let index = hash as usize % FEATURES;
+    pub(super) fn note_number(&mut self, place: u64, number: i128, calls: usize) {
+        let (size, place_feature) = (number.unsigned_abs(), &mut self.features[place as usize % FEATURES]);
+        place_feature.is_amount |= size > 255;
+        let bucket =
+            if place_feature.is_amount { (size > 0) as u64 + (size >> 31 > 0) as u64 } else { bucket(size, 24) };
+        self.note(place, bucket << 1 | (number < 0) as u64, calls);
+    }
+
+    /// The state has the feature `what` at `place`, after so many calls.
+    #[inline(always)]
+    pub(super) fn note(&mut self, place: u64, what: u64, calls: usize) {
+        let index = combine(place.rotate_left(17), what) as usize % FEATURES;
         let feature = &mut self.features[index];
         if feature.hits == 0 {
             self.credit = REWARD;

@@ -1,11 +1,10 @@
 //! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
 
-use super::Novelty;
+use super::novelty::{Novelty, bucket};
 use crate::hash::combine;
 use crate::source::{Constants, Source};
 
 const MOST_BYTES: usize = 2048;
-const MOST_VALUES: usize = 48;
 const MOST_DEPTH: usize = 8;
 
 enum Token<'a> {
@@ -23,9 +22,10 @@ enum Token<'a> {
     Close,
 }
 
+/// Says whether the text has a set or a map in it.
 #[inline(always)]
-fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) {
-    let bytes = text.as_bytes();
+fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> bool {
+    let (bytes, mut has_table) = (text.as_bytes(), false);
     let (mut at, end) = (0, bytes.len().min(MOST_BYTES));
     while at < end {
         let (start, byte) = (at, bytes[at]);
@@ -69,19 +69,17 @@ fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) {
                 at += 1;
             }
             b'(' | b'[' => emit(Token::Open { is_collection: byte == b'[' }),
-            b'{' => emit(Token::Open { is_collection: at < end && bytes[at] != b' ' }),
+            b'{' => {
+                let is_collection = at < end && bytes[at] != b' ';
+                has_table |= is_collection;
+                emit(Token::Open { is_collection });
+            }
             b')' | b']' | b'}' => emit(Token::Close),
             b',' => emit(Token::Comma),
             _ => {}
         }
     }
-}
-
-/// Small numbers stand for themselves, and others for their order of magnitude.
-#[inline(always)]
-fn bucket(number: i128, exact: u128) -> u64 {
-    let size = number.unsigned_abs();
-    (if size <= exact { size as u64 } else { 256 - size.leading_zeros() as u64 }) << 1 | (number < 0) as u64
+    has_table
 }
 
 /// An open bracket.
@@ -96,22 +94,31 @@ struct Level {
 }
 
 /// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
-pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) {
+pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, novelty: Option<&mut Novelty>) {
     source.seen_numbers.clear();
     source.seen_floats.clear();
     source.seen_strings.clear();
-    let calls = source.handles.position.0;
-    if let Some(novelty) = &mut novelty {
-        novelty.begin_state(state.len());
-    }
-    let mut note = |place: u64, what: u64| {
-        if let Some(novelty) = &mut novelty {
-            novelty.note(combine(combine(place, 1), what), calls);
-        }
+    let mut has_table = match novelty {
+        Some(novelty) => note_features(state, answer, source, novelty),
+        None => scan(state, |token| keep(token, source)),
     };
+    has_table |= scan(result, |token| keep(token, source));
+    // A hash table shows its entries in another order in each run, and a seed must still fix the run.
+    if has_table {
+        source.seen_numbers.sort_unstable();
+        source.seen_numbers.dedup();
+        source.seen_floats.sort_unstable_by(f64::total_cmp);
+        source.seen_strings.sort_unstable();
+    }
+}
+
+/// Keeps the values of `state` too, and says whether it has a set or a map.
+fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut Novelty) -> bool {
+    let calls = source.handles.position.0;
+    novelty.begin_state(state.len());
     // `outline` sums up the state as a whole: its flags and variants, and what is zero or empty.
     let (mut levels, mut depth, mut outline) = ([Level::default(); MOST_DEPTH], 0, 0);
-    scan(state, |token| {
+    let has_table = scan(state, |token| {
         let level = &mut levels[if depth < MOST_DEPTH { depth } else { MOST_DEPTH - 1 }];
         if level.entries == 0 && !matches!(token, Token::Close) {
             level.entries = 1;
@@ -119,11 +126,11 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
         match token {
             Token::Field(name) => level.entry = combine(level.place, name),
             Token::Word(word) => {
-                note(level.entry, word);
+                novelty.note(level.entry, word, calls);
                 outline = if level.in_collection { outline } else { combine(outline, word) };
             }
             Token::Integer(number) if !level.in_collection => {
-                note(level.entry, bucket(number, 24));
+                novelty.note_number(level.entry, number, calls);
                 outline = combine(outline, (number == 0) as u64);
             }
             Token::Comma => {
@@ -140,7 +147,7 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
             Token::Close if depth > 0 => {
                 if level.is_collection && depth < MOST_DEPTH {
                     let (place, entries) = (level.place, level.entries);
-                    note(place, bucket(entries, 64));
+                    novelty.note(place, bucket(entries as u128, 64), calls);
                     if !levels[depth - 1].in_collection {
                         outline = combine(outline, entries.min(2) as u64);
                         source.seen_numbers.push(entries);
@@ -152,18 +159,10 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
         }
         keep(token, source);
     });
-    note(3, outline);
-    note(4, answer);
-    scan(result, |token| keep(token, source));
-    if let Some(novelty) = novelty {
-        novelty.end_state(&source.tape, calls);
-    }
-    // A hash table shows its entries in another order in each run, and a seed must still fix the run.
-    source.seen_numbers.sort_unstable();
-    source.seen_numbers.dedup();
-    source.seen_floats.sort_unstable_by(f64::total_cmp);
-    source.seen_strings.sort_unstable();
-    source.seen_strings.truncate(MOST_VALUES);
+    novelty.note(3, outline, calls);
+    novelty.note(4, answer, calls);
+    novelty.end_state(&source.tape, calls);
+    has_table
 }
 
 #[inline(always)]

@@ -93,6 +93,7 @@ pub struct Source {
     value_start: usize,
     depth: u32,
     earlier_numbers: [i128; numbers::REMEMBERED],
+    recent_numbers: [i128; numbers::RECENT],
     numbers_drawn: usize,
     earlier_floats: Vec<f64>,
     earlier_strings: Vec<String>,
@@ -135,6 +136,7 @@ impl Source {
             value_start: 0,
             depth: 0,
             earlier_numbers: [0; numbers::REMEMBERED],
+            recent_numbers: [0; numbers::RECENT],
             numbers_drawn: 0,
             earlier_floats: Vec::new(),
             earlier_strings: Vec::new(),
@@ -270,6 +272,21 @@ impl Source {
         self.tape[frame.at].len = (self.tape.len() - frame.at - 1) as u32;
         (self.next, self.end) = (frame.resume, frame.outer_end);
         self.depth -= 1;
+    }
+
+    /// Opens a call where nothing is being followed, and gives its place for [`Self::close_free_call`].
+    #[inline(always)]
+    pub(crate) fn open_free_call(&mut self, operation: usize, count: usize) -> usize {
+        let at = self.tape.len();
+        self.tape.push(Choice { len: STILL_OPEN, ..Choice::new(Kind::Call, operation as i128, 0, count as i128 - 1) });
+        self.depth = 1;
+        at
+    }
+
+    #[inline(always)]
+    pub(crate) fn close_free_call(&mut self, at: usize) {
+        let tape: &mut [Choice] = &mut self.tape;
+        tape[at].len = (tape.len() - at - 1) as u32;
     }
 
     /// Closes the containers that a panic left open.

@@ -2,9 +2,27 @@
 
 use super::{Source, dice::scale};
 use crate::tape::{Choice, Kind, order::simplest_number};
+use std::hint::select_unpredictable;
 
 /// How many of a case's numbers are kept for reuse. A power of two.
 pub(super) const REMEMBERED: usize = 64;
+pub(super) const RECENT: usize = 4;
+/// Which pool a related number comes from: the code, the state, the case, the last few numbers, or the edges.
+/// There is a row for each way that the first three may be empty.
+const POOL_TURNS: [[u8; 16]; 8] = [
+    [4; 16],
+    [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4],
+    [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 4, 4, 4, 4, 4],
+    [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 4, 4, 4, 4],
+    [2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4],
+    [0, 0, 0, 0, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4],
+    [1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4],
+    [0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4],
+];
+/// How far a related number lies from the one that it comes from. The first few stand for sums, multiples and the like.
+const STEPS: [i8; 32] =
+    [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, -1, -1, -1, -1, 2, -2];
+const FARTHER_STEPS: usize = 3;
 /// The largest size that is drawn without a reason, and the largest that is taken from the state.
 const SMALL_SIZE: i128 = 255;
 const KNOWN_SIZE: i128 = 4096;
@@ -46,6 +64,11 @@ impl Span {
         Self { low: 0, high: usize::MAX as i128, ordinary_low: 0, ordinary_high: SMALL_SIZE, is_size: true }
     }
 
+    #[inline(always)]
+    fn has_extremes(&self) -> bool {
+        self.high != self.ordinary_high || self.low != self.ordinary_low
+    }
+
     /// The part from `low` on, for a range with no end.
     pub(crate) fn starting_at(self, low: i128) -> Self {
         let ordinary_high = self.ordinary_high.max(low.saturating_add(self.ordinary_high.min(16))).min(self.high);
@@ -60,7 +83,7 @@ impl Span {
 }
 
 impl Source {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn integer(&mut self, span: &Span) -> i128 {
         let followed = if self.is_free() { None } else { self.followed(Kind::Int, span.low, span.high) };
         let value = match followed {
@@ -98,7 +121,8 @@ impl Source {
     }
 
     #[inline(always)]
-    pub(crate) fn remember(&mut self, number: i128) {
+    fn remember(&mut self, number: i128) {
+        self.recent_numbers[self.numbers_drawn % RECENT] = number;
         self.earlier_numbers[self.numbers_drawn % REMEMBERED] = number;
         self.numbers_drawn += 1;
     }
@@ -109,71 +133,70 @@ impl Source {
         is_limit || !self.constants.numbers.contains(&value)
     }
 
+    /// A number from the code, the state, earlier in the case or the edge of the range, a neighbour of one, or a fresh one.
+    ///
+    /// The processor cannot guess a random branch, so both candidates are worked out and one is picked by index.
     #[inline(always)]
     fn random_integer(&mut self, span: &Span) -> i128 {
         let word = self.dice.word();
-        let roll = word as u8;
-        if roll < self.style.related
-            && let Some(value) = self.related_integer(span, word)
-        {
-            return value;
+        let is_wide = self.style.extremes && !span.is_size && span.has_extremes();
+        let fresh = self.fresh_integer(span, word, is_wide);
+        if self.style.related == 0 {
+            return fresh;
         }
-        let (low, high) = if self.style.extremes && !span.is_size && roll >= self.style.near {
-            (span.low, span.high)
-        } else {
-            (span.ordinary_low, span.ordinary_high)
-        };
-        let origin = simplest_number(low, high);
-        let downward = low < origin && (high == origin || word & 0x300 == 0);
-        let room = if downward { origin.abs_diff(low) } else { high.abs_diff(origin) };
-        let reach = if roll < self.style.near {
-            self.style.reach as u128
-        } else if word & 0x400 == 0 && !span.is_size {
-            return low.wrapping_add(self.dice.up_to(high.abs_diff(low)) as i128);
-        } else {
-            // Every order of magnitude is as likely as the next.
-            room >> scale(word, 128 - room.leading_zeros() as usize)
-        };
-        let distance = self.dice.up_to(if reach < room { reach } else { room }) as i128;
-        if downward { origin.wrapping_sub(distance) } else { origin.wrapping_add(distance) }
+        let earlier = if self.numbers_drawn < REMEMBERED { self.numbers_drawn } else { REMEMBERED };
+        let (constants, seen): (&[i128], &[i128]) = (&self.offered.numbers, &self.seen_numbers);
+        let edges = if is_wide { [span.high, span.low] } else { [span.ordinary_high, span.ordinary_low] };
+        let pools = [constants, seen, &self.earlier_numbers, &self.recent_numbers, &edges];
+        let sizes = [constants.len(), seen.len(), earlier, if earlier < RECENT { earlier } else { RECENT }, 2];
+        let filled = (sizes[0] > 0) as usize | ((sizes[1] > 0) as usize) << 1 | ((earlier > 0) as usize) << 2;
+        let pool = POOL_TURNS[filled][(word >> 8 & 15) as usize] as usize;
+        let (base, step) = (pools[pool][scale(word, sizes[pool])], (word >> 12 & 31) as usize);
+        let (mut value, roll) = (base.wrapping_add(STEPS[step] as i128), word as u8 as usize);
+        if (roll | ((step >= FARTHER_STEPS) as usize) << 8) < self.style.related as usize {
+            value = self.farther_neighbour(base, earlier).unwrap_or(base);
+        }
+        let is_related = roll < self.style.related as usize;
+        let is_ordinary = (value.wrapping_sub(span.ordinary_low) as u128)
+            <= span.ordinary_high.wrapping_sub(span.ordinary_low) as u128;
+        if span.has_extremes() && !is_ordinary && is_related && value >= span.low && value <= span.high {
+            return if self.may_go_beyond(span, value, (pool == 0).then_some(base)) { value } else { fresh };
+        }
+        [fresh, value][(is_related & is_ordinary) as usize]
     }
 
-    /// A number from earlier in the case, the state, the code or the edge of the range, or a neighbour of one.
-    fn related_integer(&mut self, span: &Span, word: u64) -> Option<i128> {
-        let (mut from_code, earlier) = (false, self.numbers_drawn.min(REMEMBERED));
-        let base = match word >> 8 & 15 {
-            0..=3 if !self.offered.numbers.is_empty() => {
-                from_code = true;
-                self.offered.numbers[scale(word, self.offered.numbers.len())]
-            }
-            2..=8 if !self.seen_numbers.is_empty() => self.seen_numbers[scale(word, self.seen_numbers.len())],
-            4..=11 if earlier > 0 => self.earlier_numbers[scale(word, earlier)],
-            0..=13 if earlier > 0 => {
-                self.earlier_numbers[(self.numbers_drawn - 1 - scale(word, earlier.min(3))) % REMEMBERED]
-            }
-            _ if self.style.extremes && !span.is_size => {
-                [span.high, span.high, span.low, span.high / 2][scale(word, 4)]
-            }
-            _ if word & 0x1_0000 == 0 => span.ordinary_low,
-            _ => span.ordinary_high,
-        };
-        let value = match word >> 12 & 15 {
-            0..=9 => base,
-            10 | 11 => base.checked_add(1)?,
-            12 | 13 => base.checked_sub(1)?,
-            _ => self.farther_neighbour(base, earlier)?,
-        };
-        let allowed = if value >= span.ordinary_low && value <= span.ordinary_high {
-            true
-        } else if value < span.low || value > span.high {
-            false
-        } else if span.is_size {
-            value <= KNOWN_SIZE || (from_code && value < i32::MAX.into() && value.abs_diff(base) <= 8)
+    /// Whether a number outside the ordinary part may be used. `constant` is the number in the code that it came from.
+    fn may_go_beyond(&self, span: &Span, value: i128, constant: Option<i128>) -> bool {
+        if span.is_size {
+            value <= KNOWN_SIZE
+                || constant.is_some_and(|constant| value < i32::MAX.into() && value.abs_diff(constant) <= 8)
         } else {
-            // Without overflow checks, only the code's own numbers and their neighbours are safe to go beyond with.
-            self.style.tolerates_extremes || (from_code && value.unsigned_abs() < span.high as u128 / 2)
+            // Without overflow checks, only the code's own numbers and their neighbours are safe.
+            self.style.tolerates_extremes || (constant.is_some() && value.unsigned_abs() < span.high as u128 / 2)
+        }
+    }
+
+    /// Near zero, of any order of magnitude, or from anywhere in the range.
+    #[inline(always)]
+    fn fresh_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> i128 {
+        let is_near = (word as u8) < self.style.near;
+        let (low, high) =
+            if is_wide && !is_near { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
+        let origin = simplest_number(low, high);
+        let downward = low < origin && (high == origin || word >> 17 & 3 == 0);
+        let room = (if downward { origin.wrapping_sub(low) } else { high.wrapping_sub(origin) }) as u128;
+        let manner = !is_near as usize * (1 + (word >> 19 & !span.is_size as u64) as usize);
+        let distance = if room < u32::MAX as u128 {
+            let (room, reach) = (room as u64, self.style.reach as u64);
+            let any_magnitude = room >> ((word >> 20 & 0xfff) * (64 - room.leading_zeros() as u64) >> 12);
+            let far = select_unpredictable(manner == 1, any_magnitude, room);
+            let most = select_unpredictable(is_near, if reach < room { reach } else { room }, far);
+            scale(word, most as usize + 1) as u128
+        } else {
+            let any_magnitude = room >> scale(word, 128 - room.leading_zeros() as usize);
+            self.dice.up_to([self.style.reach as u128, any_magnitude, room][manner])
         };
-        if allowed { Some(value) } else { None }
+        if downward { origin.wrapping_sub(distance as i128) } else { origin.wrapping_add(distance as i128) }
     }
 
     fn farther_neighbour(&mut self, base: i128, earlier: usize) -> Option<i128> {
@@ -183,11 +206,11 @@ impl Source {
         };
         match self.dice.below(8) {
             0 => base.checked_neg(),
-            1 => base.checked_add(other),
+            1 | 6 => base.checked_add(other),
             2 | 3 => base.checked_sub(other),
             4 => base.checked_mul(self.dice.one_of([2, 2, 3, 4, 10])),
             5 => Some(base / 2),
-            _ => base.checked_add(self.dice.one_of([-4, -3, -2, 2, 3, 4])),
+            _ => base.checked_add(self.dice.one_of([-4, -3, 3, 4])),
         }
     }
 }

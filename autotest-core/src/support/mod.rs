@@ -29,7 +29,7 @@ pub mod probing {
     };
 }
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 
 /// Calls a user's closure. Unlike a stored `Fn`, it lets the closure return a borrow.
 #[inline(always)]
@@ -69,10 +69,6 @@ pub fn present<S>(state: Option<S>) -> S {
         Some(state) => state,
         None => unreachable!("a method is called only when there is a state"),
     }
-}
-
-pub(crate) fn is_primitive<T: 'static>() -> bool {
-    [TypeId::of::<i64>(), TypeId::of::<u64>(), TypeId::of::<usize>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>())
 }
 
 /// Implemented by the block that gives a type its `view`. `Block` is a type of that block's own.
