@@ -5,36 +5,68 @@ use quote::ToTokens;
 
 /// The tokens as the user spaced them, on one line.
 pub(crate) fn text(tokens: &impl ToTokens) -> String {
-    fn add(text: &mut String, end: &mut Option<(usize, usize)>, piece: &str, span: Span) {
-        let (start, span) = (span.unwrap().start(), span.unwrap().end());
-        let follows_break = end.is_some_and(|end| end.0 != start.line());
-        let is_tight = follows_break && (matches!(piece, "." | ")" | "]") || text.ends_with(['(', '[']));
-        if end.is_some_and(|end| end != (start.line(), start.column())) && !is_tight {
-            text.push(' ');
-        }
-        text.push_str(piece);
-        *end = Some((span.line(), span.column()));
-    }
-    fn write(text: &mut String, end: &mut Option<(usize, usize)>, tokens: TokenStream) {
+    let mut line = Line::default();
+    line.write(tokens.to_token_stream());
+    line.text
+}
+
+/// A line and a column in the source.
+type Position = (usize, usize);
+
+#[derive(Default)]
+struct Line {
+    text: String,
+    /// Where the last piece stood.
+    last: Option<(Position, Position)>,
+}
+
+impl Line {
+    fn write(&mut self, tokens: TokenStream) {
         for token in tokens {
+            let (start, end) = extent(token.span());
             let TokenTree::Group(group) = &token else {
-                add(text, end, &token.to_string(), token.span());
+                self.add(&token.to_string(), start, end);
                 continue;
             };
             let (open, close) = match group.delimiter() {
                 Delimiter::Parenthesis => ("(", ")"),
                 Delimiter::Bracket => ("[", "]"),
                 Delimiter::Brace => ("{", "}"),
-                Delimiter::None => ("", ""),
+                Delimiter::None => {
+                    self.write(group.stream());
+                    continue;
+                }
             };
-            add(text, end, open, group.span_open());
-            write(text, end, group.stream());
-            add(text, end, close, group.span_close());
+            // syn gives both delimiters the span of the whole group.
+            self.add(open, start, (start.0, start.1 + 1));
+            self.write(group.stream());
+            self.add(close, (end.0, end.1.saturating_sub(1)), end);
         }
     }
-    let mut text = String::new();
-    write(&mut text, &mut None, tokens.to_token_stream());
-    text.trim().to_owned()
+
+    fn add(&mut self, piece: &str, start: Position, end: Position) {
+        let is_word = |char: char| char.is_alphanumeric() || char == '_';
+        let is_spaced = match self.last.replace((start, end)) {
+            None => false,
+            Some(_) if self.text.ends_with(is_word) && piece.starts_with(is_word) => true,
+            // The parts of `'a` and of `.0.1` share one span.
+            Some(last) if last == (start, end) => false,
+            Some((_, last)) if last.0 == start.0 && last.1 <= start.1 => last.1 < start.1,
+            // After a line break, or beside a `macro_rules` fragment, the source does not tell.
+            Some(_) => {
+                let is_call = matches!(piece, "(" | "[" | ":") && self.text.ends_with(is_word);
+                let is_opened = self.text.ends_with(['(', '[', '.', '!']) || self.text.ends_with("::");
+                !(is_call || is_opened || matches!(piece, "." | ")" | "]" | "," | ";" | "?"))
+            }
+        };
+        self.text.extend(is_spaced.then_some(' '));
+        self.text.push_str(piece);
+    }
+}
+
+fn extent(span: Span) -> (Position, Position) {
+    let (start, end) = (span.unwrap().start(), span.unwrap().end());
+    ((start.line(), start.column()), (end.line(), end.column()))
 }
 
 /// Every identifier, at any depth, with whether a single `.` stands before it.
