@@ -1,0 +1,40 @@
+//! Calls cargo, and builds the subjects with it.
+
+use crate::Result;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+pub fn package() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder).env("CARGO_TERM_COLOR", "never").env("CARGO_TERM_QUIET", "false");
+    command
+}
+
+/// Runs cargo to its end, and gives its log.
+pub fn finish(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    if output.status.success() { Ok(log) } else { Err(format!("cargo failed:\n{log}").into()) }
+}
+
+/// Builds the test target that holds the subjects, and gives the path of its executable.
+pub fn build_subjects(profile: Profile) -> Result<PathBuf> {
+    let profile = match profile {
+        Profile::Debug => "test",
+        Profile::Release => "release",
+    };
+    let log = finish(command(package()).args(["test", "--no-run", "--test", "subjects", "--profile", profile]))?;
+    let path =
+        log.lines().find_map(|line| line.trim().strip_prefix("Executable ")?.split_once('(')?.1.strip_suffix(')'));
+    Ok(package().join(path.ok_or("cargo named no test executable")?))
+}

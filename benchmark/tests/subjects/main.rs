@@ -1,0 +1,18 @@
+//! The code under test. It is a test target because autotest's attributes expand only there.
+//!
+//! The driver runs three tests to a process: `a_start`, one subject, `z_finish`. On one thread, the harness runs them
+//! in the order of their names.
+
+mod machines;
+mod readings;
+mod settings;
+
+#[test]
+fn a_start() {
+    readings::start();
+}
+
+#[test]
+fn z_finish() {
+    readings::print();
+}
