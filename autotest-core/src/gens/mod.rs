@@ -12,11 +12,18 @@
 
 mod collections;
 mod combinators;
+mod ecosystem;
 mod numbers;
 mod standard;
 
 pub use collections::{collection, string, vec};
 pub use combinators::{BoxedGenerator, Gen, any, built, from_fn, just, of, one_of, option, select};
+#[cfg(feature = "arbitrary")]
+pub use ecosystem::arbitrary::arbitrary;
+#[cfg(feature = "proptest")]
+pub use ecosystem::proptest::proptest;
+#[cfg(feature = "regex")]
+pub use ecosystem::regex::regex;
 pub use numbers::any_float;
 pub(crate) use standard::optional;
 

@@ -189,7 +189,7 @@ impl Generate for Duration {
 }
 
 /// Nanoseconds: none, whole milliseconds, or any.
-fn fraction(source: &mut Source) -> u32 {
+pub(super) fn fraction(source: &mut Source) -> u32 {
     source.variant(3, &[], &|_, _| true, |source, position| match position {
         0 => 0,
         1 => u32::between(source, 0, 999) * 1_000_000,

@@ -1,0 +1,10 @@
+//! Byte buffers.
+
+use super::{aim, generate};
+use crate::source::UNBOUNDED;
+use ::bytes::{Bytes, BytesMut};
+
+generate! {
+    Bytes: Tree = |source| source.items(0, UNBOUNDED, aim::byte).into();
+    BytesMut: Tree = |source| source.any::<Bytes>()[..].into();
+}
