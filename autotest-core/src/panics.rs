@@ -81,7 +81,8 @@ pub(crate) fn overflow_is_checked() -> bool {
 
 impl Panic {
     pub(crate) fn is_overflow(&self) -> bool {
-        self.message.to_lowercase().contains("overflow")
+        // Date libraries say the second. An index out of range is followed by a length, and is no overflow.
+        self.message.to_lowercase().contains("overflow") || self.message.ends_with("out of range")
     }
 
     /// Whether tokio complained that it is not running.

@@ -18,7 +18,7 @@ impl Picker {
     /// Sets the leanings of a new case. `judged` says which operations the law is about.
     pub(super) fn begin(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
         let word = dice.word() as usize;
-        self.repeat = if evenly { 0 } else { [0, 0, 0, 0, 0, 100, 180, 235][word & 7] };
+        self.repeat = if evenly { [0, 0, 0, 160][word & 3] } else { [0, 0, 0, 0, 0, 100, 180, 235][word & 7] };
         self.refill = if evenly { 0 } else { [0, 0, 5, 14][word >> 3 & 3] };
         self.fill(dice, judged, evenly || word >> 5 & 3 == 0);
         self.ahead = self.bag[dice.below(self.bag.len())];

@@ -34,13 +34,17 @@ impl Search {
 
     /// `careful`: the law has yet to be exercised, and only watching can show that it was.
     pub(crate) fn next(&mut self, careful: bool) -> Script {
+        self.novelty.begin_case();
+        if let Some(script) = self.guided(careful) {
+            return script;
+        }
         self.made += 1;
         let is_early = self.made <= self.ramp;
         let longest = if is_early { self.steps.min(1 + self.made as usize) } else { self.steps };
         let word = self.dice.word();
         // Watching teaches less and less, so it thins out from one case in 8 to one in 512.
         let watch_one_in = (self.made / 32).clamp(8, 512);
-        let mut script = Script {
+        Script {
             seed: self.dice.word(),
             mode: Mode::Search,
             input: None,
@@ -52,20 +56,27 @@ impl Search {
                 || (self.novelty.affords_watching(self.made)
                     && (self.made <= 12 || (word >> 8).is_multiple_of(watch_one_in))),
             careful,
-        };
-        let guided_share = if self.novelty.is_paying() { 480 } else { (16_384 / self.made).clamp(1, 32) as usize };
-        if !is_early
-            && self.dice.below(1024) < guided_share
-            && self.novelty.affords_watching(self.made)
-            && let Some((prefix, calls)) = self.novelty.promising(self.steps)
-        {
-            let room = self.steps - calls;
-            (script.input, script.watched) = (Some(prefix), true);
-            script.calls = room.min(1 + self.dice.below(if word >> 1 & 15 == 0 { 24 } else { 4 }));
-            if word >> 5 & 7 == 0 {
-                script.mutation = (384 / (calls + 3)).max(4) as u8;
-            }
         }
-        script
+    }
+
+    /// A short case that goes on from a rare state. There are many of them while they keep finding new states.
+    fn guided(&mut self, careful: bool) -> Option<Script> {
+        let share = if self.novelty.is_paying() { 800 } else { (32_768 / (self.made + 1)).clamp(1, 64) as usize };
+        if self.made <= self.ramp || self.dice.below(1024) >= share || !self.novelty.affords_watching(self.made) {
+            return None;
+        }
+        let (prefix, calls) = self.novelty.promising(self.steps)?;
+        let (longest, mutates) = (self.dice.one_of([1, 2, 2, 3, 3, 4, 6, 24]), self.dice.chance(24));
+        Some(Script {
+            seed: self.dice.word(),
+            mode: Mode::Search,
+            input: Some(prefix),
+            mutation: if mutates { (384 / (calls + 3)).max(4) as u8 } else { 0 },
+            calls: (self.steps - calls).min(1 + self.dice.below(longest)),
+            size: u32::MAX,
+            extremes: self.extremes,
+            watched: true,
+            careful,
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::novelty::{Novelty, bucket};
 use crate::hash::combine;
 use crate::source::{Constants, Source};
 
-const MOST_BYTES: usize = 2048;
+const MOST_BYTES: usize = 4096;
 const MOST_DEPTH: usize = 8;
 
 enum Token<'a> {
@@ -17,6 +17,7 @@ enum Token<'a> {
     Word(u64),
     Open {
         is_collection: bool,
+        is_table: bool,
     },
     Comma,
     Close,
@@ -68,11 +69,15 @@ fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> bool {
                 }
                 at += 1;
             }
-            b'(' | b'[' => emit(Token::Open { is_collection: byte == b'[' }),
+            b'(' | b'[' => emit(Token::Open { is_collection: byte == b'[', is_table: false }),
             b'{' => {
                 let is_collection = at < end && bytes[at] != b' ';
+                if is_collection && end < bytes.len() {
+                    // Which of its entries fit would differ from run to run.
+                    break;
+                }
                 has_table |= is_collection;
-                emit(Token::Open { is_collection });
+                emit(Token::Open { is_collection, is_table: is_collection });
             }
             b')' | b']' | b'}' => emit(Token::Close),
             b',' => emit(Token::Comma),
@@ -91,6 +96,7 @@ struct Level {
     entries: i128,
     is_collection: bool,
     in_collection: bool,
+    in_table: bool,
 }
 
 /// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
@@ -118,11 +124,22 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
     novelty.begin_state(state.len());
     // `outline` sums up the state as a whole: its flags and variants, and what is zero or empty.
     let (mut levels, mut depth, mut outline) = ([Level::default(); MOST_DEPTH], 0, 0);
+    let (mut fingerprint, mut position) = (1_u64, 0);
     let has_table = scan(state, |token| {
         let level = &mut levels[if depth < MOST_DEPTH { depth } else { MOST_DEPTH - 1 }];
         if level.entries == 0 && !matches!(token, Token::Close) {
             level.entries = 1;
         }
+        let value = match token {
+            Token::Integer(number) => number as u64,
+            Token::Word(word) => word,
+            Token::Quoted(text) => crate::hash::of_bytes(text.as_bytes()),
+            Token::Float(float) => float.to_bits(),
+            _ => 0,
+        };
+        // A sum does not depend on the order of a table's entries.
+        position += !level.in_table as u64;
+        fingerprint = fingerprint.wrapping_add(combine(value, if level.in_table { 0 } else { position << 32 }));
         match token {
             Token::Field(name) => level.entry = combine(level.place, name),
             Token::Word(word) => {
@@ -137,11 +154,12 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
                 level.entries += 1;
                 level.entry += !level.is_collection as u64;
             }
-            Token::Open { is_collection } => {
+            Token::Open { is_collection, is_table } => {
                 let (place, in_collection) = (combine(level.entry, 2), is_collection || level.in_collection);
+                let in_table = is_table || level.in_table;
                 depth += 1;
                 if depth < MOST_DEPTH {
-                    levels[depth] = Level { place, entry: place, entries: 0, is_collection, in_collection };
+                    levels[depth] = Level { place, entry: place, entries: 0, is_collection, in_collection, in_table };
                 }
             }
             Token::Close if depth > 0 => {
@@ -161,7 +179,7 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
     });
     novelty.note(3, outline, calls);
     novelty.note(4, answer, calls);
-    novelty.end_state(&source.tape, calls);
+    novelty.end_state(&source.tape, calls, fingerprint);
     has_table
 }
 

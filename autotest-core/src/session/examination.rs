@@ -131,9 +131,11 @@ impl Examination<'_> {
         while completed < cases && tries > 0 && !is_done(self) && !self.pulse.is_abandoned() {
             let script = search.next(!self.is_exercised);
             let verdict = self.subject.run(&mut Trial { novelty: Some(&mut search.novelty), ..Trial::of(&script) });
-            (tries, self.cases) = (tries - 1, self.cases + 1);
+            // Guided cases are short, and come on top.
+            let counts = u64::from(script.input.is_none());
+            (tries, self.cases) = (tries - counts, self.cases + counts);
             match verdict.err().map(|stop| *stop) {
-                None => completed += 1,
+                None => completed += counts,
                 Some(Stop::Failed(failure)) => {
                     if let Some(failure) = self.unless_set_aside(failure) {
                         let (case, mut report) = (self.cases, self.report(failure));

@@ -60,6 +60,11 @@ pub(crate) struct Style {
     /// Out of 256, cumulative: a number is related to a known one, else near zero, else from anywhere.
     pub related: u8,
     pub near: u8,
+    /// Which columns of the table of pools related numbers use: the first, and a mask for the offset from it.
+    pub first_turn: u8,
+    pub turns: u8,
+    /// Out of 32: a related number is computed from two known ones.
+    pub farther: u8,
     /// How far "near zero" reaches.
     pub reach: u32,
     /// The longest that an ordinary list gets.
@@ -78,6 +83,9 @@ impl Style {
     pub(crate) const PLAIN: Self = Self {
         related: 0,
         near: 0,
+        first_turn: 0,
+        turns: 15,
+        farther: 0,
         reach: 1,
         length: 1,
         extremes: false,
@@ -87,7 +95,23 @@ impl Style {
     };
 
     pub(super) fn choose(dice: &mut Dice, script: &Script) -> Self {
-        Self { mutation: script.mutation, ..Self::from_word(dice.word(), script.size, script.extremes) }
+        let word = dice.word();
+        let style = Self { mutation: script.mutation, ..Self::from_word(word, script.size, script.extremes) };
+        match word >> 16 & 15 {
+            // Several arguments at once from the code,
+            0 | 1 => Self { related: 235, near: 245, turns: 3, farther: 1, ..style },
+            // or from the state,
+            2..=4 if script.watched => Self { related: 200, near: 220, first_turn: 4, turns: 3, farther: 9, ..style },
+            // or with no leaning at all, where any one value may be the way on.
+            5..=11 if script.input.is_some() => Self { related: 70, near: 70, farther: 6, ..style },
+            _ if script.watched => Self { farther: 6, ..style },
+            _ => style,
+        }
+    }
+
+    /// Whether the case draws nearly everything from the code.
+    pub(super) fn is_literal(&self) -> bool {
+        self.turns < 15 && self.first_turn == 0
     }
 
     fn from_word(word: u64, size: u32, extremes: bool) -> Self {
@@ -102,6 +126,9 @@ impl Style {
         Self {
             related,
             near,
+            first_turn: 0,
+            turns: 15,
+            farther: 2,
             reach: REACHES[word >> 3 & 7],
             length: if length < size { length } else { size },
             extremes: extremes && word >> 9 & 7 < 3,

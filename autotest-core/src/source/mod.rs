@@ -96,6 +96,7 @@ pub struct Source {
     recent_numbers: [i128; numbers::RECENT],
     numbers_drawn: usize,
     earlier_floats: Vec<f64>,
+    earlier_waits: Vec<i128>,
     earlier_strings: Vec<String>,
     earlier_values: Vec<(TypeId, usize)>,
 }
@@ -139,6 +140,7 @@ impl Source {
             recent_numbers: [0; numbers::RECENT],
             numbers_drawn: 0,
             earlier_floats: Vec::new(),
+            earlier_waits: Vec::new(),
             earlier_strings: Vec::new(),
             earlier_values: Vec::new(),
         }
@@ -162,6 +164,7 @@ impl Source {
         self.seen_floats.clear();
         self.seen_strings.clear();
         self.earlier_floats.clear();
+        self.earlier_waits.clear();
         self.earlier_strings.clear();
     }
 

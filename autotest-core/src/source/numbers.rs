@@ -7,22 +7,48 @@ use std::hint::select_unpredictable;
 /// How many of a case's numbers are kept for reuse. A power of two.
 pub(super) const REMEMBERED: usize = 64;
 pub(super) const RECENT: usize = 4;
-/// Which pool a related number comes from: the code, the state, the case, the last few numbers, or the edges.
+/// Which pool a related number comes from: the code, the state, the case, the last few numbers, the edges or the powers.
 /// There is a row for each way that the first three may be empty.
 const POOL_TURNS: [[u8; 16]; 8] = [
-    [4; 16],
-    [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4],
-    [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 4, 4, 4, 4, 4],
-    [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 4, 4, 4, 4],
-    [2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4],
-    [0, 0, 0, 0, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4],
-    [1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4],
-    [0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4],
+    [4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5],
+    [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 5, 5],
+    [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 4, 4, 4, 5, 5],
+    [0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 0, 4, 4, 4, 5, 5],
+    [2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5],
+    [0, 0, 0, 0, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5],
+    [1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5],
+    [0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5],
+];
+/// Where encodings, buffers and round amounts tend to change.
+const POWERS: [i128; 24] = [
+    8,
+    16,
+    32,
+    64,
+    128,
+    256,
+    512,
+    1 << 10,
+    1 << 11,
+    1 << 12,
+    1 << 14,
+    1 << 15,
+    1 << 16,
+    1 << 21,
+    1 << 24,
+    1 << 31,
+    1 << 32,
+    1 << 53,
+    10,
+    100,
+    1000,
+    10_000,
+    100_000,
+    1_000_000,
 ];
 /// How far a related number lies from the one that it comes from. The first few stand for sums, multiples and the like.
 const STEPS: [i8; 32] =
     [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, -1, -1, -1, -1, 2, -2];
-const FARTHER_STEPS: usize = 3;
 /// The largest size that is drawn without a reason, and the largest that is taken from the state.
 const SMALL_SIZE: i128 = 255;
 const KNOWN_SIZE: i128 = 4096;
@@ -147,14 +173,16 @@ impl Source {
         let earlier = if self.numbers_drawn < REMEMBERED { self.numbers_drawn } else { REMEMBERED };
         let (constants, seen): (&[i128], &[i128]) = (&self.offered.numbers, &self.seen_numbers);
         let edges = if is_wide { [span.high, span.low] } else { [span.ordinary_high, span.ordinary_low] };
-        let pools = [constants, seen, &self.earlier_numbers, &self.recent_numbers, &edges];
-        let sizes = [constants.len(), seen.len(), earlier, if earlier < RECENT { earlier } else { RECENT }, 2];
+        let pools = [constants, seen, &self.earlier_numbers, &self.recent_numbers, &edges, &POWERS];
+        let sizes =
+            [constants.len(), seen.len(), earlier, if earlier < RECENT { earlier } else { RECENT }, 2, POWERS.len()];
         let filled = (sizes[0] > 0) as usize | ((sizes[1] > 0) as usize) << 1 | ((earlier > 0) as usize) << 2;
-        let pool = POOL_TURNS[filled][(word >> 8 & 15) as usize] as usize;
+        let pool =
+            POOL_TURNS[filled][(self.style.first_turn + ((word >> 8) as u8 & self.style.turns)) as usize] as usize;
         let (base, step) = (pools[pool][scale(word, sizes[pool])], (word >> 12 & 31) as usize);
         let (mut value, roll) = (base.wrapping_add(STEPS[step] as i128), word as u8 as usize);
-        if (roll | ((step >= FARTHER_STEPS) as usize) << 8) < self.style.related as usize {
-            value = self.farther_neighbour(base, earlier).unwrap_or(base);
+        if (roll | ((step >= self.style.farther as usize) as usize) << 8) < self.style.related as usize {
+            value = self.farther_neighbour(base, fresh, earlier).unwrap_or(base);
         }
         let is_related = roll < self.style.related as usize;
         let is_ordinary = (value.wrapping_sub(span.ordinary_low) as u128)
@@ -188,8 +216,9 @@ impl Source {
         let manner = !is_near as usize * (1 + (word >> 19 & !span.is_size as u64) as usize);
         let distance = if room < u32::MAX as u128 {
             let (room, reach) = (room as u64, self.style.reach as u64);
-            let any_magnitude = room >> ((word >> 20 & 0xfff) * (64 - room.leading_zeros() as u64) >> 12);
-            let far = select_unpredictable(manner == 1, any_magnitude, room);
+            let any_magnitude = room >> (((word >> 20 & 0xfff) * (64 - room.leading_zeros() as u64)) >> 12);
+            // A handful of values are alternatives, with no magnitudes to spread over.
+            let far = select_unpredictable(manner == 1 && room > 32, any_magnitude, room);
             let most = select_unpredictable(is_near, if reach < room { reach } else { room }, far);
             scale(word, most as usize + 1) as u128
         } else {
@@ -199,18 +228,32 @@ impl Source {
         if downward { origin.wrapping_sub(distance as i128) } else { origin.wrapping_add(distance as i128) }
     }
 
-    fn farther_neighbour(&mut self, base: i128, earlier: usize) -> Option<i128> {
+    /// A sum, a difference or a multiple of known numbers: above all, what is left between an amount and a limit.
+    fn farther_neighbour(&mut self, base: i128, fresh: i128, earlier: usize) -> Option<i128> {
         let other = match self.dice.pick(&self.seen_numbers) {
-            Some(&seen) if self.dice.chance(128) => seen,
+            Some(&seen) if self.dice.chance(190) => seen,
             _ => self.earlier_numbers[..earlier].get(self.dice.below(earlier)).copied().unwrap_or(1),
         };
-        match self.dice.below(8) {
+        match self.dice.below(12) {
             0 => base.checked_neg(),
-            1 | 6 => base.checked_add(other),
+            1 => base.checked_add(other),
             2 | 3 => base.checked_sub(other),
-            4 => base.checked_mul(self.dice.one_of([2, 2, 3, 4, 10])),
-            5 => Some(base / 2),
+            4..=7 => {
+                // The larger of two constants is the likelier limit.
+                let limit = self.dice.pick(&self.offered.numbers).max(self.dice.pick(&self.offered.numbers));
+                limit.unwrap_or(&base).checked_sub(other)?.checked_add(self.dice.one_of([0, 0, 0, 1]))
+            }
+            8 => base.checked_mul(self.dice.one_of([2, 2, 3, 4, 10])),
+            9 => Some(base / 2),
+            10 => fresh.checked_sub(fresh.checked_rem(base)?),
             _ => base.checked_add(self.dice.one_of([-4, -3, 3, 4])),
         }
+    }
+
+    /// A number from the state or from earlier in the case.
+    pub(super) fn known_number(&mut self) -> Option<i128> {
+        let earlier = &self.earlier_numbers[..self.numbers_drawn.min(REMEMBERED)];
+        let pool = if self.seen_numbers.is_empty() || self.dice.chance(150) { earlier } else { &self.seen_numbers };
+        self.dice.pick(pool).copied()
     }
 }

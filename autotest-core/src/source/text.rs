@@ -86,7 +86,7 @@ impl Source {
         if self.dice.chance(self.style.related.max(70))
             && let Some(known) = self.known_string()
         {
-            return if self.dice.chance(180) { known } else { self.altered(known) };
+            return if self.dice.chance(165) { known } else { self.altered(known) };
         }
         let length = self.random_length(0, super::structure::UNBOUNDED);
         let mut string = String::with_capacity(length);
@@ -109,23 +109,30 @@ impl Source {
 
     fn known_string(&mut self) -> Option<String> {
         let pools = [&self.offered.strings, &self.earlier_strings, &self.seen_strings, &self.earlier_strings];
-        let first = self.dice.below(pools.len());
+        let first = if self.style.is_literal() && self.dice.chance(190) { 0 } else { self.dice.below(pools.len()) };
         let pool = (0..pools.len()).map(|turn| pools[(first + turn) % pools.len()]).find(|pool| !pool.is_empty())?;
         self.dice.pick(pool).cloned()
     }
 
     /// A string that is nearly `known`.
     fn altered(&mut self, mut known: String) -> String {
-        match self.dice.below(10) {
-            0 => known = known.to_uppercase(),
-            1 => known = known.to_lowercase(),
-            2 => drop(known.pop()),
-            3 => known.insert(0, self.random_char()),
-            4 => known.push(self.random_char()),
-            5 => known.push(' '),
-            6 => known = known.repeat(2),
-            7 => known += &self.dice.pick(&self.offered.numbers).map_or_else(|| "0".to_owned(), i128::to_string),
-            _ => known += &self.known_string().unwrap_or_default(),
+        // A word that ends in a separator is waiting for what comes after it.
+        let is_prefix = known.len() > 1 && known.ends_with(|char: char| !char.is_alphanumeric());
+        match if is_prefix && self.dice.chance(170) { 8 + self.dice.below(5) } else { self.dice.below(15) } {
+            0 | 1 => known = known.to_uppercase(),
+            2 => known = known.to_lowercase(),
+            3 => drop(known.pop()),
+            4 => known.insert(0, self.random_char()),
+            5 => known.push(self.random_char()),
+            6 => known.push(' '),
+            7 => known = known.repeat(2),
+            8..=10 => {
+                let number = self.dice.pick(&self.offered.numbers).copied().unwrap_or(0);
+                known += &number.saturating_add(self.dice.one_of([0, 0, 1, -1])).to_string();
+            }
+            11 | 13 => known += &self.known_string().unwrap_or_default(),
+            12 => known.extend((0..=self.dice.below(6)).map(|_| self.random_char())),
+            _ => known = (0..=self.dice.below(6)).map(|_| self.random_char()).chain(known.chars()).collect(),
         }
         known.chars().take(1024).collect()
     }
