@@ -10,6 +10,7 @@
 //! | Room | How many more answers there may be. It makes a case with one more answer count as simpler. |
 //! | Seed | What the tree grows from. |
 //! | Answers | A group of words. Each has a leading 1, and then a bit for each answer. |
+//! | Check | A hash of both. Answers that another pass has moved to another seed would give any value, so they are dropped. |
 //! | Next | 0 or 1 as above. Any other number gives no answer. |
 
 use super::aim;
@@ -65,7 +66,9 @@ fn read(source: &mut Source) -> (u64, Vec<bool>, u64) {
             answers.extend((0..bits.max(1).ilog2()).rev().map(|bit| bits >> bit & 1 == 1));
         }
     });
-    answers.truncate(MOST_ANSWERS);
+    if word(source, 0) != check(seed, &answers) || answers.len() > MOST_ANSWERS {
+        answers.clear();
+    }
     (seed, answers, word(source, u64::MAX))
 }
 
@@ -77,9 +80,14 @@ fn write(source: &mut Source, seed: u64, answers: &[bool], is_finished: bool) {
     group.len = words.len() as u32;
     source.tape.extend([fixed((MOST_ANSWERS - answers.len()) as u64), fixed(seed), group]);
     source.tape.extend(words.map(|word| fixed(word.iter().fold(1, |bits, &answer| bits << 1 | u64::from(answer)))));
+    source.tape.push(fixed(check(seed, answers)));
     // The shrinker lowers equal numbers together, which is right only for values that are equal too.
     let undecided = i128::from(16 + (seed & 0xffff) * 16);
     source.tape.push(if is_finished { fixed(2) } else { Choice::new(Kind::Int, undecided, 0, undecided) });
+}
+
+fn check(seed: u64, answers: &[bool]) -> u64 {
+    answers.iter().fold(hash::combine(seed, 0), |hash, &answer| hash::combine(hash, answer.into())) >> 40
 }
 
 /// The last value that was accepted, and whether the tree has no more to propose. Drops the answers to no proposal.
