@@ -56,11 +56,17 @@ pub fn collection<C: FromIterator<G::Value>, G: Generator>(
     tree(move |source| {
         let most = if item.has_no_values() { Some(0) } else { most };
         let Some(most) = most.filter(|&most| most >= least) else { discard(EMPTY_RANGE) };
-        if std::any::type_name::<C>().contains("Hash") {
+        if is_hash_table::<C>() {
             source.mark_unordered();
         }
         source.items(least, most, |source| source.draw(&item)).into_iter().collect()
     })
+}
+
+/// Judged by the name of the collection alone: a `Vec<BlockHash>` has an order.
+fn is_hash_table<C>() -> bool {
+    let name = std::any::type_name::<C>().split('<').next().unwrap_or_default();
+    name.ends_with("HashMap") || name.ends_with("HashSet")
 }
 
 /// What an `impl Iterator` argument is given.

@@ -2,7 +2,7 @@
 
 use super::{Form, Gen, Generate, Generator, combinators::tree};
 use crate::Source;
-use crate::source::Span;
+use crate::source::{Misfit, Span};
 use crate::trial::discard;
 use std::num::{NonZero, Saturating, Wrapping};
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
@@ -85,8 +85,33 @@ impl Ranged for u128 {
         if let Ok(high) = i128::try_from(high) {
             return i128::between(source, low as i128, high) as Self;
         }
+        if low > i128::MAX as Self {
+            return i128::between(source, low as i128, high as i128) as Self;
+        }
+        // As choices the range is two stretches, with a gap around zero.
+        let at = source.tape.len();
         let drawn = i128::between(source, i128::MIN, i128::MAX) as Self;
-        if (low..=high).contains(&drawn) { drawn } else { low + drawn % (high - low + 1) }
+        if (low..=high).contains(&drawn) {
+            return drawn;
+        }
+        source.note(Misfit::OutOfRange);
+        let value = if drawn < low { low + drawn % (high - low + 1) } else { high - !drawn % (high - low + 1) };
+        // The tape holds the value itself, or a token would mean another once the range is widened.
+        source.tape[at].value = value as i128;
+        value
+    }
+}
+
+impl Integer for u128 {
+    const LEAST: Self = 0;
+
+    fn at_least(source: &mut Source, low: Self) -> Self {
+        let Ok(low) = i128::try_from(low) else { return Self::between(source, low, Self::MAX) };
+        source.integer(&Span::with_ordinary(0, i128::MAX, 0, u64::MAX.into()).starting_at(low)) as Self
+    }
+
+    fn at_most(source: &mut Source, high: Self) -> Self {
+        Self::between(source, 0, high)
     }
 }
 
@@ -209,9 +234,17 @@ impl Ranged for Duration {
         let least = if seconds == low.as_secs() { low.subsec_nanos() } else { 0 };
         let most = if seconds == high.as_secs() { high.subsec_nanos() } else { NANOS as u32 - 1 };
         let millis = least.div_ceil(1_000_000)..=most / 1_000_000;
-        let nanos = source.variant(2, &[], &|_, _| true, |source, position| match position {
-            0 if !millis.is_empty() => source.draw(millis) * 1_000_000,
-            _ => u32::between(source, least, most),
+        let at = source.tape.len();
+        let nanos = source.variant(2, &[], &|_, _| true, |source, position| {
+            if position == 0 && !millis.is_empty() {
+                return source.draw(millis) * 1_000_000;
+            }
+            if position == 0 {
+                // The tape must name the unit that was used, or a wider range would read nanoseconds as milliseconds.
+                source.note(Misfit::OutOfRange);
+                source.tape[at].value = 1;
+            }
+            u32::between(source, least, most)
         });
         Self::new(seconds, nanos)
     }
