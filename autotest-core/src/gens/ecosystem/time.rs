@@ -9,7 +9,7 @@ const LAST_YEAR: i32 = 9999;
 generate! {
     Date: Fields = |source| {
         let (year, month, day) = calendar::date(source, -LAST_YEAR, LAST_YEAR);
-        Month::try_from(month).and_then(|month| Self::from_calendar_date(year, month, day)).expect("the day exists")
+        Self::from_calendar_date(year, after_january(month as usize - 1), day).expect("the day exists")
     };
     Time: Fields = |source| {
         let (hour, minute, second, nanos) = calendar::time(source);
@@ -27,5 +27,9 @@ generate! {
         Self::new(seconds, nanos as i32)
     };
     Weekday: Scalar = |source| (0..source.pick(7)).fold(Self::Monday, |day, _| day.next());
-    Month: Scalar = |source| (0..source.pick(12)).fold(Self::January, |month, _| month.next());
+    Month: Scalar = |source| after_january(source.pick(12));
+}
+
+fn after_january(months: usize) -> Month {
+    (0..months).fold(Month::January, |month, _| month.next())
 }
