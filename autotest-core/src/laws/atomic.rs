@@ -23,7 +23,7 @@ impl<S: 'static> Declaration<S> {
 
 impl<S> Law<S> for Atomic<S> {
     fn needs(&self) -> Needs {
-        Needs { refusals: !self.none_refuses, ..Needs::default() }
+        Needs { copies: true, refusals: !self.none_refuses, ..Needs::default() }
     }
 
     fn before(&mut self, case: &mut Case<S>) -> Verdict {

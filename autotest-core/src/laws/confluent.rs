@@ -77,7 +77,7 @@ impl<S> Confluent<S> {
 
 impl<S> Law<S> for Confluent<S> {
     fn needs(&self) -> Needs {
-        Needs { experiments: true, checkpoints: WINDOW, ..Needs::default() }
+        Needs { copies: true, experiments: true, checkpoints: WINDOW, ..Needs::default() }
     }
 
     fn start(&mut self, _: &mut Case<S>) -> Verdict {

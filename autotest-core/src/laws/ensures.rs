@@ -33,7 +33,13 @@ impl<S: 'static> Declaration<S> {
 
 impl<S> Law<S> for Ensures<S> {
     fn needs(&self) -> Needs {
-        Needs { refusals: true, result: self.reads_result, checkpoints: self.reads_old.into(), ..Needs::default() }
+        Needs {
+            copies: self.reads_old,
+            refusals: true,
+            result: self.reads_result,
+            checkpoints: self.reads_old.into(),
+            ..Needs::default()
+        }
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {

@@ -100,7 +100,7 @@ fn event_at<S>(case: &Case<S>, state: &S, position: usize) -> Option<String> {
 
 impl<S> Law<S> for Idempotent<S> {
     fn needs(&self) -> Needs {
-        Needs { experiments: true, change: self.has_clock, delay: self.has_clock, ..Needs::default() }
+        Needs { copies: true, experiments: true, change: self.has_clock, delay: self.has_clock, ..Needs::default() }
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {

@@ -43,6 +43,8 @@ pub(crate) struct Needs {
     pub result: bool,
     /// How many of the states before judged calls it goes back to.
     pub checkpoints: usize,
+    /// Its verdict rests on snapshots or clones of the state.
+    pub copies: bool,
     /// It makes recorded calls again.
     pub experiments: bool,
     /// Each judged call comes with a wait to repeat it after.
@@ -129,7 +131,10 @@ impl<S: 'static> Declaration<S> {
 fn comparing<S: 'static>(part: &Option<Arc<dyn Lens<S>>>, plan: &Plan<S>) -> Result<Arc<dyn Lens<S>>, String> {
     Some(part.clone().unwrap_or_else(|| plan.lens())).filter(|lens| lens.can_compare()).ok_or_else(|| {
         let name = Plan::<S>::type_name();
-        format!("this law compares states of `{name}`. Derive `PartialEq`, or give `view` a value that has it")
+        format!(
+            "this law compares states of `{name}`. Give it `PartialEq` (and on the builder, call `comparable`), or a \
+             `view` whose value has it"
+        )
     })
 }
 

@@ -136,7 +136,7 @@ pub(crate) fn failure(
 
 impl<S> Law<S> for Reorder<S> {
     fn needs(&self) -> Needs {
-        Needs { experiments: true, checkpoints: 1, result: self.results.is_some(), ..Needs::default() }
+        Needs { copies: true, experiments: true, checkpoints: 1, result: self.results.is_some(), ..Needs::default() }
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {

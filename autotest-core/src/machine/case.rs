@@ -209,6 +209,11 @@ impl<S> Case<S> {
         if let Some(checkpoint) = self.checkpoints.back().filter(|checkpoint| checkpoint.since == self.step.since) {
             return self.verify(&checkpoint.state, &checkpoint.text);
         }
+        self.recall_rebuilt()
+    }
+
+    /// Makes [`Self::rebuilt_old`] available for the latest step.
+    pub(super) fn recall_rebuilt(&mut self) -> Verdict {
         let (mut world, seen) = match self.trailing.take() {
             Some(trailing) => trailing,
             None => (self.world.sibling()?, 0),
@@ -220,11 +225,12 @@ impl<S> Case<S> {
 
     /// The state before the latest step. Call [`Self::recall`] first.
     pub(crate) fn old(&self) -> &S {
-        match (self.checkpoints.back().filter(|checkpoint| checkpoint.since == self.step.since), &self.trailing) {
-            (Some(checkpoint), _) => &checkpoint.state,
-            (None, Some((world, _))) => world.state(),
-            (None, None) => unreachable!("`recall` comes before `old`"),
-        }
+        let checkpoint = self.checkpoints.back().filter(|checkpoint| checkpoint.since == self.step.since);
+        checkpoint.map_or_else(|| self.rebuilt_old(), |checkpoint| &checkpoint.state)
+    }
+
+    pub(super) fn rebuilt_old(&self) -> &S {
+        self.trailing.as_ref().expect("a state is recalled before it is read").0.state()
     }
 
     /// Whether [`Self::old`] came from making the calls again.

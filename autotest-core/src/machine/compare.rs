@@ -25,6 +25,10 @@ impl Audit {
         self.shares.get()
     }
 
+    pub(super) fn distrust(&self) {
+        self.shares.set(true);
+    }
+
     /// The text of a copy just made. A type with nothing to drop has no `Rc` or `Arc`, and is seldom checked.
     #[inline(always)]
     pub(crate) fn note(&self, may_share: bool, write: impl FnOnce(&mut String)) -> Option<String> {
@@ -46,7 +50,7 @@ impl Audit {
         if text == *noted || debug_text::sorted(&text) == debug_text::sorted(noted) {
             return Ok(());
         }
-        self.shares.set(true);
+        self.distrust();
         Err(Box::new(Stop::Again))
     }
 }

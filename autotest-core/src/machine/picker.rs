@@ -1,6 +1,6 @@
 //! Which operation a search calls next.
 
-use crate::source::{Dice, scale};
+use crate::source::{Dice, Skip, scale};
 
 /// Each case favours some operations and switches others off, so that `push` can outrun `clear`.
 #[derive(Default)]
@@ -12,16 +12,33 @@ pub(super) struct Picker {
     refill: u8,
     /// Picked a step early, so that the processor knows by then where the call goes.
     ahead: usize,
+    /// A bit for each of the first operations whose generator has given up in this case, and for each that has once.
+    hopeless: u64,
+    missed_once: u64,
 }
 
 impl Picker {
     /// Sets the leanings of a new case. `judged` says which operations the law is about.
     pub(super) fn begin(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {
         let word = dice.word() as usize;
+        (self.hopeless, self.missed_once) = (0, 0);
         self.repeat = if evenly { [0, 0, 0, 160][word & 3] } else { [0, 0, 0, 0, 0, 100, 180, 235][word & 7] };
         self.refill = if evenly { 0 } else { [0, 0, 5, 14][word >> 3 & 3] };
         self.fill(dice, judged, evenly || word >> 5 & 3 == 0);
         self.ahead = self.bag[dice.below(self.bag.len())];
+    }
+
+    /// A generator that gives up has tried long and hard, and will do no better in another state that it does not read.
+    pub(super) fn missed(&mut self, operation: usize, reads_state: bool, skip: Skip) {
+        if let (Skip::Because(_), false, 0..64) = (skip, reads_state, operation) {
+            self.hopeless |= self.missed_once & 1 << operation;
+            self.missed_once |= 1 << operation;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_hopeless(&self, operation: usize) -> bool {
+        operation < 64 && self.hopeless >> operation & 1 == 1
     }
 
     fn fill(&mut self, dice: &mut Dice, judged: &[bool], evenly: bool) {

@@ -12,11 +12,15 @@ use crate::tape::{Choice, Kind, children};
 use crate::trial::{Factory, Failure, FailureKind, Script, Stop, Subject, Trial, Verdict};
 use crate::{hash, panics, token};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Before a law is called vacuous, it gets this many more cases, from this seed.
 const VACANCY_CASES: u64 = 10_000;
 const VACANCY_SEED: u64 = 1;
+/// Where cases are slow, it gets this long instead.
+const VACANCY_TIME: Duration = Duration::from_secs(15);
+/// A search gives up when this many cases in a row are discarded from its start.
+const HOPELESS: u64 = 3000;
 /// How many of the overflows at extremes are tried again without the extremes.
 const OVERFLOWS_CHECKED: u64 = 8;
 const MOST_ARGUMENTS_PROBED: usize = 12;
@@ -63,7 +67,8 @@ pub(super) fn run(
         let deadline = environment.time.and_then(|time| Instant::now().checked_add(time));
         let limit = if environment.time.is_some() { u64::MAX } else { cases };
         examination.search(environment.seed, limit, |_| deadline.is_some_and(|deadline| Instant::now() > deadline))?;
-        examination.search(VACANCY_SEED, VACANCY_CASES, |examination| examination.is_exercised)?;
+        let deadline = Instant::now() + VACANCY_TIME;
+        examination.search(VACANCY_SEED, VACANCY_CASES, |so_far| so_far.is_exercised || Instant::now() > deadline)?;
         if let Some(vacancy) = examination.subject.vacancy().filter(|_| !examination.is_exercised) {
             return Err(Report::of_vacancy(about, &vacancy, examination.cases));
         }
@@ -128,7 +133,13 @@ impl Examination<'_> {
             Search::new(hash::combine(seed, hash::name(&self.about.name).into()), cases, steps.unwrap_or(0), extremes);
         // A function's case is one call, so it can afford to lose more of them.
         let (mut completed, mut tries) = (0, cases.saturating_mul(if steps.is_some() { 4 } else { 30 }));
-        while completed < cases && tries > 0 && !is_done(self) && !self.pulse.is_abandoned() {
+        let give_up_at = self.cases + HOPELESS;
+        while completed < cases
+            && tries > 0
+            && (completed > 0 || self.cases < give_up_at)
+            && !is_done(self)
+            && !self.pulse.is_abandoned()
+        {
             let script = search.next(!self.is_exercised);
             let verdict = self.subject.run(&mut Trial { novelty: Some(&mut search.novelty), ..Trial::of(&script) });
             // Guided cases are short, and come on top.

@@ -36,7 +36,14 @@ const STAGES: [&[Pass]; 4] = [
         relate::pairs,
         lower::handles,
     ],
-    &[delete::pairs, reshape::move_items, relate::renamings, relate::some_equals, lower::each_thoroughly],
+    &[
+        delete::pairs,
+        reshape::move_items,
+        relate::renamings,
+        relate::some_equals,
+        reshape::regraft,
+        lower::each_thoroughly,
+    ],
     &[explore::shorter_cases],
 ];
 

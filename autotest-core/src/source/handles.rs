@@ -29,6 +29,8 @@ pub(crate) struct Handles {
     /// The position of the current call in the recording, and in the tape being followed.
     pub position: (usize, usize),
     pub by_recorded_position: bool,
+    /// The handles without `Clone` that calls have taken, with the positions that they went by.
+    taken: Vec<(TypeId, (usize, usize))>,
 }
 
 fn as_number(value: &dyn Any) -> Option<i128> {
@@ -51,6 +53,7 @@ impl Handles {
 
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
+        self.taken.clear();
     }
 
     pub(crate) fn offer<T: 'static>(&mut self, value: T, clone: Option<fn(&T) -> T>) {
@@ -62,10 +65,24 @@ impl Handles {
         }
     }
 
+    /// Takes back a value without `Clone` that a call only borrowed. A handle goes by its old position again.
+    pub(crate) fn give_back<T: 'static>(&mut self, value: T) {
+        let Some(at) = self.taken.iter().rposition(|taken| taken.0 == TypeId::of::<T>()) else { return };
+        let current = std::mem::replace(&mut self.position, self.taken.remove(at).1);
+        self.offer(value, None);
+        self.position = current;
+    }
+
     /// The handles for a copy of the state as it was before the call at `position`.
     pub(crate) fn copy_before(&self, position: usize) -> Self {
         let entries = self.entries.iter().filter(|entry| entry.can_clone && entry.recorded < position).cloned();
-        Self { entries: entries.collect(), wanted: self.wanted.clone(), position: (0, 0), by_recorded_position: true }
+        Self {
+            entries: entries.collect(),
+            wanted: self.wanted.clone(),
+            position: (0, 0),
+            by_recorded_position: true,
+            taken: Vec::new(),
+        }
     }
 
     /// Trades the values for those of a world that was rebuilt to take this one's place.
@@ -96,8 +113,11 @@ impl Source {
         let held = entry.held.downcast_ref::<Held<T>>()?;
         match held.clone {
             Some(clone) => Some(clone(&held.value)),
-            None => Rc::into_inner(self.handles.entries.remove(index).held.downcast::<Held<T>>().ok()?)
-                .map(|held| held.value),
+            None => {
+                let entry = self.handles.entries.remove(index);
+                self.handles.taken.push((entry.id, (entry.recorded, entry.followed)));
+                Rc::into_inner(entry.held.downcast::<Held<T>>().ok()?).map(|held| held.value)
+            }
         }
     }
 

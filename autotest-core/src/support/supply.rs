@@ -153,7 +153,7 @@ impl<T> Tag<T> {
         T: 'static,
     {
         if !can_clone {
-            context.source.handles.offer(*lent, None);
+            context.source.handles.give_back(*lent);
         }
     }
 }

@@ -27,6 +27,10 @@ impl<S> Runner<S> {
         while self.made < last && misses <= DEAD_END {
             let (position, source) = (self.made, &mut case.world.context.source);
             let operation = self.picker.next(&mut source.dice, in_scope, misses);
+            if self.picker.is_hopeless(operation) {
+                misses += 1;
+                continue;
+            }
             let (at, judged) = (source.open_free_call(operation, operations.len()), in_scope[operation]);
             source.handles.position = (position, usize::MAX);
             (case.step.operation, case.step.judged, case.step.since) = (operation, judged, position);
@@ -36,6 +40,7 @@ impl<S> Runner<S> {
             let Some(answer) = operations[operation].body.call(case, law, at)? else {
                 case.world.context.source.rewind(at);
                 counts[operation].last_skip = Some(case.world.context.source.skip);
+                self.picker.missed(operation, operations[operation].reads_state, case.world.context.source.skip);
                 misses += 1;
                 continue;
             };

@@ -2,6 +2,7 @@
 
 use super::Runner;
 use crate::machine::case::Step;
+use crate::machine::watch::Care;
 use crate::machine::{Answer, Operation, Past, Plan, Role};
 use crate::source::Mode;
 use crate::tape::{Kind, Seal};
@@ -29,6 +30,9 @@ impl<S> Runner<S> {
         } else {
             fallback = self.picker.next(&mut source.dice, &self.reach.operations, misses);
             source.handles.position.1 = usize::MAX;
+            if self.picker.is_hopeless(fallback) {
+                return Ok(false);
+            }
         }
         let (frame, index) = source.open_variant(Kind::Call, names.len(), names, fallback);
         let (operation, in_scope) = (&plan.operations[index], self.reach.operations[index]);
@@ -42,7 +46,9 @@ impl<S> Runner<S> {
             case.step.delay = source.optional_wait();
         }
         if !self.announce(operation, frame, seal, drawn, wait, trial)? {
-            self.tally.operations[index].last_skip = Some(self.case.world.context.source.skip);
+            let skip = self.case.world.context.source.skip;
+            self.tally.operations[index].last_skip = Some(skip);
+            self.picker.missed(index, operation.reads_state, skip);
             return Ok(false);
         }
         if in_scope && self.declaration.reads_arguments {
@@ -96,13 +102,16 @@ impl<S> Runner<S> {
             self.law.before(&mut self.case)?;
         }
         // The followed part of a search's case has been looked at before, except for its last state.
-        let learns =
-            script.watched && (!is_following || script.mutation > 0 || !self.case.world.context.source.is_following());
-        let watched = careful || learns || (script.watched && script.mode != Mode::Search);
-        careful |= script.careful;
+        let is_fresh = !is_following || script.mutation > 0 || !self.case.world.context.source.is_following();
+        let learns = script.watched && is_fresh && self.watch.is_affordable(position);
+        let watched = careful || learns || (script.watched && (script.careful || script.mode != Mode::Search));
         if watched {
+            // An operation that never seems to change anything may be hiding it.
+            let count = &self.tally.operations[index];
+            let is_suspect = script.careful && count.changed == 0 && count.watched > 100;
+            let cross_checks = script.watched && (self.needs.copies || is_suspect);
             self.case.phase = Phase::Watch;
-            self.watch.before(&self.case, careful);
+            self.watch.before(&self.case, Care { compares: careful || script.careful, cross_checks });
         }
         match wait {
             Some(wait) => self.pass_time(wait, at)?,
@@ -111,7 +120,7 @@ impl<S> Runner<S> {
         self.made += 1;
         if watched {
             self.case.phase = Phase::Watch;
-            self.case.step.changed = self.watch.after(&self.case, careful);
+            self.case.step.changed = self.watch.after(&mut self.case)?;
             if learns {
                 self.learn(trial);
             }
