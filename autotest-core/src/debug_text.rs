@@ -66,7 +66,7 @@ pub(crate) fn sorted(text: &str) -> String {
             '}' | ']' | ')' if !open.is_empty() => {
                 let outer = open.pop().unwrap_or_default();
                 entries.push(current);
-                entries.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                crate::sorting::sort_by(&mut entries, |a, b| (a.len(), a).cmp(&(b.len(), b)));
                 (entries, current, is_table) = (outer.0, format!("{}{}{char}", outer.1, entries.join(", ")), outer.2);
             }
             ',' if is_table && chars.next_if_eq(&' ').is_some() => entries.push(std::mem::take(&mut current)),

@@ -18,6 +18,7 @@ mod runtime;
 mod search;
 mod session;
 mod shrink;
+mod sorting;
 mod source;
 #[doc(hidden)]
 pub mod support;

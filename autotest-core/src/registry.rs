@@ -23,12 +23,17 @@ pub fn register<S: 'static>(file: &'static str, line: u32, describe: fn(&mut dyn
     BLOCKS.lock().unwrap_or_else(PoisonError::into_inner).push(block);
 }
 
+fn blocks_of(id: TypeId) -> Vec<Block> {
+    let mut blocks = BLOCKS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    blocks.retain(|block| block.id == id);
+    // The linker's order differs between profiles.
+    crate::sorting::sort_by(&mut blocks, |a, b| a.place.cmp(&b.place));
+    blocks
+}
+
 /// The plan that the blocks of `S` add up to, if it has any.
 pub(crate) fn plan_of<S: 'static>() -> Option<Plan<S>> {
-    let mut blocks = BLOCKS.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    blocks.retain(|block| block.id == TypeId::of::<S>());
-    // The linker's order differs between profiles.
-    blocks.sort_by_key(|block| block.place);
+    let blocks = blocks_of(TypeId::of::<S>());
     let mut plan = blocks.first().map(|_| Plan::new())?;
     for block in blocks {
         (block.describe)(&mut plan);

@@ -1,13 +1,14 @@
 //! Lays out a report: a headline and labelled rows, with or without colour.
 
 use super::text::{Form, LARGE, Text, tame};
-use similar::{Algorithm, DiffTag};
 use std::fmt::Write;
-use std::time::{Duration, Instant};
 
 const LABEL_WIDTH: usize = 14;
 const LONGEST_ROW: usize = 4000;
 const MOST_DIFF_LINES: usize = 40;
+const DIFF_WINDOW: usize = 400;
+/// How many equal lines are shown on each side of a change.
+const CONTEXT: usize = 2;
 
 const BOLD: &str = "1";
 const RED: &str = "31";
@@ -63,32 +64,43 @@ impl Page {
 
     fn diff(&mut self, old: &str, new: &str) {
         let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-        let edits = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &old,
-            &new,
-            Some(Instant::now() + Duration::from_secs(1)),
-        );
-        let mut lines = Vec::new();
-        for group in similar::group_diff_ops(edits, 2) {
-            lines.push((None, '…', ""));
-            for (tag, before, after) in group.iter().map(similar::DiffOp::as_tag_tuple) {
-                if tag == DiffTag::Equal {
-                    lines.extend(old[before].iter().map(|line| (None, '|', *line)));
-                } else {
-                    lines.extend(old[before].iter().map(|line| (Some(RED), '-', *line)));
-                    lines.extend(new[after].iter().map(|line| (Some(GREEN), '+', *line)));
+        let (mut old, mut new, mut lines) = (&old[..], &new[..], Vec::new());
+        while lines.len() <= MOST_DIFF_LINES {
+            let equal = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+            let is_last = equal == old.len() && equal == new.len();
+            for (at, line) in old[..equal].iter().enumerate() {
+                let follows_change = at < CONTEXT && !lines.is_empty();
+                if follows_change || (at + CONTEXT >= equal && !is_last) {
+                    lines.push((None, '|', *line));
+                } else if at == CONTEXT && !lines.is_empty() && !is_last {
+                    lines.push((None, '…', ""));
+                }
+            }
+            if is_last {
+                break;
+            }
+            (old, new) = (&old[equal..], &new[equal..]);
+            // Diffing takes quadratic time, so each change is looked for among the next lines only.
+            for change in diff::slice(&old[..old.len().min(DIFF_WINDOW)], &new[..new.len().min(DIFF_WINDOW)]) {
+                match change {
+                    diff::Result::Left(line) => {
+                        lines.push((Some(RED), '-', *line));
+                        old = &old[1..];
+                    }
+                    diff::Result::Right(line) => {
+                        lines.push((Some(GREEN), '+', *line));
+                        new = &new[1..];
+                    }
+                    diff::Result::Both(..) => break,
                 }
             }
         }
-        for (style, mark, line) in lines.iter().skip(1).take(MOST_DIFF_LINES) {
-            self.0.extend([
-                (*style, format!("{:LABEL_WIDTH$}{mark} {}", "", tame(line, LARGE))),
-                (None, "\n".to_owned()),
-            ]);
+        for (style, mark, line) in lines.iter().take(MOST_DIFF_LINES) {
+            self.0.push((*style, format!("{:LABEL_WIDTH$}{mark} {}", "", tame(line, LARGE))));
+            self.line("");
         }
-        if let Some(cut @ 1..) = lines.len().checked_sub(MOST_DIFF_LINES + 1) {
-            self.row("", &format!("… {cut} more lines"));
+        if lines.len() > MOST_DIFF_LINES {
+            self.row("", "… and more");
         }
     }
 

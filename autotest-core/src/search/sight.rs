@@ -113,8 +113,8 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
     if has_table {
         source.seen_numbers.sort_unstable();
         source.seen_numbers.dedup();
-        source.seen_floats.sort_unstable_by(f64::total_cmp);
-        source.seen_strings.sort_unstable();
+        crate::sorting::sort_by(&mut source.seen_floats, f64::total_cmp);
+        crate::sorting::sort_by(&mut source.seen_strings, String::cmp);
     }
 }
 

@@ -21,8 +21,19 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(25);
 const STACK_BYTES: usize = 8 << 20;
 
+/// What the threads tell each other. It is one type because each type of channel adds to every user's build.
+enum Message {
+    Outcome(Result<Result<Pass, Report>, panics::Caught>),
+    /// The case to tell, and the position of its fatal call.
+    Request(Script, usize),
+    /// The case so far: its choices, its words, and whether it is the call of a function.
+    Telling(Vec<Choice>, Story, bool),
+    /// The narrator is running, and has nothing more to tell.
+    Idle,
+}
+
 /// Starts a thread that runs cases. It has the test's name, for the messages of the Rust runtime.
-fn spawn(pulse: Arc<Pulse>, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+fn spawn(pulse: Arc<Pulse>, work: Box<dyn FnOnce() + Send>) -> std::io::Result<()> {
     let builder =
         thread::Builder::new().name(thread::current().name().unwrap_or("autotest").to_owned()).stack_size(STACK_BYTES);
     let body = move || {
@@ -45,15 +56,20 @@ pub(super) fn supervise(
     let narrator = Narrator::standing_by(factory.clone()).map_err(no_thread)?;
     let (pulse, (sender, outcome)) = (Pulse::new(), mpsc::channel());
     let shared = pulse.clone();
-    spawn(pulse.clone(), move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
+    spawn(pulse.clone(), Box::new(move || drop(sender.send(Message::Outcome(panics::catch(|| work(shared)))))))
+        .map_err(no_thread)?;
     let (timeout, mut progress) = (settings.timeout.unwrap_or(DEFAULT_TIMEOUT), Progress::new());
     // Polls are counted in place of the time, so that a suspended machine or a debugger causes no alarm.
     let (mut last_beats, mut silence) = (None, Duration::ZERO);
     loop {
         match outcome.recv_timeout(POLL) {
-            Ok(Ok(outcome)) => return outcome,
-            Ok(Err(caught)) => return Err(misuse(format!("autotest itself panicked, which is a bug: {caught}"))),
-            Err(RecvTimeoutError::Disconnected) => return Err(misuse("its thread ended without a verdict".to_owned())),
+            Ok(Message::Outcome(Ok(outcome))) => return outcome,
+            Ok(Message::Outcome(Err(caught))) => {
+                return Err(misuse(format!("autotest itself panicked, which is a bug: {caught}")));
+            }
+            Ok(_) | Err(RecvTimeoutError::Disconnected) => {
+                return Err(misuse("its thread ended without a verdict".to_owned()));
+            }
             Err(RecvTimeoutError::Timeout) => progress.show(about, &pulse),
         }
         if let Some(death) = crash::death(pulse.dying.load(Acquire)) {
@@ -72,39 +88,38 @@ pub(super) fn supervise(
     }
 }
 
-/// The case so far: its choices, its words, and whether it is the call of a function.
-type Telling = (Vec<Choice>, Story, bool);
-
 /// A thread that goes through the worker's case again. It is started beforehand, because while Rust reports a stack
 /// overflow it holds a lock that every new thread needs.
 struct Narrator {
-    requests: Sender<(Script, usize)>,
-    /// Gives `None` once the thread is running, and again after the last call.
-    tellings: Receiver<Option<Telling>>,
+    requests: Sender<Message>,
+    tellings: Receiver<Message>,
 }
 
 impl Narrator {
     fn standing_by(factory: Factory) -> std::io::Result<Self> {
-        let ((requests, request), (teller, tellings), pulse) =
-            (mpsc::channel::<(Script, usize)>(), mpsc::channel(), Pulse::new());
-        spawn(pulse.clone(), move || {
-            let _ = teller.send(None);
-            let Ok((script, fatal)) = request.recv() else { return };
-            let Ok(mut subject) = factory(pulse) else { return };
-            let is_function = subject.steps().is_none();
-            let mut gate = |position: usize, tape: &[Choice], story: Option<&Story>| {
-                let _ = teller.send(Some((tape.to_vec(), story.cloned().unwrap_or_default(), is_function)));
-                if position >= fatal {
-                    let _ = teller.send(None);
-                }
-                position < fatal
-            };
-            let _ = subject.run(&mut Trial {
-                story: Some(&mut Story::default()),
-                gate: Some(&mut gate),
-                ..Trial::of(&script)
-            });
-        })?;
+        let ((requests, request), (teller, tellings), pulse) = (mpsc::channel(), mpsc::channel(), Pulse::new());
+        spawn(
+            pulse.clone(),
+            Box::new(move || {
+                let _ = teller.send(Message::Idle);
+                let Ok(Message::Request(script, fatal)) = request.recv() else { return };
+                let Ok(mut subject) = factory(pulse) else { return };
+                let is_function = subject.steps().is_none();
+                let mut gate = |position: usize, tape: &[Choice], story: Option<&Story>| {
+                    let _ =
+                        teller.send(Message::Telling(tape.to_vec(), story.cloned().unwrap_or_default(), is_function));
+                    if position >= fatal {
+                        let _ = teller.send(Message::Idle);
+                    }
+                    position < fatal
+                };
+                let _ = subject.run(&mut Trial {
+                    story: Some(&mut Story::default()),
+                    gate: Some(&mut gate),
+                    ..Trial::of(&script)
+                });
+            }),
+        )?;
         let _ = tellings.recv();
         Ok(Self { requests, tellings })
     }
@@ -113,11 +128,16 @@ impl Narrator {
     fn recover(&self, about: &About, worker: &Pulse, timeout: Duration) -> Evidence {
         let whereabouts = worker.whereabouts();
         let fatal = whereabouts.as_ref().map_or(0, |whereabouts| whereabouts.1);
-        let _ = whereabouts.map(|request| self.requests.send(request));
+        if let Some((script, fatal)) = whereabouts {
+            let _ = self.requests.send(Message::Request(script, fatal));
+        }
         // The narrator may hang as well, say on a lock that the worker holds. What it has told by then is all there is.
         let patience = timeout.clamp(Duration::from_secs(1), Duration::from_secs(5));
-        let tellings = std::iter::from_fn(|| self.tellings.recv_timeout(patience).ok()?);
-        let (tape, story, is_function) = tellings.last().unwrap_or_default();
+        let mut told = Default::default();
+        while let Ok(Message::Telling(tape, story, is_function)) = self.tellings.recv_timeout(patience) {
+            told = (tape, story, is_function);
+        }
+        let (tape, story, is_function) = told;
         let token = token::encode(about.id(), &tape).filter(|_| children(&tape, None).len() > fatal);
         Evidence { story, token, origin: Origin::Unshrunk, is_function, irrelevant: Vec::new() }
     }

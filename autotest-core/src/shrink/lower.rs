@@ -89,7 +89,7 @@ impl Shrinker<'_> {
                 values.extend(distances.filter(|&less| less < distance).map(|less| toward(origin, value, less)));
                 values.extend(1_i128.checked_sub(value));
                 values.retain(|other| number_key(*other) < number_key(value) && (low..=high).contains(other));
-                values.sort_by_key(|&other| number_key(other));
+                crate::sorting::sort_by(&mut values, |&a, &b| number_key(a).cmp(&number_key(b)));
                 values
             }
         };

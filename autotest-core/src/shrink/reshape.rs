@@ -65,7 +65,7 @@ fn sort_children(shrinker: &mut Shrinker<'_>, parent: Option<usize>) {
     let is_uniform = places.iter().all(|&at| tape[at].kind == tape[places[0]].kind);
     let mut sorted: Vec<usize> = (0..places.len()).collect();
     if is_uniform && parent.is_some() {
-        sorted.sort_by(|&a, &b| compare_at(&tape, places[a], &tape, places[b]));
+        crate::sorting::sort_by(&mut sorted, |&a, &b| compare_at(&tape, places[a], &tape, places[b]));
     }
     if shrinker.adopt(&edit::select(&tape, parent, &sorted)) {
         return;
