@@ -120,5 +120,6 @@ mod unix {
             // SAFETY: it ends the process, which was ending anyway.
             unsafe { libc::_exit(101) }
         }
+        super::super::environment::warn_of_unclaimed_replay();
     }
 }

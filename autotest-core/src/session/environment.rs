@@ -3,6 +3,7 @@
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 const CI_SEED: u64 = 0;
@@ -44,6 +45,22 @@ impl Environment {
             time: parsed("AUTOTEST_TIME", "a length of time with its unit, such as 30s or 2h", time)?,
             replay: text("AUTOTEST_REPLAY"),
         })
+    }
+}
+
+static REPLAY_IS_CLAIMED: AtomicBool = AtomicBool::new(false);
+
+/// The token in `AUTOTEST_REPLAY` has met its law.
+pub(super) fn claim_replay() {
+    REPLAY_IS_CLAIMED.store(true, Relaxed);
+}
+
+/// No single law can tell, so this is for when the process ends. It is no failure: the law may be in another binary.
+#[cfg(unix)]
+pub(super) fn warn_of_unclaimed_replay() {
+    if text("AUTOTEST_REPLAY").is_some() && !REPLAY_IS_CLAIMED.load(Relaxed) {
+        let warning = b"warning: the token in AUTOTEST_REPLAY was not run: it belongs to none of the laws above\n";
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), warning);
     }
 }
 

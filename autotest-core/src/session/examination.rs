@@ -1,6 +1,6 @@
 //! What the worker thread does: replay, search, shrink, and judge vacancy.
 
-use super::environment::Environment;
+use super::environment::{self, Environment};
 use super::store::Store;
 use super::{About, DEFAULT_CASES, Pass, Pulse};
 use crate::machine::Settings;
@@ -91,6 +91,9 @@ impl Examination<'_> {
             let is_a_neighbours = about.neighbours.iter().any(|name| token::law_id(about.module, name) == token.law);
             if token.law == about.id() || (is_below && !is_a_neighbours) {
                 count += 1;
+                if from_variable == Some(text) {
+                    environment::claim_replay();
+                }
                 let (verdict, story) = self.narrate(&token.tape, Mode::Token);
                 match verdict.err().map(|stop| *stop) {
                     Some(Stop::Failed(failure)) if !self.sets_aside(&failure) => {

@@ -5,6 +5,8 @@ mod explore;
 mod lower;
 mod relate;
 mod reshape;
+#[cfg(test)]
+mod tests;
 
 use crate::source::Mode;
 use crate::tape::{Choice, children, digest, order::is_simpler};
