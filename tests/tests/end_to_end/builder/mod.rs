@@ -1,0 +1,5 @@
+//! The builder offers every law and option that the attributes do.
+
+mod event_laws;
+mod misuse;
+mod state_laws;

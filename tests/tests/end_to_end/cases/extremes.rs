@@ -1,0 +1,86 @@
+//! Extreme numbers break laws, but their overflows do not bury the law under test.
+#![cfg(debug_assertions)]
+
+use crate::harness::planted;
+use autotest::prelude::*;
+
+fn add(total: i64, amount: i64) -> i64 {
+    if planted("overflows") { total + amount } else { total.saturating_add(amount) }
+}
+
+#[derive(Debug, Default)]
+struct Meter(i64);
+
+#[autotest(cases = 100, steps = 8)]
+impl Meter {
+    #[monotonic(|m| m.0)]
+    #[never_panics]
+    #[requires(|_| amount >= 0)]
+    fn feed(&mut self, amount: i64) {
+        let is_huge = i32::try_from(amount / 4).is_err();
+        assert!(!(planted("other panic") && is_huge), "too much");
+        self.0 = if planted("wraps") { self.0.wrapping_add(amount) } else { add(self.0, amount) };
+    }
+}
+
+#[test]
+fn an_overflow_that_needs_an_extreme_is_set_aside_with_a_warning() {
+    law!(meter_feed_monotonic).plant("overflows").passes().says("warning").says("extremes = fail");
+}
+
+#[test]
+fn never_panics_counts_it() {
+    law!(meter_feed_never_panics).plant("overflows").fails("A call panicked.").says("overflow");
+}
+
+#[test]
+fn a_law_broken_at_an_extreme_is_a_failure() {
+    law!(meter_feed_monotonic).plant("wraps").fails("Monotonicity failed.");
+}
+
+#[test]
+fn any_other_panic_at_an_extreme_is_a_failure() {
+    law!(meter_feed_monotonic).plant("other panic").fails("A call panicked.").says("too much");
+}
+
+#[derive(Debug, Default)]
+struct StrictMeter(i64);
+
+#[autotest(extremes = fail, cases = 100, steps = 8)]
+impl StrictMeter {
+    #[monotonic(|m| m.0)]
+    #[requires(|_| amount >= 0)]
+    fn feed(&mut self, amount: i64) {
+        self.0 = add(self.0, amount);
+    }
+}
+
+#[test]
+fn extremes_fail_counts_it() {
+    law!(strict_meter_feed_monotonic).plant("overflows").fails("A call panicked.").says("overflow");
+}
+
+#[derive(Debug, Default)]
+struct Gauge(i64, u32);
+
+#[autotest(cases = 100, steps = 8)]
+#[invariant(|g| g.0 >= 0)]
+impl Gauge {
+    fn feed(&mut self, #[with(0..=i64::MAX)] amount: i64) {
+        self.0 = add(self.0, amount);
+    }
+
+    fn drain(&mut self, amount: u32) {
+        self.1 = if planted("underflows") { self.1 - amount } else { self.1.saturating_sub(amount) };
+    }
+}
+
+#[test]
+fn a_number_in_a_written_range_is_ordinary() {
+    law!(gauge_invariant).plant("overflows").fails("A call panicked.").says("overflow");
+}
+
+#[test]
+fn an_overflow_at_ordinary_numbers_is_a_failure() {
+    law!(gauge_invariant).plant("underflows").fails("A call panicked.").calls(&["drain(1)"]);
+}

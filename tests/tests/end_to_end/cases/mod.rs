@@ -1,0 +1,9 @@
+//! What a case is made of: start values, operations and arguments.
+
+mod built_arguments;
+mod extremes;
+mod generators;
+mod handles;
+mod operations;
+mod shared_state;
+mod starts;

@@ -1,0 +1,15 @@
+//! Each law catches its bug in the smallest case, passes correct code, and refuses to pass untried.
+
+mod absence;
+mod atomic;
+mod confluent;
+mod conserves;
+mod ensures;
+mod eventually;
+mod functions;
+mod idempotent;
+mod invariant;
+mod monotonic;
+mod never_panics;
+mod transitions;
+mod vacancy;

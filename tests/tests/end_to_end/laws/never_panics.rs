@@ -1,0 +1,45 @@
+use crate::harness::planted;
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Playlist {
+    songs: Vec<u8>,
+}
+
+#[autotest(cases = 100, steps = 8)]
+#[never_panics]
+#[monotonic(|p| if planted("law panics") { usize::from(p.songs[0]) } else { p.songs.len() }, only(add))]
+impl Playlist {
+    fn add(&mut self, song: u8) {
+        self.songs.push(song);
+    }
+
+    #[requires(|_| !planted("never allowed"))]
+    fn remove(&mut self, at: usize) {
+        if at < self.songs.len() || (planted("off by one") && at == self.songs.len() && at > 0) {
+            self.songs.remove(at);
+        }
+    }
+}
+
+#[test]
+fn a_panic_is_shrunk_and_the_search_prints_no_others() {
+    let report = law!(playlist_never_panics).plant("off by one").set("RUST_BACKTRACE", "1").fails("A call panicked.");
+    report.calls(&["add(0)", "remove(1)"]).says("removal index").lacks("thread '").lacks("backtrace");
+}
+
+#[test]
+fn a_panic_fails_any_law_and_points_to_the_ways_out() {
+    let report = law!(playlist_monotonic).plant("off by one").fails("A call panicked.");
+    report.says("the last call panicked").says("with").says("requires").says("skip");
+}
+
+#[test]
+fn a_panic_in_the_law_is_told_apart() {
+    law!(playlist_monotonic).plant("law panics").fails("A call panicked.").says("the law's own expression");
+}
+
+#[test]
+fn an_operation_that_was_never_called_makes_it_vacuous() {
+    law!(playlist_never_panics).plant("never allowed").is_vacuous().says("remove");
+}

@@ -1,0 +1,8 @@
+//! Code that misbehaves still ends in a short, true report.
+
+mod crashes;
+mod large_states;
+mod nondeterminism;
+mod panic_hook;
+mod text;
+mod traits;

@@ -1,0 +1,52 @@
+use crate::harness::planted;
+use autotest::prelude::*;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+static CALLS: AtomicU32 = AtomicU32::new(0);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Tally(u32);
+
+#[autotest(cases = 100, steps = 8)]
+impl Tally {
+    #[ensures(|old, new| new.0 == old.0 + 1)]
+    fn count(&mut self) {
+        let is_the_one = CALLS.fetch_add(1, Relaxed) == 500;
+        assert!(!(is_the_one && planted("panics once")), "a fluke");
+        self.0 += 1 + u32::from(is_the_one && planted("skips once"));
+    }
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_still_fails_and_says_what_was_seen() {
+    law!(tally_count_ensures)
+        .plant("skips once")
+        .fails("Not deterministic.")
+        .says("count()")
+        .says("new.0 == old.0 + 1");
+    law!(tally_count_ensures).plant("panics once").fails("Not deterministic.").says("a fluke");
+}
+
+/// Not `Clone`, and never the same twice, so an earlier state cannot be rebuilt.
+#[derive(Debug, PartialEq)]
+struct Visit {
+    id: u32,
+    is_over: bool,
+}
+
+#[autotest(cases = 100, steps = 8)]
+impl Visit {
+    fn new() -> Self {
+        Self { id: if planted("fresh ids") { CALLS.fetch_add(1, Relaxed) } else { 0 }, is_over: false }
+    }
+
+    #[idempotent]
+    fn end(&mut self) {
+        self.is_over = true;
+    }
+}
+
+#[test]
+fn a_state_that_cannot_be_rebuilt_is_not_blamed_on_the_law() {
+    law!(visit_end_idempotent).plant("fresh ids").fails("Not deterministic.").says("Clone");
+}

@@ -1,0 +1,126 @@
+//! Declarations that compile but cannot work say what to change.
+#![allow(unnameable_test_items, reason = "these laws never pass, so they are kept from the test harness")]
+
+use crate::harness::{Printed, failure_of};
+use autotest::prelude::*;
+
+#[track_caller]
+fn refusal_of(law: fn()) -> Printed {
+    failure_of(law).headed("This law cannot run.")
+}
+
+#[test]
+fn no_way_to_start() {
+    #[derive(Debug)]
+    struct Orphan(u32);
+
+    #[autotest]
+    impl Orphan {
+        #[monotonic(|o| o.0)]
+        fn age(&mut self) {
+            self.0 += 1;
+        }
+    }
+
+    refusal_of(orphan_age_monotonic).says("constructor").says("Default").says("start");
+}
+
+#[test]
+fn an_operation_that_cannot_be_called_fails_the_laws_that_judge_it() {
+    #[derive(Debug)]
+    struct Opaque;
+
+    #[derive(Debug, Default)]
+    struct Sink(u32);
+
+    #[autotest(cases = 10, steps = 2)]
+    #[monotonic(|s| s.0, name = "all")]
+    #[monotonic(|s| s.0, except(swallow, save), name = "the_rest")]
+    impl Sink {
+        fn drip(&mut self) {
+            self.0 += 1;
+        }
+
+        #[never_panics]
+        fn swallow(&mut self, _thing: Opaque) {}
+
+        #[never_panics]
+        fn save(&mut self, path: &std::path::Path) {
+            panic!("{path:?} was made up");
+        }
+    }
+
+    failure_of(sink_all).headed("Vacancy failed.").says("skip");
+    failure_of(sink_swallow_never_panics).says("Opaque").says("#[with(");
+    failure_of(sink_save_never_panics).says("#[with(").lacks("was made up");
+    sink_the_rest();
+}
+
+#[test]
+fn a_misspelt_operation() {
+    #[derive(Debug, Default)]
+    struct Pile(u32);
+
+    #[autotest]
+    #[monotonic(|p| p.0, only(pussh), name = "only")]
+    #[monotonic(|p| p.0, except(pussh), name = "except")]
+    impl Pile {
+        fn push(&mut self) {
+            self.0 += 1;
+        }
+    }
+
+    refusal_of(pile_only).says("`pussh`").says("push");
+    refusal_of(pile_except).says("`pussh`");
+}
+
+#[test]
+fn blocks_that_disagree() {
+    #[derive(Debug, Default)]
+    struct Torn(u32);
+
+    #[autotest(steps = 3)]
+    impl Torn {
+        #[monotonic(|t| t.0)]
+        fn left(&mut self) {
+            self.0 += 1;
+        }
+    }
+
+    #[autotest(steps = 4)]
+    impl Torn {
+        fn right(&mut self) {}
+    }
+
+    refusal_of(torn_left_monotonic).says("steps");
+}
+
+#[test]
+fn a_deadline_with_no_clock() {
+    #[derive(Debug, Default)]
+    struct Timeless(Vec<bool>);
+
+    #[autotest(events = |t| &t.0)]
+    #[within("1s", false => true, name = "answers")]
+    impl Timeless {
+        fn ask(&mut self) {
+            self.0.extend([false, true]);
+        }
+    }
+
+    refusal_of(timeless_answers).says("clock").says("tokio");
+}
+
+#[test]
+fn an_event_law_with_no_events() {
+    #[derive(Debug, Default)]
+    struct Mute;
+
+    #[autotest]
+    #[never(Some(0_u8), name = "shouts")]
+    impl Mute {
+        fn poke(&mut self) {}
+    }
+
+    refusal_of(mute_shouts).says("events");
+}

@@ -1,0 +1,5 @@
+//! A token means the same case for ever, or says why it no longer can.
+
+mod edits;
+mod golden;
+mod typos;
