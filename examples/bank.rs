@@ -31,7 +31,7 @@ impl Account {
     }
 
     #[ensures(|old, new| new.total() == old.total() + amount)]
-    pub fn deposit(&mut self, amount: u64) {
+    pub fn deposit(&mut self, #[with(1..=1_000)] amount: u64) {
         self.checking += amount;
     }
 
