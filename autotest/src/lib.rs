@@ -1,11 +1,73 @@
-//! State a law next to the code. `cargo test` tries to break it, and shows the smallest calls that do.
-
+#![doc = include_str!("manual/crate.md")]
 #![no_std]
 
-pub use autotest_macros::{
-    Generate, atomic, autotest, confluent, conserves, ensures, eventually, idempotent, invariant, monotonic, never,
-    never_panics, property, replay, requires, transitions, within,
-};
+#[doc = include_str!("manual/atomic.md")]
+#[doc(inline)]
+pub use autotest_macros::atomic;
+
+#[doc = include_str!("manual/autotest.md")]
+#[doc(inline)]
+pub use autotest_macros::autotest;
+
+#[doc = include_str!("manual/confluent.md")]
+#[doc(inline)]
+pub use autotest_macros::confluent;
+
+#[doc = include_str!("manual/conserves.md")]
+#[doc(inline)]
+pub use autotest_macros::conserves;
+
+#[doc = include_str!("manual/ensures.md")]
+#[doc(inline)]
+pub use autotest_macros::ensures;
+
+#[doc = include_str!("manual/eventually.md")]
+#[doc(inline)]
+pub use autotest_macros::eventually;
+
+#[doc = include_str!("manual/idempotent.md")]
+#[doc(inline)]
+pub use autotest_macros::idempotent;
+
+#[doc = include_str!("manual/invariant.md")]
+#[doc(inline)]
+pub use autotest_macros::invariant;
+
+#[doc = include_str!("manual/monotonic.md")]
+#[doc(inline)]
+pub use autotest_macros::monotonic;
+
+#[doc = include_str!("manual/never.md")]
+#[doc(inline)]
+pub use autotest_macros::never;
+
+#[doc = include_str!("manual/never_panics.md")]
+#[doc(inline)]
+pub use autotest_macros::never_panics;
+
+#[doc = include_str!("manual/property.md")]
+#[doc(inline)]
+pub use autotest_macros::property;
+
+#[doc = include_str!("manual/replay.md")]
+#[doc(inline)]
+pub use autotest_macros::replay;
+
+#[doc = include_str!("manual/requires.md")]
+#[doc(inline)]
+pub use autotest_macros::requires;
+
+#[doc = include_str!("manual/transitions.md")]
+#[doc(inline)]
+pub use autotest_macros::transitions;
+
+#[doc = include_str!("manual/within.md")]
+#[doc(inline)]
+pub use autotest_macros::within;
+
+#[doc = include_str!("manual/generate.md")]
+#[doc(inline)]
+pub use autotest_macros::Generate;
 
 #[cfg(feature = "engine")]
 pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source, assume, gens};

@@ -1,0 +1,76 @@
+//! The documentation's code compiles, each report that it shows is real, and every other law in it passes.
+//!
+//! A report is a `text` block after the `rust` block that gives it. `UPDATE_MANUAL=1` rewrites those that differ.
+
+mod pages;
+
+use std::process::Command;
+use std::{env, fs};
+
+fn is_report(text: &str) -> bool {
+    let headline = text.lines().next().unwrap_or_default();
+    [" failed.", " panicked.", " timed out.", " deterministic.", " stale."].iter().any(|end| headline.ends_with(end))
+}
+
+/// The report in what a test printed, as it would read in a crate of its own.
+fn report(printed: &str) -> String {
+    let place = |line: &str| Some(format!("Declared at   src/lib.rs:{}", line.rsplit_once(':')?.1));
+    let lines = printed.trim().lines().take_while(|line| !line.ends_with("as `should_fail` expects."));
+    let lines = lines.map(|line| line.strip_prefix("Declared at").and_then(place).unwrap_or(line.to_owned()));
+    lines.collect::<Vec<_>>().join("\n").trim_end().to_owned() + "\n"
+}
+
+/// A report without its token, and without the numbers that depend on the search or on where the code stands.
+fn steady(report: &str) -> Vec<String> {
+    let counts =
+        |line: &str| ["Declared at", "shrink", "AUTOTEST_SEED", " cases"].iter().any(|word| line.contains(word));
+    let plain =
+        |line: &str| line.replace("shrinks", "shrink").replace(|char: char| char.is_ascii_digit() || char == ',', "");
+    let lines = report.lines().filter(|line| !line.contains("replay"));
+    lines.map(|line| if counts(line) { plain(line) } else { line.to_owned() }).collect()
+}
+
+#[test]
+fn the_manual_is_true() {
+    let run = Command::new(env!("CARGO"))
+        .args(["test", "--workspace", "--all-features", "--test", "manual_blocks", "--", "--show-output"])
+        .envs([("AUTOTEST_SEED", "1"), ("AUTOTEST_CASES", ""), ("AUTOTEST_TIME", ""), ("AUTOTEST_REPLAY", "")])
+        .env_remove("RUST_TEST_NOCAPTURE")
+        .output()
+        .unwrap();
+    let output = String::from_utf8_lossy(&run.stdout);
+    assert!(output.contains("test result:"), "the blocks did not run:\n{}", String::from_utf8_lossy(&run.stderr));
+
+    let sections = output.split("\n---- ").filter_map(|section| section.split_once(" stdout ----\n"));
+    let reports: Vec<(&str, String)> =
+        sections.map(|(test, rest)| (test, report(rest.split("\nfailures:\n").next().unwrap()))).collect();
+    let mut unshown: Vec<&str> =
+        output.lines().filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... FAILED")).collect();
+    let mut problems = Vec::new();
+    for page in pages::all() {
+        let mut updated = page.text.clone();
+        for shown in page.blocks().iter().filter(|block| block.language == "text" && is_report(block.text)) {
+            let module = format!("{}::", shown.module);
+            let real = reports.iter().filter(|(test, real)| test.starts_with(&module) && is_report(real));
+            let Some((test, real)) = real.min_by_key(|(_, real)| steady(real) != steady(shown.text)) else {
+                problems.push(format!("{module} gives no report, and its page shows:\n{}", shown.text));
+                continue;
+            };
+            unshown.retain(|failed| failed != test);
+            if steady(real) == steady(shown.text) {
+                continue;
+            }
+            if env::var_os("UPDATE_MANUAL").is_some() {
+                updated = updated.replacen(shown.text, real, 1);
+                fs::write(&page.path, &updated).unwrap();
+            } else {
+                problems.push(format!("{} needs UPDATE_MANUAL=1, as the report is now:\n{real}", page.path.display()));
+            }
+        }
+    }
+    for test in unshown {
+        let printed = reports.iter().find(|report| report.0 == test).map_or("", |report| &report.1);
+        problems.push(format!("{test} fails, and its page shows no report:\n{printed}"));
+    }
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
