@@ -1,6 +1,8 @@
 //! What the macros expand to, beside the builder. None of it is public API: it changes in step with the macros.
 
+mod containers;
 mod detach;
+mod instances;
 mod probes;
 mod returns;
 mod supply;
@@ -16,16 +18,21 @@ pub use crate::laws::{Declaration, Measure, Scope};
 pub use crate::machine::{Answer, Context, Event, Operation, Plan, Role, Traits};
 pub use crate::registry::register;
 pub use crate::{__before_main as before_main, __traits as traits};
+pub use containers::*;
 pub use detach::*;
+pub use instances::note_instance;
 pub use probes::*;
 pub use returns::*;
 pub use supply::*;
 
+/// A `no_std` crate has no `::std`, even in its tests.
+pub use std;
+
 /// The fallbacks of the probes, without their names, which could clash with the user's.
 pub mod probing {
     pub use super::{
-        AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NotFuture as _, Owned as _,
-        Shape as _, Unsized as _, WithoutGenerate as _,
+        AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NotContainer as _,
+        NotFuture as _, NotPointer as _, Owned as _, Shape as _, Unbounded as _, Unsized as _, WithoutGenerate as _,
     };
 }
 

@@ -3,7 +3,7 @@
 //! Each probe is an inherent method of [`Tag`] with a bound, and a method of [`Lacks`] with the same name and none.
 //! Method lookup falls through to the second where the bound fails, so probes must be expanded at the concrete type.
 
-use super::{HasView, Link};
+use super::{HasView, Link, Plan};
 use crate::debug_text::{self, Formatter};
 use crate::source::Constants;
 use crate::{Generate, Source};
@@ -88,6 +88,27 @@ pub trait ComparesByView<T>: Sized {
 }
 
 impl<T> ComparesByView<T> for Tag<T> {}
+
+/// Adds one method to the plan. It is implemented under that method's bounds, with a `Key` of the method's own.
+pub trait Bounded<Key>: Sized {
+    fn describe(plan: &mut Plan<Self>);
+}
+
+impl<S: Bounded<Key>, Key> Tag<(S, Key)> {
+    /// Says whether the bounds hold.
+    pub fn describe_bounded(self, plan: &mut Plan<S>) -> bool {
+        S::describe(plan);
+        true
+    }
+}
+
+pub trait Unbounded<S>: Sized {
+    fn describe_bounded(self, _: &mut Plan<S>) -> bool {
+        false
+    }
+}
+
+impl<S, Key> Unbounded<S> for Tag<(S, Key)> {}
 
 impl Constants {
     pub fn literals(&mut self, numbers: &[i128], floats: &[f64], strings: &[&str], chars: &[char]) {

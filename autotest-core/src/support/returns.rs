@@ -2,6 +2,7 @@
 
 use super::{Answer, Context, Tag};
 use crate::debug_text::{self, Formatter};
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
 impl<F: IntoFuture> Tag<F> {
@@ -175,7 +176,28 @@ impl Next {
     }
 }
 
+/// The types that one result has offered. A token names a returned value by its call and its type, so one of each is all.
+pub type Offered = Vec<TypeId>;
+
 impl Kept {
+    /// The accepted value, if it is a `W` and its parts may be wanted.
+    #[inline(always)]
+    pub fn whole<'a, W: 'static, R, H: Shape<R, Inner: 'static>>(
+        self,
+        context: &Context,
+        shape: H,
+        result: &'a R,
+    ) -> Option<&'a W> {
+        (shape.peek(result).filter(|_| context.source.handles.wants_any())? as &dyn Any).downcast_ref()
+    }
+
+    pub fn offer<T: 'static>(self, offered: &mut Offered, context: &mut Context, part: &T, clone: Cloner<T>) {
+        if let Some(cloner) = clone.filter(|_| !offered.contains(&TypeId::of::<T>())) {
+            offered.push(TypeId::of::<T>());
+            context.source.handles.offer(cloner(part), clone);
+        }
+    }
+
     pub fn is_next(self) -> bool {
         false
     }
@@ -201,6 +223,20 @@ impl Kept {
         None
     }
 }
+
+macro_rules! without_parts {
+    ($($route:ident)*) => {$(
+        impl $route {
+            #[inline(always)]
+            pub fn whole<'a, W, R, H>(self, _: &Context, _: H, _: &'a R) -> Option<&'a W> {
+                None
+            }
+
+            pub fn offer<T>(self, _: &mut Offered, _: &mut Context, _: &T, _: Cloner<T>) {}
+        }
+    )*};
+}
+without_parts!(Next Dropped);
 
 impl Dropped {
     pub fn is_next(self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Tag;
 use crate::gens::{self, Form, Generate, Generator};
-use crate::source::{Skip, Source, UNBOUNDED};
+use crate::source::{Skip, Source};
 use crate::trial::{Stop, interrupt};
 use std::any::TypeId;
 use std::borrow::Cow;
@@ -79,19 +79,6 @@ pub(crate) fn supplied_or_discard<T: 'static>(source: &mut Source) -> T {
     required(source, value)
 }
 
-/// Containers of values that may have no source. They record what the `Generate` of the container would.
-pub fn optional<T>(source: &mut Source, item: impl Fn(&mut Source) -> Option<T>) -> Option<Option<T>> {
-    gens::optional(source, item).map_or(Some(None), |item| item.map(Some))
-}
-
-pub fn list<T, C: FromIterator<T>>(source: &mut Source, item: impl Fn(&mut Source) -> Option<T>) -> Option<C> {
-    source.items(0, UNBOUNDED, item).into_iter().collect()
-}
-
-pub fn group<T>(source: &mut Source, fields: impl FnOnce(&mut Source) -> Option<T>) -> Option<T> {
-    source.shaped(Form::Fields, fields)
-}
-
 /// Draws a variant of a derived enum.
 pub fn variant<T>(
     source: &mut Source,
@@ -115,12 +102,6 @@ impl<T: Generate> Tag<T> {
     }
 }
 
-impl<T: 'static> Tag<T> {
-    pub fn supply_boxed(self, source: &mut Source) -> Option<Box<T>> {
-        supplied(source).map(Box::new)
-    }
-}
-
 pub trait WithoutGenerate<T: ?Sized>: Sized {
     fn supply(self, source: &mut Source, otherwise: impl FnOnce(&mut Source) -> Option<T>) -> Option<T>
     where
@@ -135,11 +116,6 @@ pub trait WithoutGenerate<T: ?Sized>: Sized {
     {
         let value = otherwise(source);
         required(source, value)
-    }
-
-    fn supply_boxed(self, source: &mut Source) -> Option<Box<T>> {
-        source.skip = Skip::NoSource(std::any::type_name::<T>());
-        None
     }
 }
 

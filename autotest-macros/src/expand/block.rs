@@ -2,80 +2,24 @@
 
 use super::call::Arguments;
 use super::constants::Harvest;
-use super::method::{Method, Owner, performing};
+use super::method::{Method, performing};
+use super::owner::Owner;
+use super::scope::{self, Scope};
 use super::test::{self, Names};
 use super::{function, keep_alive, law, support, unlinted};
 use crate::parse::attributes::{self, Laws};
-use crate::parse::generics::{Surroundings, last_segment, with_static_lifetimes};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, Law, is_function};
 use crate::parse::settings::Settings;
 use crate::parse::signature::Receiver;
-use crate::parse::tokens;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use crate::parse::types::{is_parameter, last_segment, type_arguments};
+use crate::parse::{lifetimes, tokens};
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::Result;
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
-use syn::{Error, GenericArgument, GenericParam, Generics, ImplItem, Result, Type, Visibility};
 
-/// A place where `Self` and the block's generics mean what they do in the block.
-pub(super) struct Scope {
-    aliases: TokenStream,
-    pub ty: Type,
-}
-
-impl Scope {
-    /// Statements that run `body` there.
-    fn running(&self, body: &TokenStream) -> TokenStream {
-        let Self { aliases, ty } = self;
-        quote! {
-            #aliases
-            trait __Scope { fn __run(); }
-            impl __Scope for #ty { fn __run() { #body } }
-            <#ty as __Scope>::__run();
-        }
-    }
-
-    pub(super) fn aliases(&self) -> &TokenStream {
-        &self.aliases
-    }
-}
-
-/// An alias for each type and const parameter, and their names. `attribute` is where the user must give them.
-pub(super) fn aliases(
-    generics: &Generics,
-    given: &[(Ident, GenericArgument)],
-    attribute: Option<&str>,
-) -> Result<(TokenStream, Vec<Ident>)> {
-    let (mut aliases, mut names) = (TokenStream::new(), Vec::new());
-    for parameter in &generics.params {
-        let (name, example) = match parameter {
-            GenericParam::Type(parameter) => (&parameter.ident, "i32"),
-            GenericParam::Const(parameter) => (&parameter.ident, "4"),
-            GenericParam::Lifetime(_) => continue,
-        };
-        match (given.iter().find(|given| given.0 == *name), parameter, attribute) {
-            (Some((_, value)), GenericParam::Const(syn::ConstParam { ty, .. }), _) => {
-                aliases.extend(quote!(const #name: #ty = #value;))
-            }
-            (Some((_, value)), ..) => aliases.extend(quote!(type #name = #value;)),
-            (None, _, Some(attribute)) => {
-                return Err(Error::new(
-                    name.span(),
-                    format!("say what `{name}` is in the tests, as in `#[{attribute}({name} = {example})]`"),
-                ));
-            }
-            (None, ..) => continue,
-        }
-        names.push(name.clone());
-    }
-    match given.iter().find(|given| !names.contains(&given.0)) {
-        Some((name, _)) => Err(Error::new(name.span(), format!("there is no generic parameter `{name}` here"))),
-        None => Ok((aliases, names)),
-    }
-}
-
-pub(super) fn expand(block: &mut Block) -> Result<TokenStream> {
+pub(super) fn expand(block: &Block) -> Result<TokenStream> {
     if block.helpers.iter().all(|helper| helper.name != "autotest") {
         return Err(block.helpers[0].error("this needs `#[autotest]` on the same `impl` block: add it above"));
     }
@@ -88,36 +32,15 @@ pub(super) fn expand(block: &mut Block) -> Result<TokenStream> {
         return Err(stray.error(format!("`#[{}]` belongs on a function", stray.name)));
     }
     let (header, settings, laws) = (&block.header, Settings::of(&block.helpers)?, Laws::of(&block.helpers)?);
-    let (aliases, type_parameters) = aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
-    let scope =
-        Scope { aliases, ty: with_static_lifetimes(&*header.self_ty, |concrete, ty| concrete.visit_type_mut(ty)) };
-    let trait_path = header
-        .trait_
-        .as_ref()
-        .map(|(path, _)| with_static_lifetimes(path, |concrete, path| concrete.visit_path_mut(path)));
-    let associated_types = block
-        .others()
-        .filter_map(|item| if let ImplItem::Type(item) = item { Some((item.ident, item.ty)) } else { None });
-    let lifetimes = header.generics.lifetimes().map(|parameter| parameter.lifetime.ident.clone()).collect();
-    let owner = Owner {
-        name: last_segment(&scope.ty).map(|segment| segment.ident.to_string()).unwrap_or_default(),
-        trait_text: trait_path
-            .as_ref()
-            .and_then(|path| path.segments.last())
-            .map(|last| last.to_token_stream().to_string().replace(' ', ""))
-            .unwrap_or_default(),
-        trait_path,
-        has_public_methods: block.functions().any(|function| !matches!(function.visibility, Visibility::Inherited)),
-        surroundings: Surroundings { lifetimes, type_parameters, associated_types: associated_types.collect() },
-    };
+    let (aliases, type_parameters) = scope::aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
+    let scope = Scope { aliases, ty: lifetimes::static_type(&header.self_ty) };
+    let owner = Owner::of(block, &scope.ty, type_parameters);
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     let expansion =
         Expansion { block, settings: &settings, laws: &laws, methods: &methods, scope: &scope, owner: &owner };
     let (registration, tests) = (expansion.registration(), expansion.tests()?);
-    let users = keep_alive::Users::of(&settings, &laws, &methods);
-    let mentions = users.mentions(&scope);
-    users.spare_methods(block);
-    Ok(quote!(#registration #tests #mentions))
+    let helpers = keep_alive::methods(block, expansion.functions_of_state());
+    Ok(quote!(#registration #tests #helpers))
 }
 
 struct Expansion<'a> {
@@ -130,6 +53,32 @@ struct Expansion<'a> {
 }
 
 impl Expansion<'_> {
+    /// The closures and paths in the attributes that are given a `&Self` in every build of the tests.
+    fn functions_of_state(&self) -> impl Iterator<Item = &syn::Expr> {
+        let methods = self.methods.iter().filter(|method| {
+            method.signature.receiver != Receiver::None && attributes::cfgs(&method.function.attributes).is_empty()
+        });
+        let laws = self.laws.laws.iter().chain(methods.clone().flat_map(|method| &method.laws.laws));
+        let in_laws = laws.flat_map(|law| law.terms.subject.iter().chain(&law.terms.when));
+        let in_signatures = methods.flat_map(|method| {
+            method
+                .arguments()
+                .0
+                .iter()
+                .filter_map(|parameter| parameter.with.as_ref())
+                .chain(&method.signature.requires)
+        });
+        self.settings.view.iter().chain(&self.settings.events).chain(in_laws).chain(in_signatures)
+    }
+
+    /// Whether the block is for every instance of a generic type, so that its type arguments are a setting.
+    fn is_fully_generic(&self) -> bool {
+        let arguments = last_segment(&self.scope.ty).map(type_arguments).unwrap_or_default();
+        let is_given =
+            |ty: &&syn::Type| self.owner.surroundings.type_parameters.iter().any(|name| is_parameter(ty, name));
+        !arguments.is_empty() && arguments.iter().all(is_given)
+    }
+
     fn constants(&self) -> TokenStream {
         let mut harvest = Harvest::in_block(self.block, self.owner);
         self.settings
@@ -160,11 +109,15 @@ impl Expansion<'_> {
             .chain(on_methods)
             .map(|(law, method)| law::start_filter(law, method));
         let (methods, constants) = (self.methods.iter().map(Method::registration), self.constants());
+        let (instance, agreement) = if self.is_fully_generic() {
+            (quote!(#support::before_main!(#support::note_instance::<#ty>());), quote!(__plan.expects_one_instance();))
+        } else {
+            (quote!(), quote!())
+        };
         quote! {
             #[cfg(test)]
             #unlinted
             const _: () = {
-                extern crate std;
                 use #support::probing::*;
                 #aliases
                 #has_view
@@ -178,6 +131,7 @@ impl Expansion<'_> {
                         #(__plan.settings.cases = ::core::option::Option::Some(#cases);)*
                         #(__plan.settings.steps = ::core::option::Option::Some(#steps as usize);)*
                         #common
+                        #agreement
                         #(#start)*
                         #(__plan.view = ::core::option::Option::Some(#view.lens());)*
                         #(__plan.events = #events;)*
@@ -188,6 +142,7 @@ impl Expansion<'_> {
                     }
                 }
                 #support::before_main!(#support::register::<#ty>(::core::file!(), ::core::line!(), <#ty as __Describe>::__describe));
+                #instance
             };
         }
     }
@@ -195,18 +150,8 @@ impl Expansion<'_> {
     /// What the names of this block's tests begin with: its type and its trait, with their arguments.
     fn prefix(&self) -> String {
         let given = &self.settings.common.generics;
-        let words = tokens::snake_case(&self.scope.ty) + "_" + &tokens::snake_case(&self.owner.trait_path);
-        let words = words.split('_').filter(|word| !word.is_empty()).map(|word| {
-            given
-                .iter()
-                .find(|given| tokens::snake_case(&given.0) == word)
-                .map_or_else(|| word.to_owned(), |given| tokens::snake_case(&given.1))
-        });
-        let unplaced = given
-            .iter()
-            .filter(|given| tokens::snake_case(&given.0).contains('_'))
-            .map(|given| tokens::snake_case(&given.1));
-        words.chain(unplaced).collect::<Vec<_>>().join("_")
+        let (ty, path) = (&self.scope.ty, &self.owner.trait_path);
+        tokens::snake_case(&tokens::substituted(quote!(#ty #path), given))
     }
 
     /// Tells an unnamed law on an inherent block from one on another block of the type, which cannot be seen from here.
@@ -256,7 +201,9 @@ impl Expansion<'_> {
                         quote!(#declaration #about ::autotest::AutoTest::annotated(__law).run();)
                     }
                 };
-                tests.extend(test::test(&test::ident(&names[position]), law, &cfgs, &self.scope.running(&body)));
+                let aliases = method.map(|method| &method.signature.aliases);
+                let body = self.scope.running(&quote!(#aliases #body));
+                tests.extend(test::test(&test::ident(&names[position]), law, &cfgs, &body));
             }
         }
         Ok(tests)

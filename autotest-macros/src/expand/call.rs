@@ -1,13 +1,13 @@
 //! The code that draws a function's arguments, checks its preconditions and calls it.
 
+use super::supply::{supply, wanted};
 use super::support;
-use crate::parse::generics::{bare, last_segment, type_arguments};
 use crate::parse::law::{as_closure, is_function};
 use crate::parse::parameter::Parameter;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Index, Type};
+use syn::{Expr, Index};
 
 /// Calls the user's closure or path on `__state`, with any error on the user's tokens.
 pub(super) fn applied(expression: &Expr) -> TokenStream {
@@ -23,40 +23,6 @@ pub(super) fn condition(expression: &Expr) -> TokenStream {
         _ => expression.to_token_stream(),
     };
     quote_spanned!(expression.span()=> { let __holds: bool = #value; __holds })
-}
-
-/// The types inside a container that is taken apart where it has no `Generate` as a whole.
-fn parts(ty: &Type) -> Option<(String, Vec<&Type>)> {
-    if let Type::Tuple(tuple) = bare(ty) {
-        return Some(("(..)".to_owned(), tuple.elems.iter().collect()));
-    }
-    let (segment, containers) = (last_segment(ty)?, ["Option", "Box", "Vec", "VecDeque"]);
-    Some((segment.ident.to_string(), type_arguments(segment)))
-        .filter(|(name, inner)| containers.contains(&name.as_str()) && inner.len() == 1)
-}
-
-/// A closure that tries to draw a `ty` that has no `Generate`.
-pub(super) fn without_generate(ty: &Type) -> TokenStream {
-    let support = support();
-    let Some((container, inner)) = parts(ty) else { return quote!(#support::supplied::<#ty>) };
-    let supplies: Vec<_> = inner.iter().map(|inner| supply(inner)).collect();
-    let body = match container.as_str() {
-        "Option" => quote!(#support::optional(__source, |__source| #(#supplies)*)),
-        "Box" => quote!(#support::Tag::<#(#inner)*>::new().supply_boxed(__source)),
-        "(..)" => quote!(#support::group(__source, |__source| ::core::option::Option::Some((#(#supplies?,)*)))),
-        _ => quote!(#support::list(__source, |__source| #(#supplies)*)),
-    };
-    quote!(|__source| #body)
-}
-
-fn supply(ty: &Type) -> TokenStream {
-    let (support, otherwise) = (support(), without_generate(ty));
-    quote!(#support::Tag::<#ty>::new().supply(__source, #otherwise))
-}
-
-/// The types that an earlier result could have, to serve as a `ty` or a part of one.
-fn wanted(ty: &Type) -> Vec<&Type> {
-    [ty].into_iter().chain(parts(ty).into_iter().flat_map(|parts| parts.1).flat_map(wanted)).collect()
 }
 
 /// The parameters of a function that can be called.
@@ -127,7 +93,9 @@ impl Arguments<'_> {
     /// A block that says whether `__arguments` meet the conditions in `__state`.
     pub(super) fn allowed<'e>(self, conditions: impl IntoIterator<Item = &'e Expr>) -> TokenStream {
         let checks = conditions.into_iter().map(|expression| {
-            let (bindings, condition) = (self.in_scope(expression), condition(expression));
+            let is_flag = matches!(expression, Expr::Path(_)) && self.are_mentioned_in(expression);
+            let condition = if is_flag { expression.to_token_stream() } else { condition(expression) };
+            let bindings = self.in_scope(expression);
             quote!({ #bindings #condition })
         });
         quote!({ true #(&& #checks)* })

@@ -2,7 +2,7 @@
 //!
 //! A constant is mentioned outside the body that names it, so it is left out wherever that might not compile.
 
-use super::method::Owner;
+use super::owner::Owner;
 use super::support;
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::{Block, Function};
@@ -41,7 +41,7 @@ pub(super) struct Harvest {
     floats: Vec<f64>,
     strings: Vec<String>,
     chars: Vec<char>,
-    /// Each constant with the `cfg` of the method that names it.
+    /// The offer of each constant, with the `cfg` of the method that names it.
     named: Vec<(TokenStream, TokenStream)>,
     /// How to name the constants that the block defines, and whether others of `Self` can be named too.
     own: Vec<(Ident, TokenStream)>,
@@ -50,8 +50,12 @@ pub(super) struct Harvest {
     cfgs: TokenStream,
     /// The names that the body declares or imports for itself.
     local: Vec<Ident>,
-    /// How many things around the present expression make its names unsafe to mention.
+    /// The types that the block writes with arguments. A constant of one may need inference.
+    generic_types: Vec<Ident>,
+    /// How many things around the present expression make its paths unsafe to mention.
     hidden: usize,
+    /// Here a name may be a `static mut`.
+    is_unsafe: bool,
     is_operand: bool,
 }
 
@@ -97,15 +101,41 @@ fn has_attribute(tokens: TokenStream) -> bool {
     })
 }
 
+/// The names that a `<` follows.
+fn with_arguments(tokens: TokenStream) -> Vec<Ident> {
+    let (mut found, mut last) = (Vec::new(), None);
+    for token in tokens {
+        match (&token, last.take()) {
+            (proc_macro2::TokenTree::Group(group), _) => found.extend(with_arguments(group.stream())),
+            (proc_macro2::TokenTree::Punct(punct), Some(name)) if punct.as_char() == '<' => found.push(name),
+            (proc_macro2::TokenTree::Ident(name), _) => last = Some(name.clone()),
+            _ => {}
+        }
+    }
+    found
+}
+
+fn offer(constant: &TokenStream) -> TokenStream {
+    let support = support();
+    quote!(__constants.named(&#constant, #support::Tag::of(&#constant).probe_debug());)
+}
+
 impl Harvest {
     pub(super) fn in_block(block: &Block, owner: &Owner) -> Self {
         let type_parameters = owner.surroundings.type_parameters.clone();
         let mut harvest = Self { is_inherent: owner.trait_path.is_none(), type_parameters, ..Self::default() };
         for parameter in block.header.generics.const_params() {
-            harvest.named.push((quote!(), parameter.ident.to_token_stream()));
+            let name = &parameter.ident;
+            harvest.named.push((quote!(), offer(&quote!(#name))));
         }
+        harvest.generic_types = with_arguments(block.to_token_stream());
         for item in block.others() {
-            if let ImplItem::Const(syn::ImplItemConst { ident, .. }) = item {
+            if let ImplItem::Const(syn::ImplItemConst { ident, ty, .. }) = item {
+                // One of type `()` is an assertion, which may fail for the types under test.
+                if matches!(ty, syn::Type::Tuple(unit) if unit.elems.is_empty()) {
+                    harvest.own.push((ident, quote!(())));
+                    continue;
+                }
                 let path = owner
                     .trait_path
                     .as_ref()
@@ -129,7 +159,9 @@ impl Harvest {
 
     pub(super) fn function(&mut self, function: &Function, signature: &Signature, laws: &Laws) {
         self.cfgs = attributes::cfgs(&function.attributes);
-        self.local = tokens::identifiers(&function.signature.generics).into_iter().map(|found| found.0).collect();
+        let generics = &function.signature.generics;
+        self.local = tokens::identifiers(&generics.params).into_iter().map(|found| found.0).collect();
+        self.is_unsafe = matches!(function.signature.safety, syn::Safety::Unsafe(_));
         for law in &laws.laws {
             self.hidden = law.conditions.iter().filter(|condition| condition.to_string() != "test").count();
             law.expressions().for_each(|expression| self.expression(expression));
@@ -138,7 +170,7 @@ impl Harvest {
         self.hidden = 0;
         signature.requires.iter().for_each(|expression| self.expression(expression));
         if let Ok(mut body) = syn::parse2::<syn::Block>(function.body.to_token_stream()) {
-            self.hidden = has_attribute(function.body.to_token_stream()).into();
+            self.hidden = (has_attribute(function.body.to_token_stream()) || generics.where_clause.is_some()).into();
             self.visit_block_mut(&mut body);
         }
     }
@@ -157,7 +189,9 @@ impl Harvest {
         let names: Vec<&Ident> = path.segments.iter().map(|segment| &segment.ident).collect();
         let Some((&last, qualifiers)) = names.split_last().filter(|(last, _)| is_constant_name(last)) else { return };
         let is_plain = path.segments.iter().all(|segment| segment.arguments.is_none());
-        if self.hidden > 0 || !is_plain || self.local.contains(names[0]) || self.type_parameters.contains(names[0]) {
+        let is_out_of_reach = self.hidden > 0 || self.generic_types.contains(names[names.len().saturating_sub(2)]);
+        let is_local = self.local.contains(names[0]) || self.type_parameters.contains(names[0]);
+        if self.is_unsafe || !is_plain || is_local || (is_out_of_reach && !qualifiers.is_empty()) {
             return;
         }
         let is_stock = STOCK_NAMES.iter().any(|name| last == name);
@@ -176,6 +210,11 @@ impl Harvest {
             }
             _ => path.to_token_stream(),
         };
+        let mut mention = offer(&mention);
+        if qualifiers.is_empty() {
+            // The name may be a variable, or come from a macro or under a `cfg`. The real constant shadows a stand-in.
+            mention = quote!(const #last: () = (); { use self::*; #mention });
+        }
         if !self.named.iter().any(|known| known.0.is_empty() && known.1.to_string() == mention.to_string()) {
             self.named.push((self.cfgs.clone(), mention));
         }
@@ -183,27 +222,24 @@ impl Harvest {
 
     /// Statements that add everything to `__constants`.
     pub(super) fn offers(&self) -> TokenStream {
-        let (support, Self { strings, chars, .. }) = (support(), self);
+        let Self { strings, chars, .. } = self;
         let (numbers, floats) = (
             self.numbers.iter().map(|&number| Literal::i128_suffixed(number)),
             self.floats.iter().map(|&float| Literal::f64_suffixed(float)),
         );
-        let named = self
-            .named
-            .iter()
-            .map(|(cfgs, path)| quote!(#cfgs { __constants.named(&#path, #support::Tag::of(&#path).probe_debug()); }));
+        let named = self.named.iter().map(|(cfgs, offer)| quote!(#cfgs { #offer }));
         quote!(__constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#chars),*]); #(#named)*)
     }
 }
 
 impl VisitMut for Harvest {
+    crate::parse::unvisited!(visit_type_mut: Type);
+
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         let outer = self.hidden;
         for statement in &block.stmts {
             match statement {
-                Stmt::Item(syn::Item::Use(import)) if import.to_token_stream().to_string().contains('*') => {
-                    self.hidden += 1
-                }
+                Stmt::Item(syn::Item::Use(_)) => self.hidden += 1,
                 Stmt::Item(
                     syn::Item::Const(syn::ItemConst { ident, .. }) | syn::Item::Static(syn::ItemStatic { ident, .. }),
                 ) => self.local.push(ident.clone()),
@@ -230,7 +266,7 @@ impl VisitMut for Harvest {
         if let Some(number) = fold(expression) {
             add(&mut self.numbers, number);
         }
-        let (outer, was_operand) = (self.hidden, self.is_operand);
+        let outer = (self.is_unsafe, self.is_operand);
         match expression {
             Expr::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
             // The callee may be a tuple struct or a variant, and the message of `expect` is no input.
@@ -240,13 +276,13 @@ impl VisitMut for Harvest {
             }
             Expr::MethodCall(call) if call.method == "expect" => self.visit_expr_mut(&mut call.receiver),
             _ => {
-                self.hidden += usize::from(matches!(expression, Expr::Unsafe(_) | Expr::RawAddr(_)));
+                self.is_unsafe |= matches!(expression, Expr::Unsafe(_) | Expr::RawAddr(_));
                 let is_clamp = matches!(expression, Expr::MethodCall(call) if ["min", "max", "clamp", "contains"].iter().any(|name| call.method == name));
                 self.is_operand = is_clamp || matches!(expression, Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_));
                 visit_mut::visit_expr_mut(self, expression);
             }
         }
-        (self.hidden, self.is_operand) = (outer, was_operand);
+        (self.is_unsafe, self.is_operand) = outer;
     }
 
     fn visit_pat_mut(&mut self, pat: &mut Pat) {

@@ -1,17 +1,18 @@
 //! `#[derive(Generate)]`.
 
-use super::call::without_generate;
-use super::{support, unlinted};
+use super::supply::without_generate;
+use super::{keep_alive, support, unlinted};
 use crate::parse::attributes;
-use crate::parse::generics::with_static_lifetimes;
 use crate::parse::law::as_closure;
+use crate::parse::lifetimes::{Rewriter, all_static, static_type};
 use crate::parse::tokens;
+use crate::parse::types::{is_named, is_one_of, type_arguments};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
-use syn::{Data, DeriveInput, Error, Fields, GenericParam, Result, parse_quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Data, DeriveInput, Error, Fields, GenericParam, Result, Type, WherePredicate, parse_quote};
 
 /// How to make one struct or variant.
 struct Shape {
@@ -19,8 +20,10 @@ struct Shape {
     value: TokenStream,
     /// An expression that says whether all its fields end within `__depth`.
     ends: TokenStream,
-    /// The type parameters that its drawn fields mention.
-    generic: Vec<Ident>,
+    /// What its drawn fields need of the type parameters.
+    bounds: Vec<WherePredicate>,
+    /// Its `#[with(…)]` expressions.
+    generators: TokenStream,
 }
 
 pub(crate) fn derive(item: &DeriveInput) -> Result<TokenStream> {
@@ -59,15 +62,16 @@ pub(crate) fn derive(item: &DeriveInput) -> Result<TokenStream> {
     let mut generics = item.generics.clone();
     generics.params =
         generics.params.into_iter().filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_))).collect();
-    for parameter in generics.type_params_mut() {
-        let is_drawn = shapes.iter().any(|shape| shape.generic.contains(&parameter.ident));
-        parameter.bounds.push(if is_drawn { parse_quote!(::autotest::Generate) } else { parse_quote!('static) });
-    }
-    let generics = with_static_lifetimes(&generics, |concrete, generics| concrete.visit_generics_mut(generics));
+    generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!('static)));
+    generics.make_where_clause().predicates.extend(shapes.iter().flat_map(|shape| shape.bounds.clone()));
+    let generics = all_static(&generics, Rewriter::visit_generics_mut);
     let ((parameters, _, bounds), arguments, unlinted) =
         (generics.split_for_impl(), item.generics.split_for_impl().1, unlinted());
-    let ty = with_static_lifetimes(&parse_quote!(#name #arguments), |concrete, ty| concrete.visit_type_mut(ty));
+    let ty = static_type(&parse_quote!(#name #arguments));
+    let generators: TokenStream = shapes.into_iter().map(|shape| shape.generators).collect();
+    let mentions = (!generators.is_empty()).then(|| keep_alive::names(generators));
     Ok(quote! {
+        #mentions
         ::autotest::__with_engine! {
             #unlinted
             const _: () = {
@@ -90,25 +94,20 @@ pub(crate) fn derive(item: &DeriveInput) -> Result<TokenStream> {
 }
 
 fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shape> {
-    let (support, mut draws, mut ends, mut generic) = (support(), Vec::new(), Vec::new(), Vec::new());
+    let (support, mut draws, mut ends, mut generators) = (support(), Vec::new(), Vec::new(), TokenStream::new());
+    let mut bounds = Bounds { generics: &item.generics, found: Vec::new() };
     let places: Vec<Ident> = (0..fields.len()).map(|position| format_ident!("__field{position}")).collect();
     for (position, field) in fields.iter().enumerate() {
-        let ty = with_static_lifetimes(&field.ty, |concrete, ty| concrete.visit_type_mut(ty));
+        let ty = static_type(&field.ty);
         let helpers = attributes::take(&mut field.attrs.clone());
         if let Some(second) = helpers.get(1) {
             return Err(second.error("a field takes one `#[with(…)]`"));
         }
         let Some(with) = helpers.first().map(|helper| helper.expression("1..=12")).transpose()? else {
-            let (otherwise, is_phantom) =
-                (without_generate(&ty), crate::parse::generics::is_named(&ty, &["PhantomData"]));
+            let otherwise = without_generate(&ty);
             draws.push(quote!(#support::Tag::<#ty>::new().supply_field(__source, #otherwise)));
             ends.push(quote!(#support::Tag::<#ty>::new().probe_ends_within().is_none_or(|__ends| __ends(__depth))));
-            generic.extend(
-                item.generics
-                    .type_params()
-                    .map(|parameter| parameter.ident.clone())
-                    .filter(|name| !is_phantom && tokens::mentions(&ty, name)),
-            );
+            bounds.visit_type_mut(&mut ty.clone());
             continue;
         };
         if as_closure(&with).is_some() {
@@ -121,6 +120,7 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
             let name = field.ident.as_ref().filter(|name| tokens::mentions(&with, name))?;
             Some(quote!(let #name = #support::Tag::of(&#place).bound(&#place);))
         });
+        generators.extend(quote!(#with,));
         let source = quote!(__source);
         draws.push(
             quote_spanned!(with.span()=> { #(#earlier)* ::autotest::__support::field::<#ty, _>(#source, &(#with)) }),
@@ -133,5 +133,41 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
         #(let #places = #draws;)*
         #path { #(#members: #places),* }
     });
-    Ok(Shape { value, ends: quote!((true #(&& #ends)*)), generic })
+    Ok(Shape { value, ends: quote!((true #(&& #ends)*)), bounds: bounds.found, generators })
+}
+
+/// Finds what a field's type needs to be generated. A bound on the whole type would never end on a recursive one.
+struct Bounds<'a> {
+    generics: &'a syn::Generics,
+    found: Vec<WherePredicate>,
+}
+
+impl VisitMut for Bounds<'_> {
+    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute);
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let is_parameter = |name: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *name);
+        match &*ty {
+            Type::FnPtr(_) | Type::TraitObject(_) => {}
+            _ if is_named(ty, &["PhantomData"]) => {}
+            _ if self.generics.type_params().all(|parameter| !tokens::mentions(ty, &parameter.ident)) => {}
+            Type::Path(path) if path.qself.is_some() || is_parameter(&path.path.segments[0].ident) => {
+                self.found.push(parse_quote!(#ty: ::autotest::Generate));
+            }
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+
+    fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+        match type_arguments(segment).first() {
+            Some(key) if is_one_of(segment, &["BTreeMap", "BTreeSet", "BinaryHeap"]) => {
+                self.found.push(parse_quote!(#key: ::core::cmp::Ord));
+            }
+            Some(key) if is_one_of(segment, &["HashMap", "HashSet", "IndexMap", "IndexSet"]) => {
+                self.found.push(parse_quote!(#key: ::core::hash::Hash + ::core::cmp::Eq));
+            }
+            _ => {}
+        }
+        visit_mut::visit_path_segment_mut(self, segment);
+    }
 }

@@ -3,9 +3,9 @@
 use super::call::Arguments;
 use super::constants::Harvest;
 use super::test::{self, Names};
-use super::{block, keep_alive, law, method, support};
+use super::{keep_alive, law, method, scope, support};
 use crate::parse::attributes::{self, Laws};
-use crate::parse::generics::Surroundings;
+use crate::parse::concrete::Surroundings;
 use crate::parse::item::Function;
 use crate::parse::law::{Kind, Law, as_closure};
 use crate::parse::signature::Signature;
@@ -46,20 +46,17 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
         .of(&laws, &cfgs, |law| if property.is_some() { String::new() } else { law.kind.name().to_owned() })?;
     let mut expansion = if property.is_some() { TokenStream::new() } else { function.to_token_stream() };
     for (position, law) in laws.laws.iter().enumerate() {
-        let (aliases, type_parameters) =
-            block::aliases(&function.signature.generics, &law.terms.common.generics, None)?;
-        let signature = Signature::of(function, &Surroundings { type_parameters, ..Surroundings::default() }, true)?;
+        let (mut aliases, type_parameters) =
+            scope::aliases(&function.signature.generics, &law.terms.common.generics, None)?;
+        let generics = &function.signature.generics;
+        let is_all_given = type_parameters.len() == generics.type_params().count() + generics.const_params().count();
+        let callee = if is_all_given { quote!(#ident::<#(#type_parameters),*>) } else { quote!(#ident) };
+        let signature = Signature::of(function, &Surroundings { type_parameters, ..Surroundings::default() })?;
+        aliases.extend(signature.aliases.clone());
         signature.parameters.as_ref().map_err(|obstacle| method::uncallable(ident, obstacle))?;
         let mut harvest = Harvest::default();
         harvest.function(function, &signature, &laws);
-        let run = run(
-            law,
-            &name,
-            &ident.to_token_stream(),
-            &signature,
-            &test::about(&laws, &names, position),
-            &harvest.offers(),
-        )?;
+        let run = run(law, &name, &callee, &signature, &test::about(&laws, &names, position), &harvest.offers())?;
         expansion.extend(if property.is_some() {
             let Function { signature, body, attributes, .. } = function;
             let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("test"));
@@ -67,10 +64,11 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
         } else {
             test::test(&test::ident(&names[position]), law, &cfgs, &quote!(#aliases #run))
         });
-        if position == 0 && property.is_none() {
-            expansion.extend(keep_alive::Users::of_function(&laws, &signature).free_mentions());
-        }
     }
+    // A property exists only in tests, so there is no other use for what it names.
+    let vanishing = property.map(|_| function);
+    let attributes = keep_alive::attributes_of(function);
+    expansion.extend(keep_alive::names(quote!(#attributes #vanishing)));
     Ok(expansion)
 }
 
@@ -190,7 +188,7 @@ impl Judge<'_> {
             quote_spanned!(self.law.span=> ::core::option::Option::Some(::autotest::__support::Feeds::<#owned>::feed(#inner)))
         };
         // An `Option` or a `Result` is a refusal, unless it is what the function takes.
-        let takes_wrapper = crate::parse::generics::is_named(owned, &["Option", "Result"]);
+        let takes_wrapper = crate::parse::types::is_named(owned, &["Option", "Result"]);
         let shape =
             if takes_wrapper { quote!(#support::AsPlain) } else { quote!(#support::Tag::of(&__tuple_result).shape()) };
         Ok(quote!(__call.idempotent::<#owned>(__tuple, |__arguments| &mut __arguments.0, |__tuple, __context| {

@@ -1,221 +1,162 @@
-//! Keeps what only laws use from warning as dead code in a build without tests.
+//! Keeps the imports and helpers that only our attributes use from warning as unused.
 //!
-//! A law may also name things that exist only in tests, so its expressions cannot simply be compiled there. Each name
-//! gets a stand-in in an outer scope, which the real one shadows if it exists.
+//! A law may also name things that exist only in tests, so its expressions cannot simply be compiled in other builds.
+//! Each name is mentioned in a way that compiles whether it exists or not.
 
-use super::block::Scope;
-use super::method::Method;
 use super::unlinted;
-use crate::parse::attributes::Laws;
-use crate::parse::item::{Block, Member};
-use crate::parse::law::{Kind, as_closure};
+use crate::parse::attributes::Helper;
+use crate::parse::item::{Block, Function, Member};
+use crate::parse::law::as_closure;
 use crate::parse::pattern::bindings;
-use crate::parse::settings::{Marker, Settings};
-use crate::parse::signature::Signature;
 use crate::parse::tokens;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, parse_quote};
 
-/// The expressions in the attributes of an item.
-#[derive(Default)]
-pub(super) struct Users {
-    /// Each with how many of its closure's parameters are states.
-    expressions: Vec<(Expr, usize)>,
-    /// The methods that only the tests are meant to call.
-    marked: Vec<Ident>,
+/// The type of what these give depends on where it goes, so a call does not compile alone.
+const INFERRED: [&str; 5] = ["into", "try_into", "as_ref", "borrow", "parse"];
+
+/// All that a block's attributes need: its own methods may be unused where they name them, and the rest is mentioned.
+pub(super) fn block(block: &mut Block) -> TokenStream {
+    let on_functions = block.functions().map(attributes_of).collect::<TokenStream>();
+    let attributes = [spelling(&block.helpers), on_functions].into_iter().collect::<TokenStream>();
+    let named: Vec<Ident> = tokens::identifiers(&attributes).into_iter().map(|found| found.0).collect();
+    for member in &mut block.members {
+        if let Member::Function(function) = member
+            && (named.contains(&function.signature.ident) || function.helpers.iter().any(is_clock))
+        {
+            function.attributes.push(parse_quote!(#[cfg_attr(not(test), allow(dead_code))]));
+        }
+    }
+    names(attributes)
 }
 
-impl Users {
-    pub(super) fn of(settings: &Settings, laws: &Laws, methods: &[Method<'_>]) -> Self {
-        let mut users = Self::default();
-        users.expressions.extend(settings.start.iter().map(|start| (start.clone(), 0)));
-        users
-            .expressions
-            .extend(settings.view.iter().chain(&settings.events).map(|expression| (expression.clone(), 1)));
-        users.add_laws(laws, true);
-        for method in methods {
-            let has_state = method.function.signature.receiver().is_some()
-                && crate::parse::attributes::cfgs(&method.function.attributes).is_empty();
-            users.add_laws(&method.laws, has_state);
-            users.add_signature(&method.signature, has_state);
-            users
-                .marked
-                .extend((method.marker == Some(Marker::Clock)).then(|| method.function.signature.ident.clone()));
-        }
-        users
-    }
+fn is_clock(helper: &Helper) -> bool {
+    helper.name == "autotest" && tokens::mentions(&helper.meta, &Ident::new("clock", Span::call_site()))
+}
 
-    pub(super) fn of_function(laws: &Laws, signature: &Signature) -> Self {
-        let mut users = Self::default();
-        users.add_laws(laws, false);
-        users.add_signature(signature, false);
-        users
-    }
+pub(super) fn attributes_of(function: &Function) -> TokenStream {
+    spelling(function.helpers.iter().chain(function.parameter_helpers.iter().flatten()))
+}
 
-    fn add_laws(&mut self, laws: &Laws, has_state: bool) {
-        for law in &laws.laws {
-            for expression in law.expressions() {
-                let is = |option: &Option<Expr>| option.as_ref().is_some_and(|other| std::ptr::eq(other, expression));
-                let states = match law.kind {
-                    _ if !has_state
-                        || !law.conditions.is_empty()
-                        || is(&law.terms.settle)
-                        || is(&law.terms.tolerance) =>
-                    {
-                        0
+fn spelling<'a>(helpers: impl IntoIterator<Item = &'a Helper>) -> TokenStream {
+    let metas = helpers.into_iter().map(|helper| &helper.meta);
+    quote!(#(#metas,)*)
+}
+
+/// Imports each free name in the tokens. A stand-in in the other namespace lets that succeed where there is none.
+pub(super) fn names(tokens: TokenStream) -> TokenStream {
+    let mut found = Vec::new();
+    find_names(tokens, &mut found);
+    let imports = found.iter().map(|(name, is_type)| {
+        let stand_in = if *is_type { quote!(fn #name() {}) } else { quote!(enum #name {}) };
+        quote!({ #stand_in use #name as _; })
+    });
+    let unlinted = unlinted();
+    // With a prelude, the import of a name that a glob shadows there would be ambiguous.
+    quote! {
+        #unlinted
+        const _: () = {
+            #[no_implicit_prelude]
+            mod __mentions {
+                use super::*;
+                const _: () = { #(#imports)* };
+            }
+        };
+    }
+}
+
+/// Each name comes with whether to look for it among types and modules, or else among values.
+fn find_names(tokens: TokenStream, found: &mut Vec<(Ident, bool)>) {
+    let tokens = Vec::from_iter(tokens);
+    let marks = |from: usize| -> String {
+        let mark = |token: &TokenTree| if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' };
+        tokens.iter().skip(from).take(2).map(mark).collect()
+    };
+    for (at, token) in tokens.iter().enumerate() {
+        let before = at.checked_sub(2).map(marks).unwrap_or_default();
+        match token {
+            TokenTree::Group(group) => find_names(group.stream(), found),
+            TokenTree::Ident(_) if before == "::" || (before.ends_with('.') && before != "..") => {}
+            TokenTree::Ident(name) if tokens::is_free_name(name) => {
+                let (mut name, is_qualifier) = (name.clone(), marks(at + 1) == "::");
+                name.set_span(Span::call_site());
+                let may_be_type = is_qualifier || name.to_string().starts_with(char::is_uppercase);
+                for (is_type, applies) in [(true, may_be_type), (false, !is_qualifier)] {
+                    if applies && !found.contains(&(name.clone(), is_type)) {
+                        found.push((name.clone(), is_type));
                     }
-                    Kind::Ensures if is(&law.terms.subject) => 2,
-                    _ => 1,
-                };
-                self.expressions.push((expression.clone(), states));
-            }
-        }
-    }
-
-    fn add_signature(&mut self, signature: &Signature, has_state: bool) {
-        let withs = signature.parameters.iter().flatten().filter_map(|parameter| parameter.with.as_ref());
-        let states = |expression| usize::from(has_state && as_closure(expression).is_some());
-        self.expressions
-            .extend(signature.requires.iter().chain(withs).map(|expression| (expression.clone(), states(expression))));
-    }
-
-    /// Lets the block's own methods be unused where the attributes name them.
-    pub(super) fn spare_methods(&self, block: &mut Block) {
-        let named: Vec<Ident> =
-            self.expressions.iter().flat_map(|user| tokens::identifiers(&user.0)).map(|found| found.0).collect();
-        for member in &mut block.members {
-            if let Member::Function(function) = member
-                && named.iter().chain(&self.marked).any(|name| *name == function.signature.ident)
-            {
-                function.attributes.push(parse_quote!(#[cfg_attr(not(test), allow(dead_code))]));
-            }
-        }
-    }
-
-    pub(super) fn mentions(&self, scope: &Scope) -> TokenStream {
-        // The types that stand for generics are often fakes, which exist only in tests.
-        self.mention(scope.aliases().is_empty().then(|| scope.ty.to_token_stream()))
-    }
-
-    pub(super) fn free_mentions(&self) -> TokenStream {
-        self.mention(None)
-    }
-
-    fn mention(&self, state: Option<TokenStream>) -> TokenStream {
-        let mut finder = Finder::default();
-        for (expression, states) in &self.expressions {
-            let states = if state.is_some() { *states } else { 0 };
-            let parameters = as_closure(expression).into_iter().flat_map(|closure| &closure.inputs).take(states);
-            finder.states = parameters
-                .filter(|pat| matches!(pat, syn::Pat::Ident(_) | syn::Pat::Type(_)))
-                .flat_map(bindings)
-                .collect();
-            match expression {
-                Expr::Path(function) if states > 0 && let_name(&function.path).is_some() => {
-                    finder.states = vec![format_ident!("__state")];
-                    let arguments = vec![quote!(__state); states];
-                    finder.visit_expr_mut(&mut parse_quote!(#function(#(#arguments),*)));
-                }
-                _ => finder.visit_expr_mut(&mut expression.clone()),
-            }
-        }
-        if finder.uses.is_empty() {
-            return TokenStream::new();
-        }
-        let (unlinted, Finder { stand_ins, methods, uses, .. }, state) =
-            (unlinted(), finder, state.unwrap_or(quote!(())));
-        let stand_ins = stand_ins.iter().map(|stand_in| &stand_in.1);
-        quote! {
-            #[cfg(not(test))]
-            #unlinted
-            const _: () = {
-                #(#stand_ins)*
-                trait __StandIns { #(fn #methods(&self) {})* }
-                impl<T> __StandIns for &T {}
-                fn __uses(__state: &#state) {
-                    use self::*;
-                    #(#uses)*
-                }
-            };
-        }
-    }
-}
-
-/// The name of a path that is one lowercase word.
-fn let_name(path: &syn::Path) -> Option<&Ident> {
-    path.get_ident().filter(|name| name.to_string().starts_with(char::is_lowercase))
-}
-
-#[derive(Default)]
-struct Finder {
-    /// The names that the present closure gives to states.
-    states: Vec<Ident>,
-    stand_ins: Vec<(Ident, TokenStream)>,
-    methods: Vec<Ident>,
-    uses: Vec<TokenStream>,
-}
-
-impl Finder {
-    /// The expression over `__state`, if it is a literal, a state, a field of one or a reference to that.
-    fn simple(&self, expression: &Expr) -> Option<TokenStream> {
-        match expression {
-            Expr::Lit(literal) => Some(literal.to_token_stream()),
-            Expr::Path(path) => {
-                path.path.get_ident().filter(|name| self.states.contains(name)).map(|_| quote!(__state))
-            }
-            Expr::Field(syn::ExprField { base, member, .. }) => self.simple(base).map(|base| quote!(#base.#member)),
-            Expr::Reference(syn::ExprReference { expr, mutability: None, .. }) => {
-                self.simple(expr).map(|inner| quote!(&#inner))
-            }
-            _ => None,
-        }
-    }
-
-    fn add(&mut self, name: &Ident, stand_in: TokenStream, usage: TokenStream) {
-        if self.stand_ins.iter().all(|known| known.0 != *name) {
-            self.stand_ins.push((name.clone(), stand_in));
-            self.uses.push(quote!(let _ = #usage;));
-        }
-    }
-}
-
-impl VisitMut for Finder {
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        match &*expression {
-            Expr::Call(call) => {
-                let name = if let Expr::Path(function) = &*call.func { let_name(&function.path) } else { None };
-                if let (Some(name), Some(arguments)) =
-                    (name, call.args.iter().map(|argument| self.simple(argument)).collect::<Option<Vec<_>>>())
-                    && !arguments.is_empty()
-                {
-                    let parameters = arguments.iter().map(|_| quote!(_: impl Sized));
-                    self.add(name, quote!(fn #name(#(#parameters),*) {}), quote!(#name(#(#arguments),*)));
-                }
-            }
-            Expr::MethodCall(call)
-                if call.args.is_empty()
-                    && call.turbofish.is_none()
-                    && matches!(&*call.receiver, Expr::Path(_))
-                    && self.simple(&call.receiver).is_some()
-                    && !self.methods.contains(&call.method) =>
-            {
-                let method = &call.method;
-                self.methods.push(method.clone());
-                self.uses.push(quote!(let _ = __state.#method();));
-            }
-            Expr::Path(path) => {
-                if let Some(name) = path
-                    .path
-                    .get_ident()
-                    .filter(|name| name.to_string().len() > 1 && !name.to_string().contains(char::is_lowercase))
-                {
-                    self.add(name, quote!(const #name: () = ();), quote!(&#name));
                 }
             }
             _ => {}
         }
-        visit_mut::visit_expr_mut(self, expression);
+    }
+}
+
+/// Calls the methods of other blocks that these functions of a state call on it. A trait stands in for missing ones.
+pub(super) fn methods<'a>(block: &Block, functions: impl Iterator<Item = &'a Expr>) -> TokenStream {
+    let mut finder = MethodFinder::default();
+    for function in functions {
+        if let Some(closure) = as_closure(function) {
+            // A third parameter is a result.
+            let states =
+                closure.inputs.iter().take(2).filter(|pat| matches!(pat, syn::Pat::Ident(_) | syn::Pat::Type(_)));
+            finder.states = states.flat_map(bindings).collect();
+            finder.visit_expr_mut(&mut closure.body.as_ref().clone());
+        } else if let Expr::Path(syn::ExprPath { path, .. }) = function
+            && let [owner, method] = Vec::from_iter(&path.segments)[..]
+            && owner.ident == "Self"
+        {
+            finder.add(&method.ident);
+        }
+    }
+    let mut methods = finder.methods;
+    methods.retain(|method| block.functions().all(|function| function.signature.ident != *method));
+    let (ty, (generics, _, bounds)) = (&block.header.self_ty, block.header.generics.split_for_impl());
+    if methods.is_empty() || tokens::mentions(&quote!(#generics #bounds), &Ident::new("Self", Span::call_site())) {
+        return TokenStream::new();
+    }
+    let unlinted = unlinted();
+    quote! {
+        #[cfg(not(test))]
+        #unlinted
+        const _: () = {
+            trait __StandIns { #(fn #methods(&self) {})* }
+            impl<T> __StandIns for &T {}
+            fn __calls #generics(__state: &#ty) #bounds {
+                #(let _ = __state.#methods();)*
+            }
+        };
+    }
+}
+
+#[derive(Default)]
+struct MethodFinder {
+    /// The names that the present closure gives to states.
+    states: Vec<Ident>,
+    methods: Vec<Ident>,
+}
+
+impl MethodFinder {
+    fn add(&mut self, method: &Ident) {
+        if !self.methods.contains(method) && INFERRED.iter().all(|name| method != name) {
+            self.methods.push(method.clone());
+        }
+    }
+}
+
+impl VisitMut for MethodFinder {
+    crate::parse::unvisited!(visit_item_mut: Item, visit_attribute_mut: Attribute, visit_type_mut: Type, visit_pat_mut: Pat);
+
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        if let Expr::Path(receiver) = &*call.receiver
+            && self.states.iter().any(|state| receiver.path.is_ident(state))
+            && call.args.is_empty()
+            && call.turbofish.is_none()
+        {
+            self.add(&call.method);
+        }
+        visit_mut::visit_expr_method_call_mut(self, call);
     }
 }

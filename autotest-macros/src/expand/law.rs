@@ -1,7 +1,8 @@
 //! The declaration of one law on a block or a method.
 
 use super::call::{Arguments, applied, condition};
-use super::method::{Method, Owner};
+use super::method::Method;
+use super::owner::Owner;
 use super::{events, support};
 use crate::parse::attributes;
 use crate::parse::law::{Kind, Law, as_closure};
@@ -10,7 +11,7 @@ use crate::parse::settings::Settings;
 use crate::parse::signature::Receiver;
 use crate::parse::tokens;
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result, Type};
@@ -85,7 +86,9 @@ pub(super) fn declare(
         None => {
             let names = |list: &Option<Vec<Ident>>| {
                 let names = list.iter().flatten().map(|name| name.unraw().to_string());
-                quote!(::std::vec![#(::std::borrow::ToOwned::to_owned(#names)),*])
+                quote!(
+                    ::autotest::__support::std::vec![#(::autotest::__support::std::borrow::ToOwned::to_owned(#names)),*]
+                )
             };
             let (only, except) = (names(&terms.only), names(&terms.except));
             quote!(Block { only: #only, except: #except })
@@ -175,7 +178,7 @@ impl Declaration<'_> {
             return quote_spanned!(subject.span()=> monotonic(#value, #direction));
         }
         let (pairs, key, value) = (applied(subject), detached(&quote!(__key)), detached(&quote!(__entry)));
-        let collected = quote!(let mut __pairs = ::std::vec::Vec::new(); for (__key, __entry) in #pairs { __pairs.push((#key, #value)); } __pairs);
+        let collected = quote!(let mut __pairs = ::autotest::__support::std::vec::Vec::new(); for (__key, __entry) in #pairs { __pairs.push((#key, #value)); } __pairs);
         let pairs = measure_of(subject, self.arguments, &collected);
         quote_spanned!(subject.span()=> monotonic_per_key(#pairs, #direction))
     }
@@ -198,11 +201,11 @@ impl Declaration<'_> {
         }
         let (text, bindings, value) =
             (quoted(subject), self.arguments.in_scope_of_law(&self.law.tokens), applied(subject));
-        quote!(transitions(#text, ::std::vec![#(::std::borrow::ToOwned::to_owned(#names)),*], |__state, __arguments, __verbose| {
+        quote!(transitions(#text, ::autotest::__support::std::vec![#(::autotest::__support::std::borrow::ToOwned::to_owned(#names)),*], |__state, __arguments, __verbose| {
             #bindings
             let __value = #value;
             let __stage = #support::Tag::of(&__value).peeled(&__value);
-            let __ends = ::std::vec![#(#ends),*];
+            let __ends = ::autotest::__support::std::vec![#(#ends),*];
             let __value = #support::Tag::of(&__value).detached(__value);
             let __stage = #support::Tag::of(&__value).peeled(&__value);
             #support::Stage::new(__stage, #support::traits!(#support::Tag::of(__stage)), __verbose, __ends)
@@ -219,8 +222,7 @@ impl Declaration<'_> {
         let (reads_result, holds) = match (closure.map_or(2, |closure| closure.inputs.len()), self.method) {
             (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #subject))),
             (3, Some(method)) => {
-                let is_borrowed = |output: &Type| output.to_token_stream().to_string().contains("'_");
-                let Some(output) = method.signature.output.as_ref().filter(|output| !is_borrowed(output)) else {
+                let Some(output) = method.signature.output.as_ref().filter(|_| method.signature.owns_output()) else {
                     let message = "this result borrows or has no name, so it cannot be looked at beside the new state. Use `|old, new|`, or a wrapper that returns an owned value";
                     return Err(Error::new_spanned(subject, message));
                 };
@@ -254,9 +256,11 @@ impl Declaration<'_> {
         };
         let (support, name, tuple, rearrange) =
             (support(), over.unraw().to_string(), self.arguments.tuple_type(), rearranger(over, self.arguments)?);
-        let is_owned = |output: &&Type| !output.to_token_stream().to_string().contains("'_");
-        let output =
-            method.signature.output.as_ref().filter(is_owned).filter(|_| method.signature.receiver == Receiver::Shared);
+        let output = method
+            .signature
+            .output
+            .as_ref()
+            .filter(|_| method.signature.owns_output() && method.signature.receiver == Receiver::Shared);
         let (results, part) = match output {
             Some(output) => (
                 quote!(::core::option::Option::Some(#support::traits!(#support::Tag::<#output>::new()))),

@@ -1,27 +1,20 @@
 //! What part a function of a block plays, and the code that adds it to the type's plan.
 
 use super::call::Arguments;
+use super::owner::Owner;
 use super::support;
 use crate::parse::attributes::{self, Laws};
-use crate::parse::generics::{Obstacle, Surroundings};
+use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
 use crate::parse::settings::Marker;
 use crate::parse::signature::{Receiver, Signature};
+use crate::parse::types::{bare, inside};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Error, Result, Type, Visibility};
 
-/// What the methods of a block have in common.
-pub(super) struct Owner {
-    /// The last name in the type's path.
-    pub name: String,
-    /// The trait, as a path and in words.
-    pub trait_path: Option<syn::Path>,
-    pub trait_text: String,
-    pub has_public_methods: bool,
-    pub surroundings: Surroundings,
-}
+const UNMET: &str = "its bounds do not hold for the types under test";
 
 pub(super) struct Method<'a> {
     pub function: &'a Function,
@@ -43,7 +36,7 @@ impl<'a> Method<'a> {
             );
         }
         let is_asked_for = !laws.laws.is_empty() || matches!(marker, Some(Marker::Operation | Marker::Clock));
-        let signature = Signature::of(function, &owner.surroundings, is_asked_for)?;
+        let signature = Signature::of(function, &owner.surroundings)?;
         if let (true, Err(obstacle)) = (is_asked_for, &signature.parameters) {
             return Err(uncallable(ident, obstacle));
         }
@@ -88,23 +81,39 @@ impl<'a> Method<'a> {
             Receiver::Value => self.is_asked_for(),
         };
         let (support, leave) = (support(), quote!(__plan.leaves_alone(#name);));
+        let cannot_call = |why: &str| {
+            let is_missed =
+                is_operation || (signature.receiver != Receiver::None && signature.surely_returns(&owner.name));
+            if is_missed { quote!(__plan.cannot_call(#name, #why);) } else { leave.clone() }
+        };
         let statement = match (&signature.parameters, &signature.output) {
-            _ if is_helper || is_drop || self.marker == Some(Marker::Skip) => leave,
-            (Err(Obstacle { why, .. }), _)
-                if is_operation || (signature.receiver != Receiver::None && signature.surely_returns(&owner.name)) =>
-            {
-                quote!(__plan.cannot_call(#name, #why);)
-            }
-            (Ok(_), _) if is_operation => self.addition(),
+            _ if is_helper || is_drop || self.marker == Some(Marker::Skip) => leave.clone(),
+            (Err(obstacle), _) => cannot_call(obstacle.why),
+            (Ok(_), _) if is_operation => self.if_bounds_hold(self.addition(), &cannot_call(UNMET)),
             (Ok(_), Some(output)) if signature.may_return(&owner.name) => {
                 let (addition, route) =
                     (self.addition(), route(&quote!(Self), output, &quote!(#support::Tag::<#output>::new())));
-                quote!(if #route.is_next() { #addition } else { #leave })
+                self.if_bounds_hold(quote!(if #route.is_next() { #addition } else { #leave }), &cannot_call(UNMET))
             }
-            _ => leave,
+            _ => leave.clone(),
         };
-        let cfgs = attributes::cfgs(&self.function.attributes);
-        quote!(#cfgs { #statement })
+        let (cfgs, aliases) = (attributes::cfgs(&self.function.attributes), &signature.aliases);
+        quote!(#cfgs { #aliases #statement })
+    }
+
+    /// Only the compiler knows whether the function's bounds hold for the types under test.
+    fn if_bounds_hold(&self, then: TokenStream, otherwise: &TokenStream) -> TokenStream {
+        let (support, bounds, ty) = (support(), &self.signature.bounds, &self.owner.ty);
+        if bounds.is_empty() || self.is_asked_for() {
+            return then;
+        }
+        quote! {
+            struct __Key;
+            impl #support::Bounded<__Key> for #ty where #(#bounds),* {
+                fn describe(__plan: &mut #support::Plan<Self>) { #then }
+            }
+            if !#support::Tag::<(Self, __Key)>::new().describe_bounded(__plan) { #otherwise }
+        }
     }
 
     fn addition(&self) -> TokenStream {
@@ -154,13 +163,37 @@ impl<'a> Method<'a> {
             let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
             Some(quote!(#support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some());))
         });
-        performing(
-            &places,
-            &arguments.call(&self.callee, receiver, &places, &quote!(__result)),
-            &route,
-            &lent.collect(),
-        )
+        let mut call = arguments.call(&self.callee, receiver, &places, &quote!(__result));
+        call.extend(
+            self.signature
+                .payload()
+                .filter(|_| self.signature.owns_output())
+                .and_then(|payload| offer_parts(payload, &route)),
+        );
+        performing(&places, &call, &route, &lent.collect())
     }
+}
+
+/// Statements that offer what a returned tuple or `Vec` holds to later arguments.
+fn offer_parts(payload: &Type, route: &TokenStream) -> Option<TokenStream> {
+    let (support, item) = (support(), inside(payload, &["Vec"]));
+    let parts: Vec<TokenStream> = match bare(item.unwrap_or(payload)) {
+        Type::Tuple(tuple) => (0..tuple.elems.len()).map(syn::Index::from).map(|at| quote!(&__whole.#at)).collect(),
+        _ => vec![item.map(|_| quote!(__whole))?],
+    };
+    let (whole, first) = match item {
+        Some(item) => (quote!(#support::std::vec::Vec<#item>), quote!(.and_then(|__items| __items.first()))),
+        None => (quote!(#payload), quote!()),
+    };
+    (!parts.is_empty()).then(|| {
+        quote! {
+            let __tag = #support::Tag::of(&__result);
+            if let ::core::option::Option::Some(__whole) = #route.whole::<#whole, _, _>(__context, __tag.shape(), &__result) #first {
+                let mut __offered = #support::Offered::new();
+                #(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).probe_clone());)*
+            }
+        }
+    })
 }
 
 /// The closure that makes a `call` and sends its result along a `route`.

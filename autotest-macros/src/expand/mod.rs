@@ -9,6 +9,9 @@ mod function;
 mod keep_alive;
 mod law;
 mod method;
+mod owner;
+mod scope;
+mod supply;
 mod test;
 
 pub(crate) use derive::derive;
@@ -23,8 +26,9 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
     let name = Ident::new(name, Span::call_site());
     let whole = if arguments.is_empty() { quote!(#[#name] #item) } else { quote!(#[#name(#arguments)] #item) };
     if let Some(mut block) = Block::parse(whole.clone()) {
-        let added = block::expand(&mut block).unwrap_or_else(Error::into_compile_error);
-        return quote!(#block #added);
+        let added = block::expand(&block).unwrap_or_else(Error::into_compile_error);
+        let mentions = keep_alive::block(&mut block);
+        return quote!(#block #added #mentions);
     }
     if let Ok(function) = syn::parse2::<Function>(whole) {
         return function::expand_free(&function)
@@ -44,13 +48,9 @@ fn support() -> TokenStream {
     quote!(::autotest::__support)
 }
 
-/// Generated code answers to no lint, whatever the user's crate denies.
+/// Generated code answers to no lint that could fire on it. The list is short, as the user may forbid any other.
 fn unlinted() -> TokenStream {
     quote! {
-        #[allow(
-            warnings, unused, deprecated, nonstandard_style, rust_2018_idioms, let_underscore_drop, unreachable_pub,
-            non_local_definitions, trivial_casts, unused_qualifications, unused_results, missing_debug_implementations,
-            missing_copy_implementations, unnameable_types, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
-        )]
+        #[allow(warnings, unused, deprecated, nonstandard_style, type_alias_bounds, clippy::all, clippy::pedantic, clippy::nursery)]
     }
 }

@@ -57,12 +57,12 @@ pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStre
         (law.terms.cases.iter(), law.terms.steps.iter(), law.given("should_fail").is_some());
     let replays = laws.replays.iter().map(|(token, below)| {
         let is_below = *below == position;
-        quote!(__law.about.replays.push((::std::borrow::ToOwned::to_owned(#token), #is_below));)
+        quote!(__law.about.replays.push((::autotest::__support::std::borrow::ToOwned::to_owned(#token), #is_below));)
     });
     let (neighbours, place) =
         (names.iter().filter(|other| *other != name), quote_spanned!(law.span=> (::core::file!(), ::core::line!())));
     quote! {
-        __law.about.name = ::std::borrow::ToOwned::to_owned(#name);
+        __law.about.name = ::autotest::__support::std::borrow::ToOwned::to_owned(#name);
         __law.about.module = ::core::module_path!();
         (__law.about.file, __law.about.line) = #place;
         __law.about.should_fail = #should_fail;
@@ -83,6 +83,7 @@ pub(super) fn settings(common: &Common, target: &TokenStream) -> TokenStream {
     }
 }
 
+/// Inside a function a test would never run, so that is an error.
 pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &TokenStream) -> TokenStream {
     let (conditions, unlinted) = (&law.conditions, unlinted());
     quote! {
@@ -90,8 +91,8 @@ pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &Tok
         #attributes
         #[::core::prelude::v1::test]
         #unlinted
+        #[deny(unnameable_test_items)]
         fn #name() {
-            extern crate std;
             use ::autotest::__support::probing::*;
             #body
         }

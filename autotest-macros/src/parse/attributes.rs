@@ -1,8 +1,9 @@
 //! Takes our attributes off an item, also from inside `cfg_attr`.
 
 use super::law::{Kind, Law};
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, ExprLit, Lit, LitStr, Meta, Result, Token, parse_quote};
@@ -61,21 +62,25 @@ fn our_name(meta: &Meta) -> Option<String> {
     (is_ours && (segments.len() == 1 || segments[0].ident == "autotest")).then_some(name)
 }
 
+/// The condition of a `cfg_attr`, and the attributes under it.
+fn conditional(meta: &Meta) -> Option<(TokenStream, Punctuated<Meta, Token![,]>)> {
+    let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
+    let mut tokens = list.tokens.clone().into_iter();
+    let is_comma = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
+    let condition = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+    Some((condition, Punctuated::parse_terminated.parse2(tokens.collect()).ok()?))
+}
+
 /// Gives back what is not ours of `meta`.
 fn sift(meta: &Meta, conditions: &[TokenStream], helpers: &mut Vec<Helper>) -> Option<Meta> {
     if let Some(name) = our_name(meta) {
         helpers.push(Helper { name, meta: meta.clone(), conditions: conditions.to_vec() });
         return None;
     }
-    let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"));
-    let Some(inner) = list.and_then(|list| list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok())
-    else {
-        return Some(meta.clone());
-    };
-    let (mut inner, found) = (inner.iter(), helpers.len());
-    let condition = inner.next()?.to_token_stream();
+    let Some((condition, inner)) = conditional(meta) else { return Some(meta.clone()) };
+    let found = helpers.len();
     let conditions = [conditions, std::slice::from_ref(&condition)].concat();
-    let kept: Vec<Meta> = inner.filter_map(|meta| sift(meta, &conditions, helpers)).collect();
+    let kept: Vec<Meta> = inner.iter().filter_map(|meta| sift(meta, &conditions, helpers)).collect();
     if helpers.len() == found {
         Some(meta.clone())
     } else {
@@ -92,8 +97,19 @@ pub(crate) fn take(attributes: &mut Vec<Attribute>) -> Vec<Helper> {
 
 /// The `#[cfg]` attributes, which whatever mentions the item must carry too.
 pub(crate) fn cfgs(attributes: &[Attribute]) -> TokenStream {
-    let cfgs = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    quote!(#(#cfgs)*)
+    let conditions = attributes.iter().filter_map(|attribute| condition(&attribute.meta));
+    quote!(#(#[cfg(#conditions)])*)
+}
+
+/// When an item with this attribute is compiled, if not always.
+fn condition(meta: &Meta) -> Option<TokenStream> {
+    if meta.path().is_ident("cfg") {
+        let condition = &meta.require_list().ok()?.tokens;
+        return Some(quote!(all(#condition)));
+    }
+    let (applies, inner) = conditional(meta)?;
+    let conditions: Vec<_> = inner.iter().filter_map(condition).collect();
+    (!conditions.is_empty()).then(|| quote!(any(not(#applies), all(#(#conditions),*))))
 }
 
 /// The laws of one item, and the tokens pasted among them, each with the position of the law that it stands below.

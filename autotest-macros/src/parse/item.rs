@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{AttrStyle, Attribute, FnArg, ItemImpl, Result, Signature, Token, Visibility};
+use syn::{Attribute, FnArg, ItemImpl, Result, Signature, Token, Visibility};
 
 /// A function or a method, with our attributes taken off it.
 pub(crate) struct Function {
@@ -100,8 +100,11 @@ fn member(input: ParseStream<'_>, strays: &mut Vec<Helper>) -> Result<Member> {
     while !input.is_empty() {
         has_value |= input.peek(Token![=]);
         let is_last = input.peek(Token![;]) || (input.peek(syn::token::Brace) && !has_value);
-        tokens.append(input.parse::<TokenTree>()?);
-        if is_last {
+        let token: TokenTree = input.parse()?;
+        // An `$item` of `macro_rules` is one invisible group, with its `;` inside.
+        let is_item = matches!(&token, TokenTree::Group(it) if it.delimiter() == Delimiter::None && it.to_string().ends_with(';'));
+        tokens.append(token);
+        if is_last || is_item {
             break;
         }
     }
@@ -110,7 +113,6 @@ fn member(input: ParseStream<'_>, strays: &mut Vec<Helper>) -> Result<Member> {
 
 impl ToTokens for Block {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        debug_assert!(self.header.attrs.iter().all(|attribute| matches!(attribute.style, AttrStyle::Outer)));
         let mut header: Vec<TokenTree> = self.header.to_token_stream().into_iter().collect();
         header.pop();
         let members = self.members.iter().map(|member| match member {

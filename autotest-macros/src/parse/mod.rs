@@ -1,12 +1,21 @@
 //! From the user's tokens to checked declarations.
 
 pub(crate) mod attributes;
-pub(crate) mod generics;
+pub(crate) mod concrete;
 pub(crate) mod item;
 pub(crate) mod law;
+pub(crate) mod lifetimes;
 pub(crate) mod parameter;
 pub(crate) mod pattern;
 pub(crate) mod settings;
 pub(crate) mod signature;
+mod stand_in;
 pub(crate) mod tokens;
+pub(crate) mod types;
 mod values;
+
+/// Stops a visitor at these nodes. Each part of syn's walk that is left out saves build time.
+macro_rules! unvisited {
+    ($($method:ident: $node:ident),*) => { $(fn $method(&mut self, _: &mut syn::$node) {})* };
+}
+pub(crate) use unvisited;

@@ -1,6 +1,7 @@
 //! One parameter: the value that is drawn for it, and how that is handed over.
 
-use super::generics::{Obstacle, bare, is_named, last_segment, type_arguments};
+use super::concrete::Obstacle;
+use super::types::{bare, inside, is_named};
 use super::{pattern, tokens};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -35,13 +36,19 @@ pub(crate) struct Parameter {
 
 /// What to draw for a reference to `referent`, and whether that points at it.
 fn lender(referent: &Type, has_generator: bool) -> Result<(Type, bool), Obstacle> {
+    let std = quote!(::autotest::__support::std);
     Ok(match bare(referent) {
-        Type::TraitObject(_) => return Obstacle::at(referent, "nothing makes a `dyn` argument"),
-        Type::Slice(syn::TypeSlice { elem, .. }) => (parse_quote!(::std::vec::Vec<#elem>), true),
-        text if is_named(text, &["str"]) => (parse_quote!(::std::string::String), true),
-        path if has_generator && is_named(path, &["Path"]) => (parse_quote!(::std::path::PathBuf), true),
-        other if has_generator => (other.clone(), false),
-        other => (parse_quote!(::std::boxed::Box<#other>), true),
+        Type::TraitObject(_) if !has_generator => {
+            return Err(Obstacle::new(referent, "nothing makes a `dyn` argument"));
+        }
+        Type::Slice(syn::TypeSlice { elem, .. }) => (parse_quote!(#std::vec::Vec<#elem>), true),
+        text if is_named(text, &["str"]) => (parse_quote!(#std::string::String), true),
+        // The owned form coerces to it.
+        path if has_generator && is_named(path, &["Path", "OsStr", "CStr"]) => {
+            (parse_quote!(<#path as #std::borrow::ToOwned>::Owned), false)
+        }
+        other if has_generator && !matches!(other, Type::TraitObject(_)) => (other.clone(), false),
+        other => (parse_quote!(#std::boxed::Box<#other>), true),
     })
 }
 
@@ -53,11 +60,9 @@ impl Parameter {
         } else {
             tokens::text(pat)
         };
-        let optional = last_segment(&ty)
-            .filter(|segment| segment.ident == "Option")
-            .and_then(|segment| type_arguments(segment).pop());
+        let optional = inside(&ty, &["Option"]);
         let (owned, passing, boxed) = match optional.unwrap_or(&ty) {
-            Type::Ptr(_) if with.is_none() => return Obstacle::at(&ty, "nothing makes a raw pointer"),
+            Type::Ptr(_) if with.is_none() => return Err(Obstacle::new(&ty, "nothing makes a raw pointer")),
             Type::Reference(reference) if reference.lifetime.is_none() => {
                 let ((owned, through_pointer), is_mut) =
                     (lender(&reference.elem, with.is_some())?, reference.mutability.is_some());

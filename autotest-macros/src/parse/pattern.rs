@@ -26,6 +26,10 @@ impl Parse for Pattern {
 pub(crate) fn bindings(pat: &Pat) -> Vec<Ident> {
     struct Finder(Vec<Ident>);
     impl VisitMut for Finder {
+        crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute, visit_type_mut: Type);
+
+        fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+
         fn visit_pat_ident_mut(&mut self, pat: &mut syn::PatIdent) {
             if !pat.ident.to_string().starts_with(char::is_uppercase) && !self.0.contains(&pat.ident) {
                 self.0.push(pat.ident.clone());
@@ -42,6 +46,10 @@ pub(crate) fn bindings(pat: &Pat) -> Vec<Ident> {
 struct Variants;
 
 impl VisitMut for Variants {
+    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute, visit_type_mut: Type);
+
+    fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
         visit_mut::visit_pat_mut(self, pat);
         if let Pat::Ident(syn::PatIdent { ident, subpat: None, .. }) = pat {

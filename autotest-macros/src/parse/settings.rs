@@ -1,11 +1,13 @@
 //! The options of `#[autotest(…)]`.
 
 use super::attributes::Helper;
+use super::lifetimes::{Rewriter, all_static};
 use super::values::{self, set_once};
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, GenericArgument, Result, Token};
 
 const ON_BLOCK: [&str; 9] = ["start", "view", "events", "runtime", "extremes", "cases", "steps", "timeout", "T = Type"];
@@ -39,7 +41,9 @@ impl Common {
                 set_once(&mut self.extremes_fail, option, values::word(option, input, &["fail", "warn"])? == 0)?
             }
             "runtime" => set_once(&mut self.tokio, option, values::word(option, input, &["tokio"])? == 0)?,
-            name if name.starts_with(char::is_uppercase) => self.generics.push((option.clone(), input.parse()?)),
+            name if name.starts_with(char::is_uppercase) => {
+                self.generics.push((option.clone(), all_static(&input.parse()?, Rewriter::visit_generic_argument_mut)));
+            }
             _ => return Ok(false),
         }
         Ok(true)

@@ -1,12 +1,11 @@
 //! What a function's signature says about calling it.
 
-use super::generics::{Concrete, Obstacle, Surroundings, bare, is_named, last_segment, traits, type_arguments};
+use super::concrete::{Concrete, Obstacle, Surroundings};
 use super::item::Function;
 use super::law::as_closure;
 use super::parameter::Parameter;
-use super::tokens;
-use proc_macro2::Ident;
-use syn::visit_mut::{self, VisitMut};
+use super::types::{bare, inside, is_named, last_segment, traits, type_arguments};
+use proc_macro2::TokenStream;
 use syn::{Expr, FnArg, PatType, ReceiverKind, ReturnType, Safety, Type, parse_quote};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,6 +23,10 @@ pub(crate) struct Signature {
     pub output: Option<Type>,
     pub requires: Vec<Expr>,
     pub parameters: Result<Vec<Parameter>, Obstacle>,
+    /// What must hold for a call to compile, as the predicates of a `where` clause.
+    pub bounds: Vec<TokenStream>,
+    /// Items that its types refer to.
+    pub aliases: TokenStream,
 }
 
 /// What a type that is plainly a future gives, and `None` for any other type.
@@ -38,73 +41,48 @@ fn future_output(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Whether a lifetime of the function's own is an argument of some type, which may then be tied to another borrow.
-fn ties_lifetimes(signature: &syn::Signature) -> Option<&syn::Lifetime> {
-    struct Finder(Vec<Ident>);
-    impl VisitMut for Finder {
-        fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
-            if let (syn::PathArguments::AngleBracketed(arguments), false) = (&segment.arguments, segment.ident == "Cow")
-            {
-                let lifetimes = arguments.args.iter().filter_map(|argument| {
-                    if let syn::GenericArgument::Lifetime(it) = argument { Some(it) } else { None }
-                });
-                self.0.extend(lifetimes.map(|lifetime| lifetime.ident.clone()));
-            }
-            visit_mut::visit_path_segment_mut(self, segment);
-        }
+/// How the function takes `self`, and what keeps a state from being passed that way.
+fn receiver(receiver: &syn::Receiver, concrete: &Concrete<'_>) -> (Receiver, Option<Obstacle>) {
+    let unusual = || Some(Obstacle::new(receiver, "its receiver is not `self`, `&self` or `&mut self`"));
+    let borrowed = |lifetime: &Option<syn::Lifetime>, is_mut: bool| {
+        let lasting = lifetime.as_ref().filter(|lifetime| concrete.is_lasting(lifetime));
+        let obstacle = lasting.map(|it| Obstacle::new(it, "its lifetimes may keep `self` borrowed after the call"));
+        (if is_mut { Receiver::Mutable } else { Receiver::Shared }, obstacle)
+    };
+    match &receiver.kind {
+        ReceiverKind::Reference(_, lifetime, mutability) => borrowed(lifetime, mutability.is_some()),
+        ReceiverKind::Typed(_, ty) => match bare(ty) {
+            Type::Reference(it) if is_named(&it.elem, &["Self"]) => borrowed(&it.lifetime, it.mutability.is_some()),
+            Type::Reference(it) => (borrowed(&None, it.mutability.is_some()).0, unusual()),
+            _ if is_named(ty, &["Pin"]) => (Receiver::Mutable, unusual()),
+            _ if is_named(ty, &["Arc", "Rc"]) => (Receiver::Shared, unusual()),
+            _ => (Receiver::Value, unusual().filter(|_| !is_named(ty, &["Self"]))),
+        },
+        _ => (Receiver::Value, None),
     }
-    let mut finder = Finder(Vec::new());
-    signature.inputs.iter().for_each(|input| finder.visit_fn_arg_mut(&mut input.clone()));
-    let uses = |name: &Ident| tokens::identifiers(&signature.inputs).iter().filter(|found| found.0 == *name).count();
-    signature
-        .generics
-        .lifetimes()
-        .map(|own| &own.lifetime)
-        .find(|own| finder.0.contains(&own.ident) && uses(&own.ident) > 1)
+}
+
+/// What rules out a call, whatever the arguments are.
+fn danger(function: &Function, output: &Type) -> Option<Obstacle> {
+    if let Safety::Unsafe(keyword) = &function.signature.safety {
+        return Some(Obstacle::new(keyword, "it is `unsafe`, and generated arguments would not keep its contract"));
+    }
+    if matches!(bare(output), Type::Never(_)) {
+        return Some(Obstacle::new(output, "it never returns"));
+    }
+    let feature = function.attributes.iter().find(|attribute| attribute.path().is_ident("target_feature"));
+    feature.map(|feature| Obstacle::new(feature.path(), "it needs a target feature that the test may not have"))
 }
 
 impl Signature {
-    /// With `trusted`, the user has asked for the function to be called.
-    pub(crate) fn of(function: &Function, surroundings: &Surroundings, trusted: bool) -> syn::Result<Self> {
+    pub(crate) fn of(function: &Function, surroundings: &Surroundings) -> syn::Result<Self> {
         let signature = &function.signature;
-        let (mut concrete, mut obstacle) = Concrete::new(signature, surroundings, trusted);
-        let mut hinder = |found: Result<(), Obstacle>| obstacle = found.err().or(obstacle.take());
-        let receiver = signature.receiver().map_or(Receiver::None, |receiver| {
-            let (kind, is_plain) = match &receiver.kind {
-                ReceiverKind::Reference(_, lifetime, mutability) => (
-                    if mutability.is_some() { Receiver::Mutable } else { Receiver::Shared },
-                    !lifetime.as_ref().is_some_and(|it| concrete.is_static(it)),
-                ),
-                ReceiverKind::Typed(_, ty) => match bare(ty) {
-                    Type::Reference(it) => (
-                        if it.mutability.is_some() { Receiver::Mutable } else { Receiver::Shared },
-                        is_named(&it.elem, &["Self"]) && it.lifetime.is_none(),
-                    ),
-                    _ if is_named(ty, &["Pin"]) => (Receiver::Mutable, false),
-                    _ if is_named(ty, &["Arc", "Rc"]) => (Receiver::Shared, false),
-                    _ => (Receiver::Value, is_named(ty, &["Self"])),
-                },
-                _ => (Receiver::Value, true),
-            };
-            hinder(if is_plain {
-                Ok(())
-            } else {
-                Obstacle::at(receiver, "its receiver is not `self`, `&self` or `&mut self`")
-            });
-            kind
-        });
+        let mut concrete = Concrete::new(signature, surroundings);
+        let (receiver, unfit) = signature.receiver().map_or((Receiver::None, None), |it| receiver(it, &concrete));
         let unit = parse_quote!(());
         let returned = if let ReturnType::Type(_, ty) = &signature.output { ty } else { &unit };
         let output = future_output(returned).unwrap_or(returned);
-        if let Some(lifetime) = ties_lifetimes(signature) {
-            hinder(Obstacle::at(lifetime, "a lifetime ties one of its arguments to another"));
-        }
-        if matches!(bare(output), Type::Never(_)) {
-            hinder(Obstacle::at(output, "it never returns"));
-        }
-        if let Safety::Unsafe(keyword) = &signature.safety {
-            hinder(Obstacle::at(keyword, "it is `unsafe`, and generated arguments would not keep its contract"));
-        }
+        let obstacle = danger(function, output).or(unfit).or(concrete.generics().err());
         let typed = signature
             .inputs
             .iter()
@@ -134,14 +112,19 @@ impl Signature {
                 .map(|helper| helper.expression("|s| amount <= s.balance"))
                 .collect::<syn::Result<_>>()?,
             parameters: obstacle.map_or_else(|| parameters.into_iter().collect(), Err),
+            bounds: concrete.bounds,
+            aliases: concrete.aliases.into_iter().map(|alias| alias.1).collect(),
         })
     }
 
+    /// Whether the output can be written down, and shows no borrow.
+    pub(crate) fn owns_output(&self) -> bool {
+        self.output.as_ref().is_some_and(|output| !quote::quote!(#output).to_string().contains("'_"))
+    }
+
     /// The output without its `Result` or `Option`.
-    fn payload(&self) -> Option<&Type> {
-        let output = self.output.as_ref()?;
-        let wrapper = last_segment(output).filter(|segment| segment.ident == "Result" || segment.ident == "Option");
-        Some(wrapper.and_then(|segment| type_arguments(segment).first().copied()).unwrap_or(output))
+    pub(crate) fn payload(&self) -> Option<&Type> {
+        self.output.as_ref().map(|output| inside(output, &["Result", "Option"]).unwrap_or(output))
     }
 
     /// Whether it plainly returns the type called `own`.
@@ -163,8 +146,8 @@ impl Signature {
 }
 
 fn parameter(typed: &PatType, with: Option<Expr>, concrete: &mut Concrete<'_>) -> Result<Parameter, Obstacle> {
-    if let Some(cfg) = typed.attrs.iter().find(|attribute| attribute.path().is_ident("cfg")) {
-        return Obstacle::at(cfg, "one of its parameters is under a `cfg`");
+    if !super::attributes::cfgs(&typed.attrs).is_empty() {
+        return Err(Obstacle::new(typed, "one of its parameters is under a `cfg`"));
     }
     Parameter::new(&typed.pat, concrete.input(&typed.ty)?, with)
 }

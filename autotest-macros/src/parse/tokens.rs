@@ -1,6 +1,6 @@
 //! Questions about raw tokens.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// The tokens as the user spaced them, on one line.
@@ -88,12 +88,37 @@ pub(crate) fn mentions(tokens: &impl ToTokens, name: &Ident) -> bool {
     identifiers(tokens).iter().any(|(ident, is_member)| ident == name && !is_member)
 }
 
+/// The tokens with each of the names replaced by its value.
+pub(crate) fn substituted(tokens: TokenStream, values: &[(Ident, impl ToTokens)]) -> TokenStream {
+    let substitute = |token: TokenTree| match &token {
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), substituted(group.stream(), values)).into_token_stream()
+        }
+        TokenTree::Ident(name) => values
+            .iter()
+            .find(|value| value.0 == *name)
+            .map_or(name.to_token_stream(), |value| value.1.to_token_stream()),
+        _ => token.into(),
+    };
+    tokens.into_iter().map(substitute).collect()
+}
+
+/// Whether an item could have this name.
+pub(crate) fn is_free_name(name: &Ident) -> bool {
+    syn::parse2::<Ident>(name.to_token_stream()).is_ok() && name != "gen" && name != "$crate"
+}
+
 /// The identifiers in the tokens, as part of a test's name.
 pub(crate) fn snake_case(tokens: &impl ToTokens) -> String {
     let mut words = Vec::new();
     for token in tokens.to_token_stream() {
         let word = match &token {
-            TokenTree::Group(group) => snake_case(&group.stream()),
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => snake_case(&group.stream()),
+            TokenTree::Group(group) => {
+                let kind = if group.delimiter() == Delimiter::Bracket { "array" } else { "tuple" };
+                snake(&format!("{kind} {}", snake_case(&group.stream())))
+            }
+            TokenTree::Punct(punct) if punct.as_char() == '-' => "minus".to_owned(),
             TokenTree::Punct(punct) if punct.as_char() == '&' => "ref".to_owned(),
             TokenTree::Punct(_) => String::new(),
             _ => snake(token.to_string().trim_start_matches("r#")),

@@ -1,0 +1,59 @@
+//! The code that draws a value of a type for which the user named no generator.
+
+use super::support;
+use crate::parse::types::{bare, inside, is_one_of, last_segment, type_arguments};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Type;
+
+/// The item of a container that is taken apart where it has no `Generate` as a whole.
+fn item(ty: &Type) -> Option<Type> {
+    if let Type::Array(array) = bare(ty) {
+        return Some((*array.elem).clone());
+    }
+    let (segment, lists) = (last_segment(ty)?, ["Option", "Vec", "VecDeque", "BTreeSet", "HashSet"]);
+    match type_arguments(segment)[..] {
+        [item] if is_one_of(segment, &lists) => Some(item.clone()),
+        [key, value] if is_one_of(segment, &["BTreeMap", "HashMap"]) => Some(syn::parse_quote!((#key, #value))),
+        _ => None,
+    }
+}
+
+/// What a pointer points at, which may be unsized.
+fn pointee(ty: &Type) -> Option<&Type> {
+    inside(ty, &["Box", "Rc", "Arc"])
+}
+
+/// A closure that tries to draw a `ty` that has no `Generate`.
+///
+/// A name such as `Vec` may be the user's own, so the compiler has the last word on what is a container.
+pub(super) fn without_generate(ty: &Type) -> TokenStream {
+    let support = support();
+    if let Type::Tuple(tuple) = bare(ty) {
+        let fields = tuple.elems.iter().map(supply);
+        return quote!(|__source| #support::group(__source, |__source| ::core::option::Option::Some((#(#fields?,)*))));
+    }
+    let is_sized = |inner: &&Type| matches!(bare(inner), Type::Tuple(_)) || item(inner).is_some();
+    match (item(ty).or_else(|| pointee(ty).filter(is_sized).cloned()), pointee(ty)) {
+        (Some(item), _) => {
+            let supply = supply(&item);
+            quote!(|__source| #support::Tag::<(#ty, #item)>::new().supply_around(__source, |__source| #supply))
+        }
+        (None, Some(_)) => quote!(|__source| #support::Tag::<#ty>::new().supply_pointer(__source)),
+        (None, None) => quote!(#support::supplied::<#ty>),
+    }
+}
+
+pub(super) fn supply(ty: &Type) -> TokenStream {
+    let (support, otherwise) = (support(), without_generate(ty));
+    quote!(#support::Tag::<#ty>::new().supply(__source, #otherwise))
+}
+
+/// The types that an earlier result could have, to serve as a `ty` or a part of one.
+pub(super) fn wanted(ty: &Type) -> Vec<Type> {
+    let parts = match bare(ty) {
+        Type::Tuple(tuple) => tuple.elems.iter().cloned().collect(),
+        _ => Vec::from_iter(item(ty).or_else(|| pointee(ty).cloned())),
+    };
+    [ty.clone()].into_iter().chain(parts.iter().flat_map(wanted)).collect()
+}
