@@ -51,6 +51,7 @@ fn support() -> TokenStream {
 /// Generated code answers to no lint that could fire on it. The list is short, as the user may forbid any other.
 fn unlinted() -> TokenStream {
     quote! {
-        #[allow(warnings, unused, deprecated, nonstandard_style, type_alias_bounds, clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(warnings, unused, deprecated, nonstandard_style, type_alias_bounds,
+            elided_lifetimes_in_paths, unused_qualifications, trivial_casts, clippy::all, clippy::pedantic, clippy::nursery)]
     }
 }

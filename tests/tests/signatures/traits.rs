@@ -1,8 +1,7 @@
-//! Trait impls: operators, conversions, and `async_trait` as it is once expanded.
+//! Trait impls: operators, conversions, and `async_trait`.
 
 use autotest::prelude::*;
 use std::ops::{Add, AddAssign, Neg};
-use std::pin::Pin;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Cents(i128);
@@ -73,28 +72,25 @@ impl Neg for Cents {
     }
 }
 
-type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+#[async_trait::async_trait]
+trait Deposit<T: Send> {
+    async fn deposit(&mut self, note: &str, amount: T) -> Result<(), String>;
+}
 
-trait Deposit {
-    fn deposit<'life0, 'life1, 'call>(&'life0 mut self, note: &'life1 str) -> Boxed<'call, Result<(), String>>
-    where
-        'life0: 'call,
-        'life1: 'call,
-        Self: 'call;
+#[async_trait::async_trait]
+#[autotest]
+impl Deposit<u8> for Cents {
+    #[atomic]
+    async fn deposit(&mut self, note: &str, #[with(1..9)] amount: u8) -> Result<(), String> {
+        note.chars().next().map(|_| *self += amount).ok_or_else(String::new)
+    }
 }
 
 #[autotest]
-impl Deposit for Cents {
+#[async_trait::async_trait]
+impl Deposit<bool> for Cents {
     #[atomic]
-    fn deposit<'life0, 'life1, 'call>(
-        &'life0 mut self,
-        note: &'life1 str,
-    ) -> Pin<Box<dyn Future<Output = Result<(), String>> + Send + 'call>>
-    where
-        'life0: 'call,
-        'life1: 'call,
-        Self: 'call,
-    {
-        Box::pin(async move { note.chars().next().map(|_| self.0 += 1).ok_or_else(String::new) })
+    async fn deposit(&mut self, note: &str, amount: bool) -> Result<(), String> {
+        self.deposit(note, u8::from(amount)).await
     }
 }
