@@ -1,0 +1,66 @@
+//! The ways to depend on autotest, each tried as a real cargo project that denies warnings.
+
+#[path = "setups/project.rs"]
+mod project;
+
+use project::{Project, shared_target};
+
+const PLAIN: &str = "[dependencies]\nautotest = { $autotest }";
+const DEV_ONLY: &str = "[dev-dependencies]\nautotest = { $autotest }";
+const LEAN: &str =
+    "[dependencies]\nautotest = { $autotest, default-features = false }\n[dev-dependencies]\nautotest = { $autotest }";
+const LEDGER: &str = include_str!("setups/ledger.rs");
+
+#[track_caller]
+fn succeeds(project: &Project, arguments: &str) -> String {
+    let printed = project.cargo(arguments);
+    assert!(printed.succeeded, "cargo {arguments}:\n{}", printed.text);
+    printed.text
+}
+
+#[track_caller]
+fn builds_and_passes(project: &Project, laws: usize) {
+    succeeds(project, "build");
+    let printed = succeeds(project, "test");
+    assert!(printed.contains(&format!("ok. {laws} passed")), "{printed}");
+}
+
+fn engine_is_built(project: &Project) -> bool {
+    succeeds(project, "tree --edges normal").contains("autotest-core")
+}
+
+#[test]
+fn a_plain_dependency_is_clean_in_both_editions() {
+    for edition in ["2021", "2024"] {
+        let project = Project::new(&format!("plain_{edition}"), edition, PLAIN).with("src/main.rs", LEDGER);
+        builds_and_passes(&project, 6);
+        assert!(engine_is_built(&project));
+    }
+}
+
+#[test]
+fn a_lean_dependency_keeps_the_engine_out_of_production() {
+    let project = Project::new("lean", "2024", LEAN).with("src/main.rs", LEDGER);
+    builds_and_passes(&project, 6);
+    assert!(!engine_is_built(&project));
+}
+
+#[test]
+fn a_dev_dependency_alone_serves_a_no_std_library() {
+    for edition in ["2021", "2024"] {
+        let project = Project::new(&format!("dev_only_{edition}"), edition, DEV_ONLY);
+        builds_and_passes(&project.with("src/lib.rs", include_str!("setups/thermostat.rs")), 3);
+    }
+}
+
+#[test]
+fn a_release_binary_holds_no_trace_of_autotest() {
+    // Dependencies are left unoptimised, which is quick to build and can only leave more behind.
+    let manifest = format!("{PLAIN}\n[profile.release.package.\"*\"]\nopt-level = 0");
+    succeeds(&Project::new("released", "2024", &manifest).with("src/main.rs", LEDGER), "build --release");
+    let path = shared_target().join("release/released").with_extension(std::env::consts::EXE_EXTENSION);
+    let binary = std::fs::read(path).unwrap();
+    let holds = |word: &str| binary.windows(word.len()).any(|bytes| bytes == word.as_bytes());
+    assert!(holds("the ledger holds"), "the search can find what is there");
+    assert!(!holds("autotest"));
+}
