@@ -281,8 +281,6 @@ pub(super) fn rearranger(over: &Ident, arguments: Arguments<'_>) -> Result<Token
             format!("there is no argument `{over}`. The arguments are: {}", names.join(", ")),
         ));
     };
-    let (index, arguments, turn) = (syn::Index::from(position), quote!(__arguments), quote!(__turn));
-    Ok(
-        quote_spanned!(over.span()=> |#arguments, #turn| ::autotest::__support::rearrange(&mut #arguments.#index, #turn)),
-    )
+    let index = syn::Index { span: over.span(), ..position.into() };
+    Ok(quote_spanned!(over.span()=> |__tuple, __turn| ::autotest::__support::rearrange(&mut __tuple.#index, __turn)))
 }

@@ -83,7 +83,6 @@ pub(super) fn settings(common: &Common, target: &TokenStream) -> TokenStream {
     }
 }
 
-/// Inside a function a test would never run, so that is an error.
 pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &TokenStream) -> TokenStream {
     let (conditions, unlinted) = (&law.conditions, unlinted());
     quote! {
@@ -91,7 +90,6 @@ pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &Tok
         #attributes
         #[::core::prelude::v1::test]
         #unlinted
-        #[deny(unnameable_test_items)]
         fn #name() {
             use ::autotest::__support::probing::*;
             #body

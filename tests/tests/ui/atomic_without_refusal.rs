@@ -1,0 +1,12 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Till(u8);
+
+#[autotest]
+impl Till {
+    #[atomic]
+    fn add(&mut self, _n: u8) {}
+}
+
+fn main() {}

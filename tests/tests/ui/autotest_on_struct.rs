@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[autotest]
+struct Till;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[derive(Generate)]
+enum Never {}
+
+fn main() {}

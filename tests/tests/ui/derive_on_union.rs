@@ -1,0 +1,8 @@
+use autotest::prelude::*;
+
+#[derive(Generate)]
+union Bits {
+    byte: u8,
+}
+
+fn main() {}

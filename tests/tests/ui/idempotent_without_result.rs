@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[idempotent]
+fn log(_n: u8) {}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Till(u8);
+
+#[autotest]
+impl Till {
+    #[never_panics]
+    fn apply<F: Fn()>(&mut self, _f: F) {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[invariant(|t| true)]
+struct Till;
+
+fn main() {}

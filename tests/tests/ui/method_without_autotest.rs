@@ -1,0 +1,12 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Till(u8);
+
+impl Till {
+    #[idempotent]
+    #[never_panics]
+    fn add(&mut self, #[with(0..3)] _n: u8) {}
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use autotest::prelude::*;
+
+#[idempotent(|n| n)]
+fn twice(n: u8) -> u8 {
+    n
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Till(u8);
+
+#[autotest(cases)]
+impl Till {
+    fn add(&mut self, _n: u8) {}
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+struct Till(u8);
+
+#[autotest]
+impl Till {
+    #[autotest(skip)]
+    #[autotest(operation)]
+    fn add(&mut self, _n: u8) {}
+}
+
+fn main() {}
