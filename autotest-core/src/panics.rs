@@ -81,8 +81,10 @@ pub(crate) fn overflow_is_checked() -> bool {
 
 impl Panic {
     pub(crate) fn is_overflow(&self) -> bool {
-        // Date libraries say the second. An index out of range is followed by a length, and is no overflow.
-        self.message.to_lowercase().contains("overflow") || self.message.ends_with("out of range")
+        // Those are the words of chrono and of time. A user's own "out of range" is no overflow.
+        let is_date =
+            ["` out of range", "resulting value is out of range"].iter().any(|end| self.message.ends_with(end));
+        is_date || self.message.to_lowercase().contains("overflow")
     }
 
     /// Whether tokio complained that it is not running.

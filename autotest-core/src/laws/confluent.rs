@@ -53,7 +53,9 @@ impl<S> Confluent<S> {
         for index in [1, 0].into_iter().chain(2..window.len()) {
             let basis = reads_state(&calls[index]).then(|| case.copy(window[index].since)).transpose()?;
             let before = show(&other);
-            if other.attempt(&calls[index], tape, basis.as_ref().map(World::state))?.is_none() {
+            if !case.meets_when(other.state())
+                || other.attempt(&calls[index], tape, basis.as_ref().map(World::state))?.is_none()
+            {
                 return Ok(false);
             }
             if index < 2 {

@@ -22,8 +22,17 @@ impl Direction {
     }
 }
 
-/// Whether a value moved the right way, or the words for how it moved the wrong way.
-type Judge<V> = fn(&V, &V, Ordering) -> Result<bool, Option<String>>;
+/// How a value went, where that was not the wrong way.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Movement {
+    Stayed,
+    /// That is enough for `strict`, but compares nothing.
+    GainedKey,
+    Advanced,
+}
+
+/// The error may have words for how it moved the wrong way.
+type Judge<V> = fn(&V, &V, Ordering) -> Result<Movement, Option<String>>;
 
 struct Monotonic<S, V> {
     value: Measure<S, V>,
@@ -55,27 +64,30 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
-/// Whether the value moved forward, or `None` if it moved back or cannot be ordered.
-fn advances<V: PartialOrd>(old: &V, new: &V, forward: Ordering) -> Option<bool> {
-    new.partial_cmp(old).filter(|&order| order != forward.reverse()).map(Ordering::is_ne)
+/// `None` if the value moved back or cannot be ordered.
+fn advances<V: PartialOrd>(old: &V, new: &V, forward: Ordering) -> Option<Movement> {
+    new.partial_cmp(old)
+        .filter(|&order| order != forward.reverse())
+        .map(|order| if order.is_eq() { Movement::Stayed } else { Movement::Advanced })
 }
 
-/// A key may come or go. A new one counts as a move.
+/// A key may come or go.
 fn per_key<K: PartialEq + Debug, V: PartialOrd + Debug>(
     old: &[(K, V)],
     new: &[(K, V)],
     forward: Ordering,
-) -> Result<bool, Option<String>> {
-    let (mut moved, mut from) = (false, 0);
+) -> Result<Movement, Option<String>> {
+    let (mut moved, mut from) = (Movement::Stayed, 0);
     for (key, now) in new {
         // Entries mostly keep their order, so the search starts where the last one ended.
         let Some(at) = (from..old.len()).chain(0..from).find(|&at| old[at].0 == *key) else {
-            moved = true;
+            moved = moved.max(Movement::GainedKey);
             continue;
         };
         let (show, was) = (debug_text::of, &old[at].1);
-        moved |= advances(was, now, forward)
+        let entry = advances(was, now, forward)
             .ok_or_else(|| format!("at key {} was {} and became {}", show(key), show(was), show(now)))?;
+        moved = moved.max(entry);
         from = at + 1;
     }
     Ok(moved)
@@ -99,7 +111,7 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let (old, new) = self.value.both(case)?;
         let detail = match (self.judge)(&old, new, self.forward) {
-            Ok(false) if self.strict && !case.step.is_wait && !case.step.is_refused() => {
+            Ok(Movement::Stayed) if self.strict && !case.step.is_wait && !case.step.is_refused() => {
                 format!(
                     "{} stayed at {}, and `strict` wants every accepted call to move it",
                     self.value.text,
@@ -107,7 +119,7 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
                 )
             }
             Ok(moved) => {
-                self.moves += u64::from(moved);
+                self.moves += u64::from(moved == Movement::Advanced);
                 return Ok(());
             }
             Err(Some(words)) => format!("{} {words}", self.value.text),

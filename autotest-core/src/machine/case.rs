@@ -2,6 +2,7 @@
 
 use super::{Answer, Arguments, Audit, Lens, Operation, Plan, World};
 use crate::debug_text;
+use crate::laws::Predicate;
 use crate::trial::{Phase, Verdict};
 use std::any::Any;
 use std::collections::VecDeque;
@@ -94,14 +95,17 @@ pub struct Case<S: 'static> {
     pub(crate) sampling: Option<u64>,
     /// How much more work the waits of this case may take, in instants visited.
     pub(crate) patience: usize,
+    /// The law's `when`, if it depends on the state alone.
+    when: Option<Predicate<S>>,
     checkpoints: VecDeque<Checkpoint<S>>,
     /// A rebuilt world that trails this one, and how much of the history it has seen.
     trailing: Option<(World<S>, usize)>,
 }
 
 impl<S> Case<S> {
-    pub(super) fn new(plan: Arc<Plan<S>>, world: World<S>) -> Self {
+    pub(super) fn new(plan: Arc<Plan<S>>, world: World<S>, when: Option<Predicate<S>>) -> Self {
         Self {
+            when,
             lens: plan.lens(),
             plan,
             world,
@@ -146,6 +150,11 @@ impl<S> Case<S> {
 
     pub(crate) fn operation(&self) -> &Operation<S> {
         &self.plan.operations[self.step.operation]
+    }
+
+    /// Whether the law would judge a call made in `state`.
+    pub(crate) fn meets_when(&self, state: &S) -> bool {
+        self.when.as_ref().is_none_or(|when| when(state, &()))
     }
 
     /// Lets time pass in the case itself. `look` may end the wait early under tokio.

@@ -181,13 +181,14 @@ impl<S: 'static> Plan<S> {
     }
 }
 
-/// A method goes by its own name wherever it moves. Only where two share one does the trait tell them apart.
+/// A method goes by its own name wherever it moves. Where two share one, neither keeps it, so that a
+/// token from before the second was added cannot run the wrong one.
 fn tape_names<S>(operations: &[Operation<S>]) -> Vec<u32> {
     let name_of = |operation: &Operation<S>| {
         let is_shared = operations.iter().filter(|other| other.name == operation.name).count() > 1;
         match operation.owner {
             _ if operation.role == Role::Wait => hash::name("(wait)"),
-            owner if is_shared && !owner.is_empty() => hash::name(&format!("{owner}::{}", operation.name)),
+            owner if is_shared => hash::name(&format!("{owner}::{}", operation.name)),
             _ => hash::name(&operation.name),
         }
     };

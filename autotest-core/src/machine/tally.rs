@@ -20,6 +20,9 @@ pub(super) struct Tally {
     pub operations: Vec<Count>,
     pub starts: Vec<Count>,
     pub when_met: bool,
+    /// Some case has got to its end.
+    pub has_finished: bool,
+    pub last_discard: Option<Skip>,
 }
 
 impl Skip {
@@ -50,7 +53,13 @@ impl Skip {
 impl Tally {
     pub(super) fn new<S>(plan: &Plan<S>) -> Self {
         let counts = |length| vec![Count::default(); length];
-        Self { operations: counts(plan.operations.len()), starts: counts(plan.starts.len()), when_met: false }
+        Self {
+            operations: counts(plan.operations.len()),
+            starts: counts(plan.starts.len()),
+            when_met: false,
+            has_finished: false,
+            last_discard: None,
+        }
     }
 
     /// Why no case got as far as a start value.
@@ -68,6 +77,11 @@ impl Tally {
                     .to_owned(),
             },
         })
+    }
+
+    pub(super) fn discard_gap(&self) -> Option<Vacancy> {
+        let skip = self.last_discard.filter(|_| !self.has_finished)?;
+        Some(Vacancy { because: format!("every case was discarded: {}", skip.reason()), ..skip.vacancy("") })
     }
 
     /// Why the operation at `index` does not count as tried.
@@ -97,6 +111,9 @@ impl Tally {
                     "\n  {name:width$}  ran {ran}, refused {refused}, changed the state in {changed} of {watched} watched"
                 ),
             };
+        }
+        for (start, count) in plan.starts.iter().zip(&self.starts).filter(|(_, count)| count.ran == 0) {
+            table.extend(count.last_skip.map(|skip| format!("\n  {}", skip.vacancy(&start.name).because)));
         }
         for (name, why) in &plan.uncallable {
             let _ = write!(table, "\n  `{name}` cannot be called: {why}");

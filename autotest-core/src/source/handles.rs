@@ -1,7 +1,8 @@
 //! Values that calls returned, kept for later arguments of the same type.
 
-use super::{Misfit, Source};
+use super::{Misfit, Mode, Skip, Source};
 use crate::tape::{Choice, Kind};
+use crate::trial::{Stop, Verdict};
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 
@@ -31,6 +32,8 @@ pub(crate) struct Handles {
     pub by_recorded_position: bool,
     /// The handles without `Clone` that calls have taken, with the positions that they went by.
     taken: Vec<(TypeId, (usize, usize))>,
+    /// The position of the last call that took one whose dropping may matter, plus one.
+    last_taker: usize,
 }
 
 fn as_number(value: &dyn Any) -> Option<i128> {
@@ -54,6 +57,7 @@ impl Handles {
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
         self.taken.clear();
+        self.last_taker = 0;
     }
 
     pub(crate) fn offer<T: 'static>(&mut self, value: T, clone: Option<fn(&T) -> T>) {
@@ -73,6 +77,17 @@ impl Handles {
         self.position = current;
     }
 
+    /// Ends the case if a call that is not being made has used up a handle, as the tape could not tell of that.
+    #[inline(always)]
+    pub(crate) fn check_none_lost(&self) -> Verdict {
+        if self.last_taker == self.position.0 + 1 {
+            return Err(Box::new(Stop::Discarded(Skip::Because(
+                "a call that was not made used up a value without `Clone`",
+            ))));
+        }
+        Ok(())
+    }
+
     /// The handles for a copy of the state as it was before the call at `position`.
     pub(crate) fn copy_before(&self, position: usize) -> Self {
         let entries = self.entries.iter().filter(|entry| entry.can_clone && entry.recorded < position).cloned();
@@ -82,6 +97,7 @@ impl Handles {
             position: (0, 0),
             by_recorded_position: true,
             taken: Vec::new(),
+            last_taker: 0,
         }
     }
 
@@ -115,6 +131,9 @@ impl Source {
             Some(clone) => Some(clone(&held.value)),
             None => {
                 let entry = self.handles.entries.remove(index);
+                if std::mem::needs_drop::<T>() {
+                    self.handles.last_taker = self.handles.position.0 + 1;
+                }
                 self.handles.taken.push((entry.id, (entry.recorded, entry.followed)));
                 Rc::into_inner(entry.held.downcast::<Held<T>>().ok()?).map(|held| held.value)
             }
@@ -146,6 +165,9 @@ impl Source {
             None => {
                 if wanted.kind == Kind::Handle {
                     self.note(Misfit::NoHandle);
+                    if matches!(self.mode, Mode::Again | Mode::Token) {
+                        return None;
+                    }
                 } else if has_other_source {
                     return None;
                 }

@@ -26,7 +26,7 @@ impl Source {
     /// Draws any value of a type, as an argument without `#[with]` is drawn.
     #[inline(always)]
     pub fn any<T: Generate>(&mut self) -> T {
-        if self.handles.are_in_play()
+        if (self.handles.are_in_play() || (self.next < self.end && self.input[self.next].kind == Kind::Handle))
             && let Some(value) = self.handle::<T>(true)
         {
             return value;

@@ -133,7 +133,7 @@ impl<S> Law<S> for EventLaw<S> {
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {
         self.monitor.begin(case.line.is_some(), case.clones.watched.get());
-        self.monitor.enter_step(true, case.line);
+        self.monitor.enter_step(case.step.judged, case.line);
         self.slow_calls.clear();
         (self.step_start, self.is_settled) = (case.world.now, false);
         self.read_now(case)
@@ -159,8 +159,10 @@ impl<S> Law<S> for EventLaw<S> {
     }
 
     fn finish(&mut self, case: &mut Case<S>) -> Verdict {
-        self.monitor.enter_step(true, None);
-        self.settle_down(case)
+        self.monitor.enter_step(case.step.judged, None);
+        self.settle_down(case)?;
+        self.monitor.settled();
+        Ok(())
     }
 
     fn exercised(&self) -> u64 {

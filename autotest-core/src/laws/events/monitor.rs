@@ -59,6 +59,8 @@ struct Counts {
     triggers: u64,
     answers: u64,
     deadlines_passed: u64,
+    /// The triggers of cases that settled.
+    settled: u64,
 }
 
 pub(super) struct Monitor {
@@ -252,6 +254,10 @@ impl Monitor {
         self.overdue(now).map_or(Ok(()), |trigger| self.missed(trigger))
     }
 
+    pub(super) fn settled(&mut self) {
+        self.counts.settled += self.triggers.len() as u64;
+    }
+
     /// Whether the clock has yet to pass any deadline in any case.
     pub(super) fn awaits_first_deadline(&self) -> bool {
         self.limit().is_some() && self.counts.deadlines_passed == 0 && !self.triggers.is_empty()
@@ -293,7 +299,7 @@ impl Monitor {
             EventRule::Never => self.counts.events,
             EventRule::NeverAfter | EventRule::NeverBefore => self.counts.triggers.min(self.counts.answers),
             EventRule::Within(_) => self.counts.deadlines_passed,
-            EventRule::Eventually => self.counts.triggers,
+            EventRule::Eventually => self.counts.settled,
         }
     }
 
@@ -303,6 +309,7 @@ impl Monitor {
             _ if self.exercised() > 0 => return None,
             Counts { events: 0, .. } => "no event was ever recorded".to_owned(),
             Counts { triggers: 0, .. } => format!("no event ever matched `{first}`"),
+            _ if self.rule == EventRule::Eventually => format!("no case with a `{first}` got as far as settling"),
             _ if self.limit().is_some() => "the clock never passed a deadline".to_owned(),
             _ => format!("no event ever matched `{second}`"),
         };

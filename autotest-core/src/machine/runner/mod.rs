@@ -22,6 +22,16 @@ use std::time::Duration;
 /// After this many draws in a row that gave no call, the case is at a dead end.
 const DEAD_END: usize = 48;
 
+/// How many instants the waits of a case may visit. Beside a ticking task, only a few cases can afford to go far.
+fn patience(sampling: Option<u64>, settling: bool) -> usize {
+    match sampling.map(|seed| seed.trailing_zeros()) {
+        None => usize::MAX,
+        Some(7..) if settling => 100_000,
+        Some(4..) => 4000,
+        Some(_) => 200,
+    }
+}
+
 pub(crate) struct Runner<S: 'static> {
     plan: Arc<Plan<S>>,
     declaration: Arc<Declaration<S>>,
@@ -63,7 +73,11 @@ impl<S> Runner<S> {
         Ok(Self {
             reach: declaration.scope.resolve(&plan, &needs)?,
             can_sprint: sprint::is_possible(&plan, &declaration, &needs),
-            case: Case::new(plan.clone(), World::new(plan.clone(), pulse.clone())),
+            case: Case::new(
+                plan.clone(),
+                World::new(plan.clone(), pulse.clone()),
+                declaration.when.clone().filter(|_| !declaration.reads_arguments),
+            ),
             arguments: plan.operations.iter().map(|operation| operation.body.no_arguments()).collect(),
             tally: Tally::new(&plan),
             picker: Picker::default(),
@@ -86,13 +100,7 @@ impl<S> Runner<S> {
         case.snapshots.watched.set(script.watched);
         (case.careful, case.verbose) = (script.careful, is_search || trial.story.is_some());
         (case.sampling, case.step, case.line) = (is_search.then_some(script.seed), Step::NONE, None);
-        case.patience = if !is_search {
-            usize::MAX
-        } else if script.seed % 16 == 0 {
-            4000
-        } else {
-            200
-        };
+        case.patience = patience(case.sampling, false);
         case.world.boot()?;
         (self.made, self.followed) = (0, 0);
         if !self.start(&plan, trial)? {
@@ -131,7 +139,15 @@ impl<S> Runner<S> {
     fn finish(&mut self) -> Verdict {
         let _current = self.case.world.enter();
         self.case.phase = Phase::Law;
-        self.law.finish(&mut self.case)
+        if self.needs.every_step {
+            // Settling is judged as a wait would be.
+            let clock = self.plan.operations.iter().position(|operation| operation.role == Role::Wait);
+            self.case.step.judged = clock.is_none_or(|clock| self.reach.operations[clock]) && self.meets_when();
+            self.case.patience = patience(self.case.sampling, true);
+        }
+        self.law.finish(&mut self.case)?;
+        self.tally.has_finished = true;
+        Ok(())
     }
 
     fn stale<T>(&self, cause: &str) -> Verdict<T> {
@@ -230,7 +246,10 @@ impl<S> Subject for Runner<S> {
             }
             if let Err(Stop::Discarded(skip)) = verdict.as_ref().map_err(Box::as_ref) {
                 let counts = if self.made == 0 { &mut self.tally.starts } else { &mut self.tally.operations };
-                counts[self.case.step.operation].last_skip.get_or_insert(*skip);
+                if let Some(count) = counts.get_mut(self.case.step.operation) {
+                    count.last_skip.get_or_insert(*skip);
+                }
+                self.tally.last_discard = Some(*skip);
             }
             let cleaned = self.clean_up();
             match verdict {
@@ -261,6 +280,7 @@ impl<S> Subject for Runner<S> {
             }))
             .or_else(|| required.find_map(|(index, operation)| tally.operation_gap(index, &operation.name, is_on_block)))
             .or_else(|| (self.declaration.when.is_some() && !tally.when_met).then(when_gap))
+            .or_else(|| tally.discard_gap())
             .or_else(|| self.law.gap())
     }
 

@@ -39,6 +39,7 @@ impl<S> Runner<S> {
             case.phase = Phase::Arguments;
             let Some(answer) = operations[operation].body.call(case, law, at)? else {
                 case.world.context.source.rewind(at);
+                case.world.context.source.handles.check_none_lost()?;
                 counts[operation].last_skip = Some(case.world.context.source.skip);
                 self.picker.missed(operation, operations[operation].reads_state, case.world.context.source.skip);
                 misses += 1;

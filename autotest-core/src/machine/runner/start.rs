@@ -65,7 +65,8 @@ impl<S> Runner<S> {
             self.learn(trial);
         }
         self.case.phase = Phase::Law;
-        self.case.step.judged = self.reach.starts[index] && (!self.needs.judges_states || self.meets_when());
+        self.case.step.judged =
+            self.reach.starts[index] && (!(self.needs.judges_states || self.needs.every_step) || self.meets_when());
         self.law.start(&mut self.case)
     }
 }

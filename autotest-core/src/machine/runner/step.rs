@@ -4,7 +4,7 @@ use super::Runner;
 use crate::machine::case::Step;
 use crate::machine::watch::Care;
 use crate::machine::{Answer, Operation, Past, Plan, Role};
-use crate::source::Mode;
+use crate::source::{Misfit, Mode};
 use crate::tape::{Kind, Seal};
 use crate::trial::{Phase, Trial, Verdict};
 use std::time::Duration;
@@ -48,6 +48,7 @@ impl<S> Runner<S> {
         if !self.announce(operation, frame, seal, drawn, wait, trial)? {
             let skip = self.case.world.context.source.skip;
             self.tally.operations[index].last_skip = Some(skip);
+            self.case.world.context.source.handles.check_none_lost()?;
             self.picker.missed(index, operation.reads_state, skip);
             return Ok(false);
         }
@@ -60,13 +61,13 @@ impl<S> Runner<S> {
 
     fn draw_spare(&mut self, operation: &Operation<S>, at: usize, wait: Option<Duration>) {
         let (world, mut spare) = (&mut self.case.world, operation.body.no_arguments());
-        let (drawn, _) = world
+        let (drawn, misfit) = world
             .context
             .source
             .again(at, |source| operation.body.draw(world.state.as_ref(), source, &mut *spare, false));
         self.case.spare = match wait {
             Some(wait) => Some(Box::new(Some((wait,)))),
-            None => drawn.then_some(spare),
+            None => (drawn && misfit != Some(Misfit::NoHandle)).then_some(spare),
         };
         self.case.step.judged = self.case.spare.is_some();
     }
