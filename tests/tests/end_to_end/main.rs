@@ -8,6 +8,7 @@ mod harness;
 
 mod builder;
 mod cases;
+mod edges;
 mod laws;
 mod misbehaving;
 mod misuse;
