@@ -12,3 +12,6 @@ pub const PROPTEST: Tool = Tool { name: "proptest", test: "by_proptest" };
 pub const QUICKCHECK: Tool = Tool { name: "quickcheck", test: "by_quickcheck" };
 pub const CHAOS_THEORY: Tool = Tool { name: "chaos_theory", test: "by_chaos_theory" };
 pub const HAND_LOOP: Tool = Tool { name: "hand loop", test: "by_hand" };
+
+/// The same law as `AUTOTEST`'s, with ten times the steps.
+pub const AUTOTEST_IN_LONG_CASES: Tool = Tool { name: "autotest", test: "by_autotest_in_long_cases" };

@@ -1,5 +1,10 @@
 //! The parts of the benchmark. Each measures one thing and gives Markdown.
 
+mod build_cost;
+mod finding;
+mod long_failure;
+mod scaling;
+mod shrinking;
 mod speed;
 
 use crate::Result;
@@ -10,4 +15,11 @@ pub struct Section {
     pub measure: fn() -> Result<String>,
 }
 
-pub const SECTIONS: &[Section] = &[Section { name: "speed", title: "Speed", measure: speed::measure }];
+pub const SECTIONS: &[Section] = &[
+    Section { name: "finding", title: "Finding", measure: finding::measure },
+    Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
+    Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
+    Section { name: "speed", title: "Speed", measure: speed::measure },
+    Section { name: "scaling", title: "Scaling", measure: scaling::measure },
+    Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
+];

@@ -3,9 +3,12 @@
 //! The driver runs three tests to a process: `a_start`, one subject, `z_finish`. On one thread, the harness runs them
 //! in the order of their names.
 
+mod challenge;
+mod journal;
 mod machines;
 mod readings;
 mod settings;
+mod tickets;
 
 #[test]
 fn a_start() {

@@ -16,6 +16,15 @@ pub fn count() {
     unsafe { COUNT += 1 }
 }
 
+/// Counts one evaluation of a property, and passes its verdict on.
+pub fn verdict(holds: bool) -> bool {
+    count();
+    if !holds {
+        FIRST_FAILURE.get_or_init(now);
+    }
+    holds
+}
+
 fn now() -> (u64, Duration) {
     // SAFETY: as in `count`.
     (unsafe { COUNT }, usage::own_cpu_time())
