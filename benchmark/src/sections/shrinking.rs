@@ -87,13 +87,15 @@ impl Score {
 }
 
 pub fn measure() -> Result<String> {
-    let build = build_subjects(Profile::Release)?;
+    let (debug, release) = (build_subjects(Profile::Debug)?, build_subjects(Profile::Release)?);
     let corner = format!("At the minimum, of the runs in {RUNS} that fail (mean evaluations)");
     let (mut table, mut totals) = (Table::new(&corner, TOOLS.map(|tool| tool.name)), TOOLS.map(|_| Score::default()));
     for (problem, module, minimum) in &PROBLEMS {
         let mut cells = Vec::new();
         for (&tool, total) in TOOLS.iter().zip(&mut totals) {
-            let run = Run::new(&build, &format!("challenge::{module}"), tool, Budget::Cases(CASES));
+            // autotest draws extreme numbers only where overflow is checked. For a peer, release only saves time.
+            let build = if tool == AUTOTEST { &debug } else { &release };
+            let run = Run::new(build, &format!("challenge::{module}"), tool, Budget::Cases(CASES));
             let score = Score::of(run, minimum, |seed, case| {
                 if tool == AUTOTEST {
                     eprintln!("autotest ended {problem} at {case} with seed {seed}");

@@ -9,14 +9,15 @@ pub enum Event {
     Closed(u32),
 }
 
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Default)]
 pub struct Tickets {
     opened: u32,
     closed: u32,
     log: Vec<Event>,
 }
 
-#[autotest(events = |t| &t.log)]
+// The view keeps the log out of what the search reads, so that what is timed is the monitor.
+#[autotest(events = |t| &t.log, view = |t| (t.opened, t.closed))]
 #[eventually(Event::Opened(id) => Event::Closed(id), settle = Self::close_all, name = "by_autotest", steps = 500)]
 #[eventually(
     Event::Opened(id) => Event::Closed(id),
