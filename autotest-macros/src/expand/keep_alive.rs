@@ -4,7 +4,7 @@
 //! Each name is mentioned in a way that compiles whether it exists or not.
 
 use super::unlinted;
-use crate::parse::attributes::Helper;
+use crate::parse::attributes::{Helper, is_attribute_name};
 use crate::parse::item::{Block, Function, Member};
 use crate::parse::law::as_closure;
 use crate::parse::pattern::bindings;
@@ -45,51 +45,68 @@ fn spelling<'a>(helpers: impl IntoIterator<Item = &'a Helper>) -> TokenStream {
     quote!(#(#metas,)*)
 }
 
-/// Imports each free name in the tokens. A stand-in in the other namespace lets that succeed where there is none.
+/// Imports each free name in the tokens. A stand-in in another namespace lets that succeed where there is none.
 pub(super) fn names(tokens: TokenStream) -> TokenStream {
-    let mut found = Vec::new();
-    find_names(tokens, &mut found);
-    let imports = found.iter().map(|(name, is_type)| {
-        let stand_in = if *is_type { quote!(fn #name() {}) } else { quote!(enum #name {}) };
-        quote!({ #stand_in use #name as _; })
-    });
-    let unlinted = unlinted();
-    // With a prelude, the import of a name that a glob shadows there would be ambiguous.
+    let mut names = Names::default();
+    names.find(tokens);
+    let (Names { types, values, macros }, unlinted) = (names, unlinted());
+    // A bare name also finds a `macro_rules`, and is ambiguous if an attribute has that name too. `self::` does not.
+    // With a prelude, a bare name that a glob shadows there would be ambiguous as well.
     quote! {
         #unlinted
         const _: () = {
-            #[no_implicit_prelude]
-            mod __mentions {
+            mod __types {
                 use super::*;
-                const _: () = { #(#imports)* };
+                #(fn #types() {} use self::#types as _;)*
+            }
+            mod __values {
+                use super::*;
+                #(enum #values {} use self::#values as _;)*
+            }
+            #[no_implicit_prelude]
+            mod __macros {
+                use super::*;
+                const _: () = { #({ enum #macros {} use #macros as _; })* };
             }
         };
     }
 }
 
-/// Each name comes with whether to look for it among types and modules, or else among values.
-fn find_names(tokens: TokenStream, found: &mut Vec<(Ident, bool)>) {
-    let tokens = Vec::from_iter(tokens);
-    let marks = |from: usize| -> String {
-        let mark = |token: &TokenTree| if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' };
-        tokens.iter().skip(from).take(2).map(mark).collect()
-    };
-    for (at, token) in tokens.iter().enumerate() {
-        let before = at.checked_sub(2).map(marks).unwrap_or_default();
-        match token {
-            TokenTree::Group(group) => find_names(group.stream(), found),
-            TokenTree::Ident(_) if before == "::" || (before.ends_with('.') && before != "..") => {}
-            TokenTree::Ident(name) if tokens::is_free_name(name) => {
-                let (mut name, is_qualifier) = (name.clone(), marks(at + 1) == "::");
-                name.set_span(Span::call_site());
-                let may_be_type = is_qualifier || name.to_string().starts_with(char::is_uppercase);
-                for (is_type, applies) in [(true, may_be_type), (false, !is_qualifier)] {
-                    if applies && !found.contains(&(name.clone(), is_type)) {
-                        found.push((name.clone(), is_type));
+/// Free names, by where to look for them. Modules count as types, and imported macros are found with the values.
+#[derive(Default)]
+struct Names {
+    types: Vec<Ident>,
+    values: Vec<Ident>,
+    macros: Vec<Ident>,
+}
+
+impl Names {
+    fn find(&mut self, tokens: TokenStream) {
+        let tokens = Vec::from_iter(tokens);
+        let marks = |from: usize| -> String {
+            let mark = |token: &TokenTree| if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' };
+            tokens.iter().skip(from).take(2).map(mark).collect()
+        };
+        for (at, token) in tokens.iter().enumerate() {
+            let (before, after) = (at.checked_sub(2).map(marks).unwrap_or_default(), marks(at + 1));
+            match token {
+                TokenTree::Group(group) => self.find(group.stream()),
+                TokenTree::Ident(_) if before == "::" || (before.ends_with('.') && before != "..") => {}
+                TokenTree::Ident(name) if tokens::is_free_name(name) => {
+                    let (mut name, text) = (name.clone(), name.to_string());
+                    name.set_span(Span::call_site());
+                    for (known, applies) in [
+                        (&mut self.types, after == "::" || text.starts_with(char::is_uppercase)),
+                        (&mut self.values, after != "::"),
+                        (&mut self.macros, after == "! " && !is_attribute_name(&text)),
+                    ] {
+                        if applies && !known.contains(&name) {
+                            known.push(name.clone());
+                        }
                     }
                 }
+                _ => {}
             }
-            _ => {}
         }
     }
 }

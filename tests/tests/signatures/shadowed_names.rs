@@ -41,3 +41,31 @@ impl Count {
         if ::std::mem::take(&mut self.0) > 0 { Some((0, 0)) } else { None }
     }
 }
+
+/// The user's own macros under the names of attributes.
+mod own_macros {
+    use ::autotest::prelude::*;
+
+    macro_rules! within {
+        ($value:expr, $most:expr) => {
+            $value <= $most
+        };
+    }
+    macro_rules! idempotent {
+        () => {
+            3
+        };
+    }
+
+    #[derive(::std::fmt::Debug, ::std::default::Default, ::std::cmp::PartialEq)]
+    struct Dial(u8);
+
+    #[autotest]
+    #[invariant(|d| within!(d.0, 3))]
+    impl Dial {
+        #[idempotent]
+        fn turn_up(&mut self) {
+            self.0 = idempotent!();
+        }
+    }
+}
