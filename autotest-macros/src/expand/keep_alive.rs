@@ -4,7 +4,7 @@
 //! Each name is mentioned in a way that compiles whether it exists or not.
 
 use super::unlinted;
-use crate::parse::attributes::{Helper, is_attribute_name};
+use crate::parse::attributes::Helper;
 use crate::parse::item::{Block, Function, Member};
 use crate::parse::law::as_closure;
 use crate::parse::pattern::bindings;
@@ -49,9 +49,8 @@ fn spelling<'a>(helpers: impl IntoIterator<Item = &'a Helper>) -> TokenStream {
 pub(super) fn names(tokens: TokenStream) -> TokenStream {
     let mut names = Names::default();
     names.find(tokens);
-    let (Names { types, values, macros }, unlinted) = (names, unlinted());
+    let (Names { types, values }, unlinted) = (names, unlinted());
     // A bare name also finds a `macro_rules`, and is ambiguous if an attribute has that name too. `self::` does not.
-    // With a prelude, a bare name that a glob shadows there would be ambiguous as well.
     quote! {
         #unlinted
         const _: () = {
@@ -63,11 +62,6 @@ pub(super) fn names(tokens: TokenStream) -> TokenStream {
                 use super::*;
                 #(enum #values {} use self::#values as _;)*
             }
-            #[no_implicit_prelude]
-            mod __macros {
-                use super::*;
-                const _: () = { #({ enum #macros {} use #macros as _; })* };
-            }
         };
     }
 }
@@ -77,7 +71,6 @@ pub(super) fn names(tokens: TokenStream) -> TokenStream {
 struct Names {
     types: Vec<Ident>,
     values: Vec<Ident>,
-    macros: Vec<Ident>,
 }
 
 impl Names {
@@ -98,7 +91,6 @@ impl Names {
                     for (known, applies) in [
                         (&mut self.types, after == "::" || text.starts_with(char::is_uppercase)),
                         (&mut self.values, after != "::"),
-                        (&mut self.macros, after == "! " && !is_attribute_name(&text)),
                     ] {
                         if applies && !known.contains(&name) {
                             known.push(name.clone());

@@ -55,14 +55,11 @@ impl Helper {
     }
 }
 
-pub(crate) fn is_attribute_name(name: &str) -> bool {
-    Kind::named(name).is_some() || ["autotest", "requires", "replay", "with"].contains(&name)
-}
-
 fn our_name(meta: &Meta) -> Option<String> {
     let segments = &meta.path().segments;
     let name = segments.last()?.ident.to_string();
-    (is_attribute_name(&name) && (segments.len() == 1 || segments[0].ident == "autotest")).then_some(name)
+    let is_ours = Kind::named(&name).is_some() || ["autotest", "requires", "replay", "with"].contains(&name.as_str());
+    (is_ours && (segments.len() == 1 || segments[0].ident == "autotest")).then_some(name)
 }
 
 /// The condition of a `cfg_attr`, and the attributes under it.

@@ -10,12 +10,6 @@ use std::ops::RangeInclusive;
 
 const LARGEST: i64 = 100;
 
-macro_rules! nothing {
-    () => {
-        0
-    };
-}
-
 fn amounts() -> RangeInclusive<i64> {
     0..=LARGEST
 }
@@ -44,7 +38,7 @@ impl Ledger {
 }
 
 #[autotest]
-#[invariant(|l| is_sane(l.checking, nothing!()) && only_in_tests(l) && l.is_within(LARGEST))]
+#[invariant(|l| is_sane(l.checking, 0) && only_in_tests(l) && l.is_within(LARGEST))]
 #[transitions(|l| l.savings.cmp(&0), Equal => Greater)]
 impl Ledger {
     #[conserves(|l| l.total())]
