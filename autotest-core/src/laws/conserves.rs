@@ -2,7 +2,7 @@
 
 use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, axis, unless_exercised};
 use crate::machine::Case;
-use crate::trial::{Failure, Vacancy, Verdict};
+use crate::trial::{Vacancy, Verdict};
 
 struct Conserves<S, V, F> {
     quantity: Measure<S, V>,
@@ -79,7 +79,7 @@ impl<S: 'static, V: 'static, F: Fn(&V, &V) -> bool> Law<S> for Conserves<S, V, F
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let (old, new) = self.quantity.both(case)?;
         if !(self.same)(&old, new) {
-            return Failure::of_law(case.words(|| self.quantity.movement(&old))).raise();
+            return self.quantity.moved(case, old);
         }
         if case.step.changed && !case.step.is_refused() {
             self.exercised += 1;

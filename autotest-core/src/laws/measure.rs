@@ -2,7 +2,7 @@
 
 use crate::debug_text;
 use crate::machine::{Case, Part, Traits, Whole};
-use crate::trial::Verdict;
+use crate::trial::{Failure, Verdict};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -83,6 +83,12 @@ impl<S: 'static, V: 'static> Measure<S, V> {
         }
         self.held_at = case.history.len();
         Ok((old, self.held.insert((self.read)(case.state(), case.arguments()))))
+    }
+
+    /// The failure of a value that should have stayed `old`.
+    #[cold]
+    pub(super) fn moved(&self, case: &Case<S>, old: V) -> Verdict {
+        Failure::of_law(case.words(|| self.movement(&old))).raise()
     }
 
     /// "… was 6 and became 5", of the latest step.

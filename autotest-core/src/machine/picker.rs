@@ -1,6 +1,7 @@
 //! Which operation a search calls next.
 
 use crate::source::{Dice, Skip, scale};
+use std::hint::select_unpredictable;
 
 /// Each case favours some operations and switches others off, so that `push` can outrun `clear`.
 #[derive(Default)]
@@ -80,7 +81,7 @@ impl Picker {
             self.fill(dice, judged, false);
         }
         let bag: &[usize] = &self.bag;
-        self.ahead = [bag[scale(word, bag.len())], now][((word as u8) < self.repeat) as usize];
+        self.ahead = select_unpredictable((word as u8) < self.repeat, now, bag[scale(word, bag.len())]);
         now
     }
 }

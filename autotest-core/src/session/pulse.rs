@@ -26,9 +26,10 @@ impl Pulse {
         Arc::new(Self { position: IDLE.into(), ..Self::default() })
     }
 
-    /// A number that changes with every call, or `None` between cases.
-    pub(super) fn beats(&self) -> Option<usize> {
-        (self.position.load(Relaxed) != IDLE).then(|| self.beats.load(Relaxed))
+    /// Something that changes with every call, or `None` between cases.
+    pub(super) fn beats(&self) -> Option<(usize, usize)> {
+        let position = self.position.load(Relaxed);
+        (position != IDLE).then(|| (self.beats.load(Relaxed), position))
     }
 
     /// The running case, and the position of the running call in it.

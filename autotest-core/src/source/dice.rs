@@ -1,15 +1,15 @@
 //! Randomness, and the leanings that one case draws its values with.
 
 use crate::trial::Script;
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// A seeded stream of random numbers, scaled by multiplication: cheap unoptimised, and the same on every machine.
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct Dice(SplitMix64);
 
 impl Dice {
     pub(crate) fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Self(SplitMix64::seed_from_u64(seed))
     }
 
     #[inline(always)]

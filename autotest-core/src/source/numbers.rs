@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 
 /// How many of a case's numbers are kept for reuse. A power of two.
 pub(super) const REMEMBERED: usize = 64;
-pub(super) const RECENT: usize = 4;
+const RECENT: usize = 4;
 /// Which pool a related number comes from: the code, the state, the case, the last few numbers, the edges or the powers.
 /// There is a row for each way that the first three may be empty.
 const POOL_TURNS: [[u8; 16]; 8] = [
@@ -95,6 +95,11 @@ impl Span {
         self.high != self.ordinary_high || self.low != self.ordinary_low
     }
 
+    #[inline(always)]
+    fn is_ordinary(&self, value: i128) -> bool {
+        value.wrapping_sub(self.ordinary_low) as u128 <= self.ordinary_high.wrapping_sub(self.ordinary_low) as u128
+    }
+
     /// The part from `low` on, for a range with no end.
     pub(crate) fn starting_at(self, low: i128) -> Self {
         let ordinary_high = self.ordinary_high.max(low.saturating_add(self.ordinary_high.min(16))).min(self.high);
@@ -120,7 +125,7 @@ impl Source {
         if span.is_size {
             // The shrinker may raise a number to its bound, and a size must stay affordable.
             choice.high = value.max(KNOWN_SIZE);
-        } else if (value < span.ordinary_low || value > span.ordinary_high) && self.is_extreme(value, span) {
+        } else if span.has_extremes() && !span.is_ordinary(value) && self.is_extreme(value, span) {
             choice.extreme = true;
             self.drew_extreme = true;
         }
@@ -148,7 +153,6 @@ impl Source {
 
     #[inline(always)]
     fn remember(&mut self, number: i128) {
-        self.recent_numbers[self.numbers_drawn % RECENT] = number;
         self.earlier_numbers[self.numbers_drawn % REMEMBERED] = number;
         self.numbers_drawn += 1;
     }
@@ -159,38 +163,48 @@ impl Source {
         is_limit || !self.constants.numbers.contains(&value)
     }
 
-    /// A number from the code, the state, earlier in the case or the edge of the range, a neighbour of one, or a fresh one.
-    ///
-    /// The processor cannot guess a random branch, so both candidates are worked out and one is picked by index.
     #[inline(always)]
     fn random_integer(&mut self, span: &Span) -> i128 {
         let word = self.dice.word();
         let is_wide = self.style.extremes && !span.is_size && span.has_extremes();
-        let fresh = self.fresh_integer(span, word, is_wide);
-        if self.style.related == 0 {
-            return fresh;
+        if (word as u8) < self.style.related
+            && let Some(value) = self.related_integer(span, word, is_wide)
+        {
+            return value;
         }
+        self.fresh_integer(span, word, is_wide)
+    }
+
+    /// A number from the code, the state, earlier in the case or the edge of the range, or a neighbour of one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
         let earlier = if self.numbers_drawn < REMEMBERED { self.numbers_drawn } else { REMEMBERED };
         let (constants, seen): (&[i128], &[i128]) = (&self.offered.numbers, &self.seen_numbers);
-        let edges = if is_wide { [span.high, span.low] } else { [span.ordinary_high, span.ordinary_low] };
-        let pools = [constants, seen, &self.earlier_numbers, &self.recent_numbers, &edges, &POWERS];
-        let sizes =
-            [constants.len(), seen.len(), earlier, if earlier < RECENT { earlier } else { RECENT }, 2, POWERS.len()];
-        let filled = (sizes[0] > 0) as usize | ((sizes[1] > 0) as usize) << 1 | ((earlier > 0) as usize) << 2;
-        let pool =
-            POOL_TURNS[filled][(self.style.first_turn + ((word >> 8) as u8 & self.style.turns)) as usize] as usize;
-        let (base, step) = (pools[pool][scale(word, sizes[pool])], (word >> 12 & 31) as usize);
-        let (mut value, roll) = (base.wrapping_add(STEPS[step] as i128), word as u8 as usize);
-        if (roll | ((step >= self.style.farther as usize) as usize) << 8) < self.style.related as usize {
-            value = self.farther_neighbour(base, fresh, earlier).unwrap_or(base);
-        }
-        let is_related = roll < self.style.related as usize;
-        let is_ordinary = (value.wrapping_sub(span.ordinary_low) as u128)
-            <= span.ordinary_high.wrapping_sub(span.ordinary_low) as u128;
-        if span.has_extremes() && !is_ordinary && is_related && value >= span.low && value <= span.high {
-            return if self.may_go_beyond(span, value, (pool == 0).then_some(base)) { value } else { fresh };
-        }
-        [fresh, value][(is_related & is_ordinary) as usize]
+        let filled = !constants.is_empty() as usize | (!seen.is_empty() as usize) << 1 | ((earlier > 0) as usize) << 2;
+        let pool = POOL_TURNS[filled][(self.style.first_turn + ((word >> 8) as u8 & self.style.turns)) as usize & 15];
+        let base = match pool {
+            0 => constants[scale(word, constants.len())],
+            1 => seen[scale(word, seen.len())],
+            // The processor cannot guess a random branch, so each of these is looked up and one is kept.
+            _ => {
+                let age = scale(word, select_unpredictable(pool == 3 && earlier > RECENT, RECENT, earlier));
+                let drawn = self.earlier_numbers[self.numbers_drawn.wrapping_sub(1 + age) % REMEMBERED];
+                let edges = if is_wide { [span.high, span.low] } else { [span.ordinary_high, span.ordinary_low] };
+                [drawn, drawn, edges[scale(word, 2)], POWERS[scale(word, POWERS.len())]][pool as usize - 2]
+            }
+        };
+        let step = (word >> 12 & 31) as usize;
+        let value = if step < self.style.farther as usize {
+            let fresh = self.fresh_integer(span, word, is_wide);
+            self.farther_neighbour(base, fresh, earlier).unwrap_or(base)
+        } else {
+            base.wrapping_add(STEPS[step] as i128)
+        };
+        let is_usable = span.is_ordinary(value)
+            || (span.has_extremes()
+                && (span.low..=span.high).contains(&value)
+                && self.may_go_beyond(span, value, (pool == 0).then_some(base)));
+        is_usable.then_some(value)
     }
 
     /// Whether a number outside the ordinary part may be used. `constant` is the number in the code that it came from.

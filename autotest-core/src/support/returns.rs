@@ -92,16 +92,21 @@ impl Context {
     #[inline(always)]
     pub fn tell<R>(&mut self, result: &R, debug: Option<Formatter<R>>) {
         if self.wants_text {
-            self.result_text = debug
-                .map(|debug| result_text(&|out| debug(result, out), std::any::type_name::<R>()))
-                .filter(|text| text != "()");
+            self.put_into_words(result, debug);
         }
+    }
+
+    #[cold]
+    fn put_into_words<R>(&mut self, result: &R, debug: Option<Formatter<R>>) {
+        // The search reads results for their values, and a mere flag has none.
+        let debug = debug.filter(|_| size_of::<R>() > 1 || self.source.spoken.is_some());
+        self.result_text = debug.and_then(|debug| result_text(&|out| debug(result, out), std::any::type_name::<R>()));
     }
 }
 
-fn result_text(result: debug_text::Writer<'_>, type_name: &str) -> String {
+fn result_text(result: debug_text::Writer<'_>, type_name: &str) -> Option<String> {
     let text = debug_text::safely(result, false);
-    if type_name.contains("Hash") { debug_text::sorted(&text) } else { text }
+    Some(if type_name.contains("Hash") { debug_text::sorted(&text) } else { text }).filter(|text| text != "()")
 }
 
 /// Decides where a result goes. `S` is the state that it could be, and `Signature` is `fn(&()) -> ReturnType`.

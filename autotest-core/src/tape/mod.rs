@@ -7,6 +7,8 @@ pub(crate) mod order;
 
 /// What a choice decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+// Two bytes leave a `Choice` without padding, so that it is written in fewer stores.
+#[repr(u16)]
 pub(crate) enum Kind {
     Int,
     /// A position among alternatives. Arithmetic on it means nothing.

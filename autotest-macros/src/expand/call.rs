@@ -1,7 +1,7 @@
 //! The code that draws a function's arguments, checks its preconditions and calls it.
 
 use super::supply::{supply, wanted};
-use super::support;
+use super::{inlined, support};
 use crate::parse::law::{as_closure, is_function};
 use crate::parse::parameter::Parameter;
 use proc_macro2::TokenStream;
@@ -77,7 +77,7 @@ impl Arguments<'_> {
 
     /// A block that draws the tuple from `__source`, and from the optional `__state`.
     pub(super) fn draw(self) -> TokenStream {
-        let (support, places) = (support(), self.places("drawn"));
+        let (support, inlined, places) = (support(), inlined(), self.places("drawn"));
         let draws = self.0.iter().enumerate().map(|(position, Parameter { name, with, owned, .. })| {
             let draw = with.as_ref().map_or_else(|| supply(owned), |with| {
                 let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
@@ -85,7 +85,7 @@ impl Arguments<'_> {
                 let source = quote!(__source);
                 quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
             });
-            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| #draw)?)
+            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #inlined |__source| #draw)?)
         });
         quote!({ #(let #places = #draws;)* ::core::option::Option::Some((#(#places,)*)) })
     }

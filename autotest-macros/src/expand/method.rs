@@ -129,12 +129,13 @@ impl<'a> Method<'a> {
         let operation = if self.marker == Some(Marker::Clock) {
             quote_spanned!(self.function.signature.ident.span()=> ::autotest::__support::Operation::<Self>::clock(#name, #perform))
         } else {
+            let inlined = super::inlined();
             quote!(#support::Operation::<Self>::new(
                 #name,
                 #support::Role::#role,
-                |__state, __source| #draw,
+                #inlined |__state, __source| #draw,
                 |__state, __arguments| { let __state = #state; #allowed },
-                #perform,
+                #inlined #perform,
             ))
         };
         quote! {

@@ -19,11 +19,13 @@ pub(super) fn is_possible<S: 'static>(plan: &Plan<S>, declaration: &Declaration<
 }
 
 impl<S> Runner<S> {
+    #[inline(never)]
     pub(super) fn sprint(&mut self, plan: &Plan<S>, calls: usize) -> Verdict {
         let (case, law, pulse) = (&mut self.case, &mut *self.law, &*self.pulse);
         let (operations, in_scope, counts) = (&*plan.operations, &*self.reach.operations, &mut *self.tally.operations);
         let (last, mut misses) = (self.made + calls, 0);
         case.step = Step::NONE;
+        case.world.context.source.handles.position.1 = usize::MAX;
         while self.made < last && misses <= DEAD_END {
             let (position, source) = (self.made, &mut case.world.context.source);
             let operation = self.picker.next(&mut source.dice, in_scope, misses);
@@ -32,10 +34,9 @@ impl<S> Runner<S> {
                 continue;
             }
             let (at, judged) = (source.open_free_call(operation, operations.len()), in_scope[operation]);
-            source.handles.position = (position, usize::MAX);
+            source.handles.position.0 = position;
             (case.step.operation, case.step.judged, case.step.since) = (operation, judged, position);
             pulse.reach(position);
-            pulse.beat();
             case.phase = Phase::Arguments;
             let Some(answer) = operations[operation].body.call(case, law, at)? else {
                 case.world.context.source.rewind(at);
