@@ -1,7 +1,7 @@
 //! Getting `Debug` text from values that may misbehave, and putting it in a repeatable form.
 
 use crate::panics;
-use std::fmt::{self, Write};
+use std::fmt;
 
 /// A type's `Debug::fmt`.
 pub type Formatter<T> = fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result;
@@ -13,29 +13,30 @@ struct Written<'a>(Writer<'a>);
 
 impl fmt::Debug for Written<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0(out)
+        // A `Debug` that gives up leaves what it wrote so far.
+        self.0(out).or(Ok(()))
     }
 }
 
-/// Appends the text. A panic is the caller's.
-pub(crate) fn append(text: &mut String, value: Writer<'_>) {
-    // A `Debug` that gives up leaves what it wrote so far.
-    let _ = write!(text, "{:?}", Written(value));
+/// The text. A panic is the caller's.
+pub(crate) fn written(value: Writer<'_>) -> String {
+    // Unlike `write!` to a reused string, this runs the standard library's optimised code in a debug build too.
+    format!("{:?}", Written(value))
 }
 
 /// The text, or a remark that getting it panicked.
 pub(crate) fn safely(value: Writer<'_>, pretty: bool) -> String {
-    let mut text = String::new();
-    match panics::catch(|| {
-        if pretty { write!(text, "{:#?}", Written(value)) } else { write!(text, "{:?}", Written(value)) }
-    }) {
-        Ok(_) => text,
-        Err(caught) => format!("(cannot be shown: {})", caught.message()),
-    }
+    panics::catch(|| if pretty { format!("{:#?}", Written(value)) } else { written(value) })
+        .unwrap_or_else(|caught| format!("(cannot be shown: {})", caught.message()))
 }
 
 pub(crate) fn of(value: &dyn fmt::Debug) -> String {
     safely(&|out| value.fmt(out), false)
+}
+
+/// Whether the texts are equal but for the order of the entries in their sets and maps.
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    a == b || (a.len() == b.len() && sorted(a) == sorted(b))
 }
 
 /// `text` with the entries of every set and map in sorted order.

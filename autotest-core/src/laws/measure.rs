@@ -60,13 +60,12 @@ impl<S: 'static, V: 'static> Measure<S, V> {
         }
         // Only a value with something to drop can hold an `Rc` or an `Arc`.
         if const { std::mem::needs_drop::<V>() } {
-            self.held_text =
-                self.held.as_ref().and_then(|value| case.snapshots.note(true, |text| self.write(value, text)));
+            self.held_text = self.held.as_ref().and_then(|value| case.snapshots.note(true, || self.text_of(value)));
         }
     }
 
-    fn write(&self, value: &V, text: &mut String) {
-        debug_text::append(text, &|out| self.traits.write(value, out));
+    fn text_of(&self, value: &V) -> String {
+        debug_text::written(&|out| self.traits.write(value, out))
     }
 
     /// Reads the value after the step, and gives the one before it and that.
@@ -78,7 +77,7 @@ impl<S: 'static, V: 'static> Measure<S, V> {
                 case.recall()?;
                 old = (self.read)(case.old(), case.arguments());
             } else {
-                case.snapshots.verify(&self.held_text, |text| self.write(&old, text))?;
+                case.snapshots.verify(&self.held_text, || self.text_of(&old))?;
             }
         }
         self.held_at = case.history.len();

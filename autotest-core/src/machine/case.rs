@@ -187,19 +187,19 @@ impl<S> Case<S> {
     }
 
     /// All the text that there is of `state`, for telling whether it changed.
-    fn describe(&self, state: &S, text: &mut String) {
-        debug_text::append(text, &|out| self.plan.traits.write(state, out));
-        if let Some(view) = &self.plan.view {
-            debug_text::append(text, &|out| view.write(state, &(), out));
-        }
+    fn describe(&self, state: &S) -> String {
+        debug_text::written(&|out| {
+            let whole = self.plan.traits.write(state, out);
+            self.plan.view.as_ref().map_or(whole, |view| view.write(state, &(), out))
+        })
     }
 
     fn note(&self, state: &S) -> Option<String> {
-        self.clones.note(std::mem::needs_drop::<S>(), |text| self.describe(state, text))
+        self.clones.note(std::mem::needs_drop::<S>(), || self.describe(state))
     }
 
     fn verify(&self, state: &S, noted: &Option<String>) -> Verdict {
-        self.clones.verify(noted, |text| self.describe(state, text))
+        self.clones.verify(noted, || self.describe(state))
     }
 
     /// Keeps a clone of the state before the call at `position`, and of no more than `depth` such states.

@@ -31,23 +31,20 @@ impl Audit {
 
     /// The text of a copy just made. A type with nothing to drop has no `Rc` or `Arc`, and is seldom checked.
     #[inline(always)]
-    pub(crate) fn note(&self, may_share: bool, write: impl FnOnce(&mut String)) -> Option<String> {
+    pub(crate) fn note(&self, may_share: bool, describe: impl FnOnce() -> String) -> Option<String> {
         if !self.watched.get() && (!may_share || self.last_length.get() > AFFORDABLE_TEXT) {
             return None;
         }
-        let mut text = String::with_capacity(self.last_length.get());
-        write(&mut text);
+        let text = describe();
         self.last_length.set(text.len());
         Some(text)
     }
 
     /// Starts the case again, without such copies, if this one no longer reads as `noted`.
     #[inline(always)]
-    pub(crate) fn verify(&self, noted: &Option<String>, write: impl FnOnce(&mut String)) -> Verdict {
+    pub(crate) fn verify(&self, noted: &Option<String>, describe: impl FnOnce() -> String) -> Verdict {
         let Some(noted) = noted else { return Ok(()) };
-        let mut text = String::with_capacity(noted.len());
-        write(&mut text);
-        if text == *noted || debug_text::sorted(&text) == debug_text::sorted(noted) {
+        if debug_text::is_same(&describe(), noted) {
             return Ok(());
         }
         self.distrust();
@@ -71,9 +68,8 @@ impl<S> Case<S> {
             return None;
         }
         let value = lens.snapshot(state, self.arguments())?;
-        let text = self
-            .snapshots
-            .note(lens.may_share(), |text| debug_text::append(text, &|out| lens.write_snapshot(&*value, out)));
+        let text =
+            self.snapshots.note(lens.may_share(), || debug_text::written(&|out| lens.write_snapshot(&*value, out)));
         Some(Snapshot { value, text })
     }
 
@@ -85,7 +81,7 @@ impl<S> Case<S> {
         state: &S,
     ) -> Verdict<Option<Difference>> {
         let write = |out: &mut std::fmt::Formatter<'_>| lens.write_snapshot(&*snapshot.value, out);
-        self.snapshots.verify(&snapshot.text, |text| debug_text::append(text, &write))?;
+        self.snapshots.verify(&snapshot.text, || debug_text::written(&write))?;
         if lens.matches(&*snapshot.value, state, self.arguments()) {
             return Ok(None);
         }
@@ -113,9 +109,9 @@ impl<S> Case<S> {
     /// Fails unless making the calls again gives the present state.
     pub(crate) fn require_repeatable(&self, lens: &dyn Lens<S>) -> Verdict {
         let (again, arguments): (World<S>, _) = (self.rebuilt(self.history.len())?, self.arguments());
-        let text = |state| debug_text::sorted(&lens.text(state, arguments).line);
+        let text = |state| lens.text(state, arguments).line;
         let same = lens.can_compare() && lens.same(self.state(), again.state(), arguments);
-        if same || text(self.state()) == text(again.state()) { Ok(()) } else { unrepeatable() }
+        if same || debug_text::is_same(&text(self.state()), &text(again.state())) { Ok(()) } else { unrepeatable() }
     }
 
     /// Evidence, if anybody will read it.

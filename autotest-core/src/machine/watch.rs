@@ -24,7 +24,6 @@ pub(super) struct Watch {
     /// The text of the present state, if `is_current`.
     pub text: String,
     pub is_current: bool,
-    earlier: String,
     snapshot: Option<Box<dyn Any>>,
     care: Care,
     bytes_in_case: usize,
@@ -36,8 +35,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn read<S>(&mut self, case: &Case<S>) {
         if !self.is_current {
-            self.text.clear();
-            debug_text::append(&mut self.text, &|out| case.lens.write(case.state(), &(), out));
+            self.text = debug_text::written(&|out| case.lens.write(case.state(), &(), out));
             self.is_current = true;
             self.bytes_in_case += self.text.len();
         }
@@ -60,14 +58,12 @@ impl Watch {
 
     /// Whether the state has changed since [`Self::before`].
     pub(super) fn after<S>(&mut self, case: &mut Case<S>) -> Verdict<bool> {
-        std::mem::swap(&mut self.text, &mut self.earlier);
+        let earlier = std::mem::take(&mut self.text);
         self.is_current = false;
         self.read(case);
         // A hash table that was merely rebuilt shows the same entries in another order.
-        let text_changed = self.text != self.earlier
-            && (!self.care.compares
-                || self.text.len() != self.earlier.len()
-                || debug_text::sorted(&self.text) != debug_text::sorted(&self.earlier));
+        let text_changed =
+            if self.care.compares { !debug_text::is_same(&self.text, &earlier) } else { self.text != earlier };
         let Some(old) = self.snapshot.take().filter(|old| case.lens.equals_itself(&**old)) else {
             return Ok(text_changed);
         };

@@ -111,10 +111,29 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
     has_table |= scan(result, |token| keep(token, source));
     // A hash table shows its entries in another order in each run, and a seed must still fix the run.
     if has_table {
-        source.seen_numbers.sort_unstable();
-        source.seen_numbers.dedup();
+        sample(&mut source.seen_numbers, source.dice.word());
         crate::sorting::sort_by(&mut source.seen_floats, f64::total_cmp);
         crate::sorting::sort_by(&mut source.seen_strings, String::cmp);
+    }
+}
+
+/// Leaves different numbers, in an order that depends on `salt` alone. Unoptimised, sorting would cost far more.
+fn sample(numbers: &mut Vec<i128>, salt: u64) {
+    // Where two numbers share a slot, the one with the greater hash stays.
+    let (mut hashes, mut kept, mut filled, mut at) = ([0; 128], [0; 128], 0_u128, 0);
+    let seen: &[i128] = numbers;
+    while at < seen.len() {
+        let hash = combine(combine(salt, (seen[at] >> 64) as u64), seen[at] as u64);
+        let slot = hash as usize % 128;
+        if hash >= hashes[slot] {
+            (hashes[slot], kept[slot], filled) = (hash, seen[at], filled | 1 << slot);
+        }
+        at += 1;
+    }
+    numbers.clear();
+    while filled != 0 {
+        numbers.push(kept[filled.trailing_zeros() as usize]);
+        filled &= filled - 1;
     }
 }
 

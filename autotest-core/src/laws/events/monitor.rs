@@ -135,8 +135,7 @@ impl Monitor {
 
     /// Checks that the last event seen has not been replaced, as it is in a log of limited length.
     pub(super) fn recognise(&self, event: &dyn Event) -> Verdict {
-        let text = |event| debug_text::sorted(&debug_text::of(event));
-        if self.last_text.as_ref().is_some_and(|last| debug_text::sorted(last) != text(event)) {
+        if self.last_text.as_ref().is_some_and(|last| !debug_text::is_same(last, &debug_text::of(event))) {
             return Err(super::log_was_rewritten());
         }
         Ok(())
