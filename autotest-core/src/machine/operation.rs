@@ -41,6 +41,8 @@ pub struct Context {
     pub(crate) runtime: Option<Runtime>,
     pub(crate) wants_text: bool,
     pub(crate) result_text: Option<String>,
+    /// The result is more than a flag, so the search reads it for values.
+    pub(crate) result_has_values: bool,
     pub(crate) wants_result: bool,
     pub(crate) result: Option<Box<dyn Any>>,
 }
@@ -48,7 +50,15 @@ pub struct Context {
 impl Context {
     pub(crate) fn new(constants: Arc<Constants>) -> Self {
         let source = Source::new(constants);
-        Self { source, runtime: None, wants_text: false, result_text: None, wants_result: false, result: None }
+        Self {
+            source,
+            runtime: None,
+            wants_text: false,
+            result_text: None,
+            result_has_values: false,
+            wants_result: false,
+            result: None,
+        }
     }
 
     pub fn block_on<F: IntoFuture>(&self, future: F) -> F::Output {

@@ -100,15 +100,13 @@ struct Level {
 }
 
 /// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
+///
+/// What `source` learns must not depend on `novelty`: a crashed case is told by running its script without one.
 pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, novelty: Option<&mut Novelty>) {
     source.seen_numbers.clear();
     source.seen_floats.clear();
     source.seen_strings.clear();
-    let mut has_table = match novelty {
-        Some(novelty) => note_features(state, answer, source, novelty),
-        None => scan(state, |token| keep(token, source)),
-    };
-    has_table |= scan(result, |token| keep(token, source));
+    let has_table = note_features(state, answer, source, novelty) | scan(result, |token| keep(token, source));
     // A hash table shows its entries in another order in each run, and a seed must still fix the run.
     if has_table {
         sample(&mut source.seen_numbers, source.dice.word());
@@ -138,9 +136,11 @@ fn sample(numbers: &mut Vec<i128>, salt: u64) {
 }
 
 /// Keeps the values of `state` too, and says whether it has a set or a map.
-fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut Novelty) -> bool {
+fn note_features(state: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) -> bool {
     let calls = source.handles.position.0;
-    novelty.begin_state(state.len());
+    if let Some(novelty) = &mut novelty {
+        novelty.begin_state(state.len());
+    }
     // `outline` sums up the state as a whole: its flags and variants, and what is zero or empty.
     let (mut levels, mut depth, mut outline) = ([Level::default(); MOST_DEPTH], 0, 0);
     let (mut fingerprint, mut position) = (1_u64, 0);
@@ -162,11 +162,15 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
         match token {
             Token::Field(name) => level.entry = combine(level.place, name),
             Token::Word(word) => {
-                novelty.note(level.entry, word, calls);
+                if let Some(novelty) = &mut novelty {
+                    novelty.note(level.entry, word, calls);
+                }
                 outline = if level.in_collection { outline } else { combine(outline, word) };
             }
             Token::Integer(number) if !level.in_collection => {
-                novelty.note_number(level.entry, number, calls);
+                if let Some(novelty) = &mut novelty {
+                    novelty.note_number(level.entry, number, calls);
+                }
                 outline = combine(outline, (number == 0) as u64);
             }
             Token::Comma => {
@@ -184,7 +188,9 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
             Token::Close if depth > 0 => {
                 if level.is_collection && depth < MOST_DEPTH {
                     let (place, entries) = (level.place, level.entries);
-                    novelty.note(place, bucket(entries as u128, 64), calls);
+                    if let Some(novelty) = &mut novelty {
+                        novelty.note(place, bucket(entries as u128, 64), calls);
+                    }
                     if !levels[depth - 1].in_collection {
                         outline = combine(outline, entries.min(2) as u64);
                         source.seen_numbers.push(entries);
@@ -196,9 +202,11 @@ fn note_features(state: &str, answer: u64, source: &mut Source, novelty: &mut No
         }
         keep(token, source);
     });
-    novelty.note(3, outline, calls);
-    novelty.note(4, answer, calls);
-    novelty.end_state(&source.tape, calls, fingerprint);
+    if let Some(novelty) = novelty {
+        novelty.note(3, outline, calls);
+        novelty.note(4, answer, calls);
+        novelty.end_state(&source.tape, calls, fingerprint);
+    }
     has_table
 }
 

@@ -98,8 +98,8 @@ impl Context {
 
     #[cold]
     fn put_into_words<R>(&mut self, result: &R, debug: Option<Formatter<R>>) {
-        // The search reads results for their values, and a mere flag has none.
-        let debug = debug.filter(|_| size_of::<R>() > 1 || self.source.spoken.is_some());
+        self.result_has_values = size_of::<R>() > 1;
+        let debug = debug.filter(|_| self.result_has_values || self.source.spoken.is_some());
         self.result_text = debug.and_then(|debug| result_text(&|out| debug(result, out), std::any::type_name::<R>()));
     }
 }

@@ -207,7 +207,8 @@ impl<S> Runner<S> {
         let context = &mut self.case.world.context;
         if context.source.is_searching() {
             let answer = (self.case.step.operation as u64) << 2 | self.case.step.answer as u64;
-            let result = context.result_text.as_deref().filter(|_| context.wants_text).unwrap_or_default();
+            let has_result = context.wants_text && context.result_has_values && !self.case.step.is_wait;
+            let result = context.result_text.as_deref().filter(|_| has_result).unwrap_or_default();
             crate::search::look_at(&self.watch.text, result, answer, &mut context.source, trial.novelty.as_deref_mut());
         }
     }

@@ -4,5 +4,6 @@ mod crashes;
 mod large_states;
 mod nondeterminism;
 mod panic_hook;
+mod recovery;
 mod text;
 mod traits;
