@@ -3,6 +3,7 @@
 mod delete;
 mod explore;
 mod lower;
+mod regrow;
 mod relate;
 mod reshape;
 #[cfg(test)]
@@ -43,7 +44,7 @@ const STAGES: [&[Pass]; 4] = [
         reshape::move_items,
         relate::renamings,
         relate::some_equals,
-        reshape::regraft,
+        regrow::trees,
         lower::each_thoroughly,
     ],
     &[explore::shorter_cases],

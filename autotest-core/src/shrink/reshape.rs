@@ -124,28 +124,3 @@ pub(super) fn move_items(shrinker: &mut Shrinker<'_>) {
         });
     });
 }
-
-/// In a recursive value, cuts a branch or trades it for a simpler one further on, and lets two leaves trade values too.
-pub(super) fn regraft(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, at| {
-        if shrinker.best[at].kind != Kind::Variant || shrinker.best[at].len == 0 {
-            return;
-        }
-        let (tape, node) = (shrinker.best.clone(), shrinker.best[at]);
-        let is_alike = |other: usize| (tape[other].kind, tape[other].high) == (node.kind, node.high);
-        let Some(root) = (0..at).find(|&outer| is_alike(outer) && end_of(&tape, outer) > at) else { return };
-        let simpler = (end_of(&tape, at)..end_of(&tape, root))
-            .filter(|&to| is_alike(to) && compare_at(&tape, to, &tape, at).is_lt());
-        let trades = simpler
-            .take(FEW)
-            .map(|to| edit::replace(&edit::replace(&tape, to, subtree(&tape, at)), at, subtree(&tape, to)));
-        let cut = edit::replace(&tape, at, &[Choice { value: 0, len: 0, ..node }]);
-        let _ = [cut].into_iter().chain(trades).any(|shaped| {
-            let leaves: Vec<usize> =
-                (root..end_of(&shaped, root)).filter(|&leaf| shaped[leaf].kind == Kind::Int).take(FEW / 2).collect();
-            let mut pairs = leaves.iter().flat_map(|&a| leaves.iter().filter(move |&&b| b > a).map(move |&b| (a, b)));
-            shrinker.adopt(&shaped)
-                || pairs.any(|(a, b)| shrinker.adopt(&edit::set(&shaped, [(a, shaped[b].value), (b, shaped[a].value)])))
-        });
-    });
-}

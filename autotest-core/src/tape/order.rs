@@ -87,9 +87,12 @@ fn compare_leaves(a: &Choice, b: &Choice) -> Ordering {
 
 /// How many list items and nested variants a value holds.
 fn weight(tape: &[Choice], at: usize) -> usize {
+    let is_some = |choice: &Choice| (choice.kind, choice.name, choice.value, choice.high) == (Kind::Variant, 0, 1, 1);
     (at..end_of(tape, at))
         .map(|inner| match tape[inner].kind {
             Kind::List => children(tape, Some(inner)).len(),
+            // A node of a tree of options must outweigh a `None`, even at a depth limit where it has no branches.
+            Kind::Variant if inner != at && is_some(&tape[at]) && is_some(&tape[inner]) => 2,
             Kind::Variant => usize::from(inner != at),
             _ => 0,
         })
