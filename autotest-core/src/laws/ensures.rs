@@ -1,8 +1,8 @@
 //! A promise about the state before a call, the state after it, and its result.
 
-use super::{Declaration, Law, Needs, axis, unless_exercised};
+use super::{Declaration, Law, Needs, Refusals, axis, unexcused, unless_exercised};
 use crate::machine::Case;
-use crate::trial::{Failure, Stop, Vacancy, Verdict};
+use crate::trial::{Stop, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ struct Ensures<S> {
     holds: Promise<S>,
     reads_old: bool,
     reads_result: bool,
+    refusals: Refusals,
     accepted: u64,
 }
 
@@ -26,7 +27,14 @@ impl<S: 'static> Declaration<S> {
     ) -> Self {
         let holds: Promise<S> = Arc::new(holds);
         Self::new(&axis::ENSURES, move |_| {
-            Ok(Ensures { text, holds: holds.clone(), reads_old, reads_result, accepted: 0 })
+            Ok(Ensures {
+                text,
+                holds: holds.clone(),
+                reads_old,
+                reads_result,
+                refusals: Refusals::default(),
+                accepted: 0,
+            })
         })
     }
 }
@@ -42,12 +50,18 @@ impl<S> Law<S> for Ensures<S> {
         }
     }
 
+    fn start(&mut self, _: &mut Case<S>) -> Verdict {
+        self.refusals.forget();
+        Ok(())
+    }
+
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let result = case.world.context.result.take();
-        if case.step.is_refused() && !self.reads_result {
+        let is_refused = self.refusals.excuses(case);
+        if is_refused && !self.reads_result {
             return Ok(());
         }
-        self.accepted += u64::from(!case.step.is_refused());
+        self.accepted += u64::from(!is_refused);
         if self.reads_old {
             case.recall()?;
         }
@@ -58,7 +72,7 @@ impl<S> Law<S> for Ensures<S> {
                 if self.reads_old && case.old_is_rebuilt() {
                     case.require_repeatable(&*case.lens)?;
                 }
-                Failure::of_law(format!("{} is false", self.text)).raise()
+                unexcused(format!("{} is false", self.text), case.step.is_refused() && !self.reads_result)
             }
             None => Err(Box::new(Stop::Misuse(format!(
                 "`ensures` cannot see the result of `{}`: it must be of the type that the closure takes and borrow nothing, \

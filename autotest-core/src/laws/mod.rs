@@ -19,9 +19,9 @@ pub use measure::Measure;
 pub(crate) use scope::Reach;
 pub use scope::Scope;
 
-use crate::machine::{Case, Lens, Plan};
+use crate::machine::{Answer, Case, Lens, Plan};
 use crate::session::About;
-use crate::trial::{Vacancy, Verdict};
+use crate::trial::{Failure, Vacancy, Verdict};
 use axis::Axis;
 use std::any::Any;
 use std::sync::Arc;
@@ -138,11 +138,48 @@ fn comparing<S: 'static>(part: &Option<Arc<dyn Lens<S>>>, plan: &Plan<S>) -> Res
     })
 }
 
+/// Tells refusals from accepted calls, for a law that excuses refusals.
+///
+/// Without `PartialEq`, only `Debug` says that a `None` changed nothing, and it may leave the change out. So it is not
+/// believed of an operation whose `None` has come with a change earlier in the case, as that of a map's `insert` does.
+#[derive(Default)]
+struct Refusals {
+    changed_with_none: Vec<usize>,
+}
+
+impl Refusals {
+    fn forget(&mut self) {
+        self.changed_with_none.clear();
+    }
+
+    /// Whether the latest call was refused. Ask it of every judged call.
+    #[inline(always)]
+    fn excuses<S>(&mut self, case: &Case<S>) -> bool {
+        let step = &case.step;
+        if !matches!(step.answer, Answer::None) || case.lens.can_compare() {
+            return step.is_refused();
+        }
+        let is_known = self.changed_with_none.contains(&step.operation);
+        if step.changed && !is_known {
+            self.changed_with_none.push(step.operation);
+        }
+        !step.changed && !is_known
+    }
+}
+
+/// The failure of a call that was not excused. Where it looked refused, this says why it was judged.
+fn unexcused(detail: String, looked_refused: bool) -> Verdict {
+    let next = "This `None` counts as accepted, as an earlier one came with a change and `Debug` may hide another. If it \
+                is a refusal, derive `PartialEq` or write `#[autotest(view = |s| …)]`.";
+    let failure = Failure::of_law(detail);
+    if looked_refused { failure.row("Next", next) } else { failure }.raise()
+}
+
 /// The vacancy of a law that has been exercised `times` times.
 fn unless_exercised(times: u64, because: &str, next: &str) -> Option<Vacancy> {
     (times == 0).then(|| Vacancy { because: because.to_owned(), next: next.to_owned() })
 }
 
 /// The advice for a law whose calls never did anything.
-const MAKE_IT_CHANGE: &str =
-    "Add a start or an operation that gives the call something to do, or aim its arguments with `#[with(…)]`.";
+const MAKE_IT_CHANGE: &str = "Add a start or an operation that gives the call something to do, or aim its arguments with \
+    `#[with(…)]`. If `Debug` and `PartialEq` do not show the change, write `#[autotest(view = |s| …)]`.";

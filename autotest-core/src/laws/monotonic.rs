@@ -1,6 +1,6 @@
 //! A value that only ever moves one way, as a whole or for each key.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, axis, unless_exercised};
+use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Refusals, axis, unexcused, unless_exercised};
 use crate::debug_text;
 use crate::machine::Case;
 use crate::trial::{Failure, Vacancy, Verdict};
@@ -39,6 +39,7 @@ struct Monotonic<S, V> {
     judge: Judge<V>,
     forward: Ordering,
     strict: bool,
+    refusals: Refusals,
     moves: u64,
 }
 
@@ -59,7 +60,8 @@ impl<S: 'static> Declaration<S> {
         let value = value.maker();
         Self::new(&axis::MONOTONICITY, move |_| {
             let forward = if direction.decreasing.load(Relaxed) { Ordering::Less } else { Ordering::Greater };
-            Ok(Monotonic { value: value(), judge, forward, strict: direction.strict.load(Relaxed), moves: 0 })
+            let (strict, refusals) = (direction.strict.load(Relaxed), Refusals::default());
+            Ok(Monotonic { value: value(), judge, forward, strict, refusals, moves: 0 })
         })
     }
 }
@@ -100,6 +102,7 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
 
     fn start(&mut self, _: &mut Case<S>) -> Verdict {
         self.value.forget();
+        self.refusals.forget();
         Ok(())
     }
 
@@ -109,14 +112,13 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
+        let must_move = self.strict && !case.step.is_wait && !self.refusals.excuses(case);
         let (old, new) = self.value.both(case)?;
         let detail = match (self.judge)(&old, new, self.forward) {
-            Ok(Movement::Stayed) if self.strict && !case.step.is_wait && !case.step.is_refused() => {
-                format!(
-                    "{} stayed at {}, and `strict` wants every accepted call to move it",
-                    self.value.text,
-                    self.value.latest()
-                )
+            Ok(Movement::Stayed) if must_move => {
+                let (text, value) = (self.value.text, self.value.latest());
+                let detail = format!("{text} stayed at {value}, and `strict` wants every accepted call to move it");
+                return unexcused(detail, case.step.is_refused());
             }
             Ok(moved) => {
                 self.moves += u64::from(moved == Movement::Advanced);

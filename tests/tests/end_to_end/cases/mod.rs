@@ -4,6 +4,7 @@ mod built_arguments;
 mod extremes;
 mod generators;
 mod handles;
+mod hidden_changes;
 mod operations;
 mod shared_state;
 mod starts;
