@@ -23,7 +23,7 @@ pub(crate) struct Reach {
     pub required: Vec<bool>,
     /// The constructor that the law stands on.
     pub only_start: Option<usize>,
-    /// A method in scope that cannot be called, and why.
+    /// The methods in scope that cannot be called, as `except` would list them, and why.
     pub unjudged: Option<(&'static str, &'static str)>,
 }
 
@@ -76,6 +76,20 @@ fn of_block<S: 'static>(only: &[String], except: &[String], plan: &Plan<S>, need
         operations,
         starts: vec![true; plan.starts.len()],
         only_start: None,
-        unjudged: plan.uncallable.iter().copied().find(|method| covers(method.0)),
+        unjudged: unjudged(&plan.uncallable, &covers),
     })
+}
+
+/// All of them at once, as each would otherwise cost the user a run. The text is made once for a law, and leaked.
+fn unjudged(uncallable: &[(&str, &str)], covers: &dyn Fn(&str) -> bool) -> Option<(&'static str, &'static str)> {
+    let (mut names, mut reasons) = (Vec::new(), Vec::new());
+    for &(name, why) in uncallable {
+        if covers(name) {
+            names.push(name);
+            if !reasons.contains(&why) {
+                reasons.push(why);
+            }
+        }
+    }
+    (!names.is_empty()).then(|| (&*names.join(", ").leak(), &*reasons.join("; or ").leak()))
 }

@@ -23,8 +23,11 @@ fn plan<T: 'static>() -> Option<Rc<Plan<T>>> {
         plans.iter().find(|known| known.0 == TypeId::of::<T>())?.1.downcast_ref::<Option<Rc<Plan<T>>>>().cloned()
     });
     known.unwrap_or_else(|| {
-        let plan =
-            crate::registry::plan_of::<T>().map(Plan::finished).filter(|plan| !plan.starts.is_empty()).map(Rc::new);
+        let plan = crate::registry::plan_of::<T>()
+            .map(Plan::without_queries)
+            .map(Plan::finished)
+            .filter(|plan| !plan.starts.is_empty())
+            .map(Rc::new);
         PLANS.with_borrow_mut(|plans| plans.push((TypeId::of::<T>(), Box::new(plan.clone()))));
         plan
     })

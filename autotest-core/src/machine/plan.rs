@@ -18,6 +18,8 @@ pub type Events<S> = Arc<dyn Fn(&S, usize, &mut dyn FnMut(&dyn Event)) + Send + 
 
 type Validity<S> = Box<dyn Fn(&S) -> bool + Send + Sync>;
 
+pub(super) const UNMARKED: &str = "it takes `&self`, so it needs `#[autotest(operation)]` if it changes the state";
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Settings {
     pub cases: Option<u64>,
@@ -43,6 +45,11 @@ pub struct Plan<S> {
     pub(crate) operation_names: Vec<u32>,
     /// The methods that cannot be called, and why.
     pub(crate) uncallable: Vec<(&'static str, &'static str)>,
+    pub(crate) uncallable_starts: Vec<(&'static str, &'static str)>,
+    /// The methods on `&self` that seem to change the state, and are not operations.
+    pub(crate) unmarked: Vec<&'static str>,
+    /// The places of the operations that only read the state, and are called for the sake of their own laws.
+    pub(crate) queries: Vec<usize>,
     /// The names of all other methods, which `except` may mention.
     pub(crate) others: Vec<&'static str>,
     pub(crate) wanted: Vec<TypeId>,
@@ -67,6 +74,9 @@ impl<S: 'static> Plan<S> {
             start_names: Vec::new(),
             operation_names: Vec::new(),
             uncallable: Vec::new(),
+            uncallable_starts: Vec::new(),
+            unmarked: Vec::new(),
+            queries: Vec::new(),
             others: Vec::new(),
             wanted: Vec::new(),
             problems: Vec::new(),
@@ -91,6 +101,21 @@ impl<S: 'static> Plan<S> {
 
     pub fn cannot_call(&mut self, name: &'static str, why: &'static str) {
         self.uncallable.push((name, why));
+    }
+
+    pub fn cannot_start(&mut self, name: &'static str, why: &'static str) {
+        self.uncallable_starts.push((name, why));
+        self.others.push(name);
+    }
+
+    pub fn lacks_mark(&mut self, name: &'static str) {
+        self.unmarked.push(name);
+        self.others.push(name);
+    }
+
+    /// Notes that the operation just added only reads the state.
+    pub fn is_query(&mut self) {
+        self.queries.push(self.operations.len() - 1);
     }
 
     pub fn leaves_alone(&mut self, name: &'static str) {
@@ -138,6 +163,7 @@ impl<S: 'static> Plan<S> {
     pub(crate) fn finished(mut self) -> Self {
         if let Some(given) = self.given_start.take() {
             self.starts = vec![given];
+            self.uncallable_starts.clear();
         } else {
             if let Some(default) = self.default.filter(|_| self.starts.iter().all(|start| start.name != "default")) {
                 self.starts.push(Operation::fixed("default", default));
@@ -156,9 +182,47 @@ impl<S: 'static> Plan<S> {
                 .problems
                 .push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", Self::type_name())),
         }
+        if self.starts.is_empty() {
+            self.problems.extend(self.why_no_start());
+        }
+        // A law on the block would otherwise pass on the constructors alone.
+        while self.has_only_starts()
+            && let Some(name) = self.unmarked.pop()
+        {
+            self.uncallable.insert(0, (name, UNMARKED));
+        }
         self.start_names = tape_names(&self.starts);
         self.operation_names = tape_names(&self.operations);
         self
+    }
+
+    /// For building a value, to which queries add only cost.
+    pub(crate) fn without_queries(mut self) -> Self {
+        while let Some(at) = self.queries.pop() {
+            self.operations.remove(at);
+        }
+        self
+    }
+
+    /// What the usual advice for a type without a start would miss.
+    fn why_no_start(&self) -> Option<String> {
+        let name = Self::type_name();
+        if std::any::type_name::<S>().starts_with('&') {
+            return Some(format!(
+                "this block is for a reference to `{name}`, which is a type of its own and has no way to start. Put the \
+                 law on a method of `{name}` that makes the call, in a `#[cfg(test)]` block"
+            ));
+        }
+        let (constructor, why) = self.uncallable_starts.first()?;
+        Some(format!(
+            "`{name}` has no way to start, as `{constructor}` cannot be called: {why}. Call it from a constructor in a \
+             `#[cfg(test)]` block, or write `#[autotest(start = || …)]`"
+        ))
+    }
+
+    /// Whether no operation can change a value once it is made.
+    pub(crate) fn has_only_starts(&self) -> bool {
+        self.operations.len() == self.queries.len()
     }
 
     pub(crate) fn is_valid(&self, state: &S) -> bool {

@@ -1,6 +1,7 @@
 //! Counts what each operation did, for the summary of a passing law and for the vacancy verdict.
 
 use super::Plan;
+use super::plan::UNMARKED;
 use crate::source::Skip;
 use crate::trial::Vacancy;
 use std::fmt::Write;
@@ -112,11 +113,19 @@ impl Tally {
                 ),
             };
         }
-        for (start, count) in plan.starts.iter().zip(&self.starts).filter(|(_, count)| count.ran == 0) {
-            table.extend(count.last_skip.map(|skip| format!("\n  {}", skip.vacancy(&start.name).because)));
+        for (start, count) in plan.starts.iter().zip(&self.starts) {
+            let gap = match count.last_skip {
+                Some(skip) if count.ran == 0 => skip.vacancy(&start.name).because,
+                _ if count.ran > 0 && count.ran == count.refused => format!("`{}` never gave a value", start.name),
+                _ => continue,
+            };
+            let _ = write!(table, "\n  {gap}");
         }
-        for (name, why) in &plan.uncallable {
+        for (name, why) in plan.uncallable.iter().chain(&plan.uncallable_starts) {
             let _ = write!(table, "\n  `{name}` cannot be called: {why}");
+        }
+        for name in &plan.unmarked {
+            let _ = write!(table, "\n  `{name}` was not called: {UNMARKED}");
         }
         table
     }

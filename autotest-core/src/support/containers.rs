@@ -28,6 +28,10 @@ fn pointer<T, P: From<T>>(source: &mut Source, item: impl Fn(&mut Source) -> Opt
     item(source).map(P::from)
 }
 
+fn leaked<T>(source: &mut Source, item: impl Fn(&mut Source) -> Option<T>) -> Option<&'static T> {
+    item(source).map(|value| &*Box::leak(Box::new(value)))
+}
+
 macro_rules! containers {
     ($([$($generics:tt)*] $container:ty, $item:ty: $draw:ident;)*) => {$(
         impl<$($generics)*> Tag<($container, $item)> {
@@ -49,6 +53,7 @@ containers! {
     [T] Box<T>, T: pointer;
     [T] Rc<T>, T: pointer;
     [T] Arc<T>, T: pointer;
+    [T] &'static T, T: leaked;
 }
 
 /// For a type that only has the name of a container.
@@ -75,6 +80,12 @@ pointers!(Rc Arc);
 impl<T: 'static> Tag<Box<T>> {
     pub fn supply_pointer(self, source: &mut Source) -> Option<Box<T>> {
         pointer::<T, _>(source, supplied)
+    }
+}
+
+impl<T> Tag<&'static T> {
+    pub fn supply_pointer(self, source: &mut Source) -> Option<&'static T> {
+        source.handle(crate::machine::built::is_buildable::<T>()).or_else(|| leaked(source, supplied))
     }
 }
 

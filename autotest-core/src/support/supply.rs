@@ -61,9 +61,13 @@ pub fn supplied<T: 'static>(source: &mut Source) -> Option<T> {
     if let Some(value) = source.handle::<T>(crate::machine::built::is_buildable::<T>()) {
         return Some(value);
     }
+    let refused = Skip::Because("no constructor gave a value for an argument");
+    source.skip = refused;
     let built = source.attempt(|source| source.reusing(TypeId::of::<T>(), crate::machine::built::build::<T>))?;
     source.skip = match built {
-        Some(_) => Skip::Because("no constructor gave a value for an argument"),
+        // The type that a constructor lacks is the one to name.
+        Some(None) if matches!(source.skip, Skip::NoSource(_)) => source.skip,
+        Some(_) => refused,
         None => Skip::NoSource(std::any::type_name::<T>()),
     };
     built?

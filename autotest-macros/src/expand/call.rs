@@ -112,8 +112,10 @@ impl Arguments<'_> {
         let (support, passed) =
             (support(), self.0.iter().zip(places).map(|(parameter, place)| parameter.passed(place, false)));
         let arguments = receiver.into_iter().chain(passed);
+        // A `#[track_caller]` function blames the place of the whole call.
+        let call = quote_spanned!(callee.span()=> #callee(#(#arguments),*));
         quote! {
-            let #result = #callee(#(#arguments),*);
+            let #result = #call;
             let #result = #support::Tag::of(&#result).awaited(#result, __context);
         }
     }

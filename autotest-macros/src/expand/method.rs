@@ -6,10 +6,11 @@ use super::support;
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
+use crate::parse::law::Kind;
 use crate::parse::settings::Marker;
 use crate::parse::signature::{Receiver, Signature};
 use crate::parse::types::{bare, inside};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Error, Result, Type, Visibility};
@@ -50,8 +51,13 @@ impl<'a> Method<'a> {
         if marker == Some(Marker::Operation) && signature.receiver == Receiver::None {
             return Err(Error::new(ident.span(), "an operation takes `self`, `&self` or `&mut self`"));
         }
-        let callee =
-            owner.trait_path.as_ref().map_or_else(|| quote!(Self::#ident), |path| quote!(<Self as #path>::#ident));
+        // Such a method's panics are placed where its call begins, which would otherwise be the block's attribute.
+        let tracks_caller = function.attributes.iter().any(|attribute| attribute.path().is_ident("track_caller"));
+        let span = if tracks_caller { ident.span() } else { Span::call_site() };
+        let callee = match &owner.trait_path {
+            Some(path) => quote_spanned!(span=> <Self as #path>::#ident),
+            None => quote_spanned!(span=> Self::#ident),
+        };
         Ok(Self { function, name: ident.unraw().to_string(), laws, signature, marker, callee, owner })
     }
 
@@ -61,6 +67,32 @@ impl<'a> Method<'a> {
 
     fn is_asked_for(&self) -> bool {
         !self.laws.laws.is_empty() || self.marker.is_some()
+    }
+
+    fn seems_to_write(&self) -> bool {
+        self.signature.receiver == Receiver::Shared && self.owner.writers.contains(&self.function.signature.ident)
+    }
+
+    /// A statement that marks the operation just added as a query, if it is one only for the sake of its answer.
+    fn query_mark(&self) -> Option<TokenStream> {
+        let Self { signature, laws, .. } = self;
+        let is_about_answer = |kind| matches!(kind, Kind::Ensures | Kind::NeverPanics | Kind::Confluent);
+        let is_query = signature.receiver == Receiver::Shared
+            && !(signature.is_async || self.marker.is_some() || self.seems_to_write())
+            && !matches!(signature.payload(), Some(Type::Tuple(tuple)) if tuple.elems.is_empty())
+            && laws.laws.iter().all(|law| is_about_answer(law.kind));
+        is_query.then(|| {
+            let is_next = self.returns_next().unwrap_or(quote!(false));
+            quote!(if !#is_next { __plan.is_query(); })
+        })
+    }
+
+    /// An expression that says whether it returns the next value, unless it plainly does not.
+    fn returns_next(&self) -> Option<TokenStream> {
+        let output = self.signature.output.as_ref().filter(|_| self.signature.may_return(&self.owner.name))?;
+        let support = support();
+        let route = route(&quote!(Self), output, &quote!(#support::Tag::<#output>::new()));
+        Some(quote!(#route.is_next()))
     }
 
     /// A statement that tells the plan of this function.
@@ -80,22 +112,29 @@ impl<'a> Method<'a> {
             Receiver::Shared => signature.is_async || self.is_asked_for(),
             Receiver::Value => self.is_asked_for(),
         };
-        let (support, leave) = (support(), quote!(__plan.leaves_alone(#name);));
-        let cannot_call = |why: &str| {
-            let is_missed =
-                is_operation || (signature.receiver != Receiver::None && signature.surely_returns(&owner.name));
-            if is_missed { quote!(__plan.cannot_call(#name, #why);) } else { leave.clone() }
+        let is_out = is_helper || is_drop || self.marker == Some(Marker::Skip);
+        let leave = if self.seems_to_write() && !is_out {
+            quote!(__plan.lacks_mark(#name);)
+        } else {
+            quote!(__plan.leaves_alone(#name);)
         };
-        let statement = match (&signature.parameters, &signature.output) {
-            _ if is_helper || is_drop || self.marker == Some(Marker::Skip) => leave.clone(),
-            (Err(obstacle), _) => cannot_call(obstacle.why),
-            (Ok(_), _) if is_operation => self.if_bounds_hold(self.addition(), &cannot_call(UNMET)),
-            (Ok(_), Some(output)) if signature.may_return(&owner.name) => {
-                let (addition, route) =
-                    (self.addition(), route(&quote!(Self), output, &quote!(#support::Tag::<#output>::new())));
-                self.if_bounds_hold(quote!(if #route.is_next() { #addition } else { #leave }), &cannot_call(UNMET))
+        let cannot_call = |why: &str| match (is_operation || signature.surely_returns(&owner.name), signature.receiver)
+        {
+            (true, Receiver::None) => quote!(__plan.cannot_start(#name, #why);),
+            (true, _) => quote!(__plan.cannot_call(#name, #why);),
+            (false, _) => leave.clone(),
+        };
+        let statement = match &signature.parameters {
+            _ if is_out => leave.clone(),
+            Err(obstacle) => cannot_call(obstacle.why),
+            Ok(_) if is_operation => {
+                let (addition, query_mark) = (self.addition(), self.query_mark());
+                self.if_bounds_hold(quote!(#addition #query_mark), &cannot_call(UNMET))
             }
-            _ => leave.clone(),
+            Ok(_) => self.returns_next().map_or(leave.clone(), |is_next| {
+                let addition = self.addition();
+                self.if_bounds_hold(quote!(if #is_next { #addition } else { #leave }), &cannot_call(UNMET))
+            }),
         };
         let (cfgs, aliases) = (attributes::cfgs(&self.function.attributes), &signature.aliases);
         quote!(#cfgs { #aliases #statement })

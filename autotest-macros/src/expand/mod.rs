@@ -6,6 +6,7 @@ mod constants;
 mod derive;
 mod events;
 mod function;
+mod interior;
 mod keep_alive;
 mod law;
 mod method;

@@ -19,6 +19,8 @@ pub(super) struct Owner {
     pub trait_path: Option<syn::Path>,
     pub trait_text: String,
     pub has_public_methods: bool,
+    /// The methods that seem to change the state through `&self`.
+    pub writers: Vec<Ident>,
     pub surroundings: Surroundings,
 }
 
@@ -42,6 +44,7 @@ impl Owner {
             trait_path: written.map(|path| lifetimes::elided(path, &lifetimes, Rewriter::visit_path_mut).0),
             trait_text: written.and_then(|path| path.segments.last()).to_token_stream().to_string().replace(' ', ""),
             has_public_methods: block.functions().any(|function| !matches!(function.visibility, Visibility::Inherited)),
+            writers: super::interior::writers(block),
             surroundings: Surroundings {
                 generics,
                 lifetimes,

@@ -21,7 +21,7 @@ fn item(ty: &Type) -> Option<Type> {
 
 /// What a pointer points at, which may be unsized.
 fn pointee(ty: &Type) -> Option<&Type> {
-    inside(ty, &["Box", "Rc", "Arc"])
+    if let Type::Reference(reference) = bare(ty) { Some(&reference.elem) } else { inside(ty, &["Box", "Rc", "Arc"]) }
 }
 
 /// A closure that tries to draw a `ty` that has no `Generate`.

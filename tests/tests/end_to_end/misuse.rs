@@ -124,3 +124,74 @@ fn an_event_law_with_no_events() {
 
     refusal_of(mute_shouts).says("events");
 }
+
+#[test]
+fn methods_that_cannot_be_called_are_named_together() {
+    #[derive(Debug, Default)]
+    struct Heap(Vec<u8>);
+
+    #[autotest(cases = 10, steps = 2)]
+    #[invariant(|h| h.0.len() < 9, name = "is_small")]
+    #[allow(dead_code)]
+    impl Heap {
+        fn keep(&mut self, test: impl Fn(&u8) -> bool) {
+            self.0.retain(test);
+        }
+
+        unsafe fn forget(&mut self) {}
+    }
+
+    failure_of(heap_is_small).says("except(keep, forget)").says("generic").says("unsafe");
+}
+
+#[test]
+fn a_missing_start_is_explained() {
+    #[derive(Debug)]
+    struct Made(u8);
+
+    #[autotest]
+    #[never_panics(name = "starts")]
+    #[allow(dead_code)]
+    impl Made {
+        fn by(make: impl Fn() -> u8) -> Self {
+            Self(make())
+        }
+    }
+
+    #[autotest]
+    impl std::ops::Not for &Made {
+        type Output = Made;
+
+        #[never_panics]
+        fn not(self) -> Made {
+            Made(!self.0)
+        }
+    }
+
+    refusal_of(made_starts).says("`by` cannot be called");
+    refusal_of(ref_made_std_ops_not_not_never_panics).says("a reference to `Made`");
+}
+
+#[test]
+fn the_type_that_a_constructor_lacks_is_named() {
+    struct Ore;
+    struct Ingot;
+
+    #[autotest]
+    impl Ingot {
+        fn smelt(_: Ore) -> Self {
+            Self
+        }
+    }
+
+    #[derive(Debug, Default)]
+    struct Forge;
+
+    #[autotest(cases = 10, steps = 2)]
+    impl Forge {
+        #[never_panics]
+        fn heat(&mut self, _: Ingot) {}
+    }
+
+    failure_of(forge_heat_never_panics).headed("Vacancy failed.").says("Ore");
+}

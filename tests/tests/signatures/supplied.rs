@@ -31,6 +31,20 @@ impl Parity {
     }
 }
 
+#[derive(Debug)]
+struct Pinned<'a>(&'a Even);
+
+#[autotest]
+#[invariant(|s| s.0.0.is_multiple_of(2))]
+impl<'a> Pinned<'a> {
+    fn new(even: &'a Even) -> Self {
+        Self(even)
+    }
+    fn pick(&mut self, evens: Vec<&'a Even>, pair: &'a (Even, bool), _: &'a str) {
+        self.0 = evens.first().copied().unwrap_or(&pair.0);
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Ticket(usize);
 

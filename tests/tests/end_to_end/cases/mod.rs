@@ -6,5 +6,6 @@ mod generators;
 mod handles;
 mod hidden_changes;
 mod operations;
+mod shared_references;
 mod shared_state;
 mod starts;

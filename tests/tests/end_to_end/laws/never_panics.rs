@@ -43,3 +43,22 @@ fn a_panic_in_the_law_is_told_apart() {
 fn an_operation_that_was_never_called_makes_it_vacuous() {
     law!(playlist_never_panics).plant("never allowed").is_vacuous().says("remove");
 }
+
+#[derive(Debug, Default)]
+struct Rack;
+
+const LINE_OF_TAKE: u32 = line!() + 6;
+
+#[autotest(cases = 10, steps = 2)]
+impl Rack {
+    #[never_panics]
+    #[track_caller]
+    fn take(&mut self) {
+        assert!(!planted("empty"));
+    }
+}
+
+#[test]
+fn a_panic_that_blames_its_caller_is_placed_at_the_method() {
+    law!(rack_take_never_panics).plant("empty").fails("A call panicked.").says(&format!("rs:{LINE_OF_TAKE}:"));
+}
