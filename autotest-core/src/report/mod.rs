@@ -139,7 +139,8 @@ impl Report {
     fn states(&mut self, failure: &Failure, evidence: &Evidence) {
         let Story { lines, before, after } = &evidence.story;
         let own = failure.rows.iter().map(|(label, text)| (*label, text));
-        let shows_states = failure.rows.iter().any(|(_, text)| !matches!(text.form, Form::Block(_)));
+        let shows_states =
+            failure.rows.iter().any(|(label, text)| *label != "Next" && !matches!(text.form, Form::Block(_)));
         let produced = after.iter().filter(|_| !shows_states).map(|after| ("Produced", after));
         let mut previous = None;
         for (label, text) in before.iter().map(|before| ("Started from", before)).chain(produced).chain(own) {
@@ -204,18 +205,15 @@ impl Report {
     }
 
     pub(crate) fn of_death(about: &About, death: Death, evidence: &Evidence) -> Self {
+        let culprit = "the last call, or else the law after it or the making of the next call's arguments,";
         let (headline, detail) = match death {
-            Death::TimedOut(limit) => (
-                "A call timed out.",
-                format!("the last call, or the law after it, was still running after {}", duration(limit)),
-            ),
-            Death::Aborted => (
-                "A call panicked.",
-                "the last call, or the law after it, killed the process (a stack overflow or an abort)".to_owned(),
-            ),
-            Death::Exited => {
-                ("A call panicked.", "the last call, or the law after it, ended the process with `exit`".to_owned())
+            Death::TimedOut(limit) => {
+                ("A call timed out.", format!("{culprit} was still running after {}", duration(limit)))
             }
+            Death::Aborted => {
+                ("A call panicked.", format!("{culprit} killed the process (a stack overflow or an abort)"))
+            }
+            Death::Exited => ("A call panicked.", format!("{culprit} ended the process with `exit`")),
         };
         let mut report = Self::begin(headline, about, "Rule broken", &detail);
         report.calls(evidence);

@@ -50,7 +50,7 @@ impl Recents {
 #[test]
 fn a_none_that_may_hide_a_change_is_judged() {
     let calls = ["visit(0)", "visit(1)", "visit(2)"];
-    law!(recents_visit_ensures).plant("misplaces").fails("Invariant failed.").calls(&calls).says("PartialEq");
+    law!(recents_visit_ensures).plant("misplaces").fails("Invariant failed.").calls(&calls).says("Produced");
     law!(recents_visit_monotonic).plant("miscounts").fails("Monotonicity failed.").calls(&calls).says("PartialEq");
 }
 
