@@ -18,8 +18,6 @@ pub type Events<S> = Arc<dyn Fn(&S, usize, &mut dyn FnMut(&dyn Event)) + Send + 
 
 type Validity<S> = Box<dyn Fn(&S) -> bool + Send + Sync>;
 
-pub(super) const UNMARKED: &str = "it takes `&self`, so it needs `#[autotest(operation)]` if it changes the state";
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Settings {
     pub cases: Option<u64>,
@@ -45,9 +43,9 @@ pub struct Plan<S> {
     pub(crate) operation_names: Vec<u32>,
     /// The methods that cannot be called, and why.
     pub(crate) uncallable: Vec<(&'static str, &'static str)>,
-    pub(crate) uncallable_starts: Vec<(&'static str, &'static str)>,
-    /// The methods on `&self` that seem to change the state, and are not operations.
-    pub(crate) unmarked: Vec<&'static str>,
+    /// The same for functions that make or seem to change a value, and are not operations.
+    pub(crate) passed_over: Vec<(&'static str, &'static str)>,
+    uncallable_starts: Vec<(&'static str, &'static str)>,
     /// The places of the operations that only read the state, and are called for the sake of their own laws.
     pub(crate) queries: Vec<usize>,
     /// The names of all other methods, which `except` may mention.
@@ -74,8 +72,8 @@ impl<S: 'static> Plan<S> {
             start_names: Vec::new(),
             operation_names: Vec::new(),
             uncallable: Vec::new(),
+            passed_over: Vec::new(),
             uncallable_starts: Vec::new(),
-            unmarked: Vec::new(),
             queries: Vec::new(),
             others: Vec::new(),
             wanted: Vec::new(),
@@ -108,8 +106,8 @@ impl<S: 'static> Plan<S> {
         self.others.push(name);
     }
 
-    pub fn lacks_mark(&mut self, name: &'static str) {
-        self.unmarked.push(name);
+    pub fn passes_over(&mut self, name: &'static str, why: &'static str) {
+        self.passed_over.push((name, why));
         self.others.push(name);
     }
 
@@ -185,11 +183,10 @@ impl<S: 'static> Plan<S> {
         if self.starts.is_empty() {
             self.problems.extend(self.why_no_start());
         }
-        // A law on the block would otherwise pass on the constructors alone.
-        while self.has_only_starts()
-            && let Some(name) = self.unmarked.pop()
-        {
-            self.uncallable.insert(0, (name, UNMARKED));
+        self.passed_over.append(&mut self.uncallable_starts);
+        // A law on the block would otherwise pass on the other starts alone.
+        if self.has_only_starts() {
+            self.uncallable.append(&mut self.passed_over);
         }
         self.start_names = tape_names(&self.starts);
         self.operation_names = tape_names(&self.operations);

@@ -1,7 +1,6 @@
 //! Counts what each operation did, for the summary of a passing law and for the vacancy verdict.
 
 use super::Plan;
-use super::plan::UNMARKED;
 use crate::source::Skip;
 use crate::trial::Vacancy;
 use std::fmt::Write;
@@ -121,11 +120,8 @@ impl Tally {
             };
             let _ = write!(table, "\n  {gap}");
         }
-        for (name, why) in plan.uncallable.iter().chain(&plan.uncallable_starts) {
+        for (name, why) in plan.uncallable.iter().chain(&plan.passed_over) {
             let _ = write!(table, "\n  `{name}` cannot be called: {why}");
-        }
-        for name in &plan.unmarked {
-            let _ = write!(table, "\n  `{name}` was not called: {UNMARKED}");
         }
         table
     }

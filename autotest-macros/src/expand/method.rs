@@ -13,9 +13,11 @@ use crate::parse::types::{bare, inside};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Error, Result, Type, Visibility};
+use syn::{Error, Result, Safety, Type, Visibility};
 
 const UNMET: &str = "its bounds do not hold for the types under test";
+const UNMARKED: &str = "it takes `&self`, so it needs `#[autotest(operation)]` if it changes the state";
+const WRAPPED: &str = "it returns the value in a tuple or behind a pointer";
 
 pub(super) struct Method<'a> {
     pub function: &'a Function,
@@ -112,11 +114,16 @@ impl<'a> Method<'a> {
             Receiver::Shared => signature.is_async || self.is_asked_for(),
             Receiver::Value => self.is_asked_for(),
         };
-        let is_out = is_helper || is_drop || self.marker == Some(Marker::Skip);
-        let leave = if self.seems_to_write() && !is_out {
-            quote!(__plan.lacks_mark(#name);)
-        } else {
-            quote!(__plan.leaves_alone(#name);)
+        // An unchecked constructor is meant to get round the laws.
+        let is_unchecked =
+            signature.receiver == Receiver::None && matches!(self.function.signature.safety, Safety::Unsafe(_));
+        let is_out = is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip);
+        let leave = match signature.receiver {
+            _ if is_out => quote!(__plan.leaves_alone(#name);),
+            Receiver::None if signature.wraps(&owner.name) => quote!(__plan.cannot_start(#name, #WRAPPED);),
+            Receiver::Value if signature.wraps(&owner.name) => quote!(__plan.passes_over(#name, #WRAPPED);),
+            _ if self.seems_to_write() => quote!(__plan.passes_over(#name, #UNMARKED);),
+            _ => quote!(__plan.leaves_alone(#name);),
         };
         let cannot_call = |why: &str| match (is_operation || signature.surely_returns(&owner.name), signature.receiver)
         {

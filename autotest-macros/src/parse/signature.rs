@@ -132,6 +132,15 @@ impl Signature {
         self.payload().is_some_and(|payload| is_named(payload, &["Self", own]))
     }
 
+    /// Whether it returns that type in a tuple or behind a pointer, where it does not count as the next value.
+    pub(crate) fn wraps(&self, own: &str) -> bool {
+        let is_own = |ty: &Type| is_named(inside(ty, &["Box", "Rc", "Arc"]).unwrap_or(ty), &["Self", own]);
+        self.payload().is_some_and(|payload| match bare(payload) {
+            Type::Tuple(tuple) => tuple.elems.iter().any(is_own),
+            other => is_own(other) && !self.surely_returns(own),
+        })
+    }
+
     /// Whether it could, through an alias. Only the compiler can tell.
     pub(crate) fn may_return(&self, own: &str) -> bool {
         const OTHERS: [&str; 19] = [

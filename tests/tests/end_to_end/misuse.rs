@@ -173,6 +173,33 @@ fn a_missing_start_is_explained() {
 }
 
 #[test]
+fn a_law_does_not_pass_on_the_starts_while_other_ways_to_a_value_go_untried() {
+    #[derive(Debug, Default)]
+    struct Dice(u8);
+
+    #[autotest(cases = 10)]
+    #[invariant(|d| d.0 < 6, name = "all")]
+    #[invariant(|d| d.0 < 6, except(roll, shared), name = "the_rest")]
+    #[allow(dead_code)]
+    impl Dice {
+        fn shared(face: u8) -> std::rc::Rc<Self> {
+            Self(face).into()
+        }
+
+        unsafe fn unchecked(face: u8) -> Self {
+            Self(face)
+        }
+
+        fn roll(self) -> (Self, u8) {
+            (Self(self.0 + 1), self.0)
+        }
+    }
+
+    failure_of(dice_all).headed("Vacancy failed.").says("except(roll, shared)").says("tuple");
+    dice_the_rest();
+}
+
+#[test]
 fn the_type_that_a_constructor_lacks_is_named() {
     struct Ore;
     struct Ingot;
