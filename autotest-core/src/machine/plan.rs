@@ -43,6 +43,11 @@ pub struct Plan<S> {
     pub(crate) operation_names: Vec<u32>,
     /// The methods that cannot be called, and why.
     pub(crate) uncallable: Vec<(&'static str, &'static str)>,
+    /// The same for functions that make or seem to change a value, and are not operations.
+    pub(crate) passed_over: Vec<(&'static str, &'static str)>,
+    uncallable_starts: Vec<(&'static str, &'static str)>,
+    /// The places of the operations that only read the state, and are called for the sake of their own laws.
+    pub(crate) queries: Vec<usize>,
     /// The names of all other methods, which `except` may mention.
     pub(crate) others: Vec<&'static str>,
     pub(crate) wanted: Vec<TypeId>,
@@ -67,6 +72,9 @@ impl<S: 'static> Plan<S> {
             start_names: Vec::new(),
             operation_names: Vec::new(),
             uncallable: Vec::new(),
+            passed_over: Vec::new(),
+            uncallable_starts: Vec::new(),
+            queries: Vec::new(),
             others: Vec::new(),
             wanted: Vec::new(),
             problems: Vec::new(),
@@ -91,6 +99,21 @@ impl<S: 'static> Plan<S> {
 
     pub fn cannot_call(&mut self, name: &'static str, why: &'static str) {
         self.uncallable.push((name, why));
+    }
+
+    pub fn cannot_start(&mut self, name: &'static str, why: &'static str) {
+        self.uncallable_starts.push((name, why));
+        self.others.push(name);
+    }
+
+    pub fn passes_over(&mut self, name: &'static str, why: &'static str) {
+        self.passed_over.push((name, why));
+        self.others.push(name);
+    }
+
+    /// Notes that the operation just added only reads the state.
+    pub fn is_query(&mut self) {
+        self.queries.push(self.operations.len() - 1);
     }
 
     pub fn leaves_alone(&mut self, name: &'static str) {
@@ -138,6 +161,7 @@ impl<S: 'static> Plan<S> {
     pub(crate) fn finished(mut self) -> Self {
         if let Some(given) = self.given_start.take() {
             self.starts = vec![given];
+            self.uncallable_starts.clear();
         } else {
             if let Some(default) = self.default.filter(|_| self.starts.iter().all(|start| start.name != "default")) {
                 self.starts.push(Operation::fixed("default", default));
@@ -156,9 +180,46 @@ impl<S: 'static> Plan<S> {
                 .problems
                 .push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", Self::type_name())),
         }
+        if self.starts.is_empty() {
+            self.problems.extend(self.why_no_start());
+        }
+        self.passed_over.append(&mut self.uncallable_starts);
+        // A law on the block would otherwise pass on the other starts alone.
+        if self.has_only_starts() {
+            self.uncallable.append(&mut self.passed_over);
+        }
         self.start_names = tape_names(&self.starts);
         self.operation_names = tape_names(&self.operations);
         self
+    }
+
+    /// For building a value, to which queries add only cost.
+    pub(crate) fn without_queries(mut self) -> Self {
+        while let Some(at) = self.queries.pop() {
+            self.operations.remove(at);
+        }
+        self
+    }
+
+    /// What the usual advice for a type without a start would miss.
+    fn why_no_start(&self) -> Option<String> {
+        let name = Self::type_name();
+        if std::any::type_name::<S>().starts_with('&') {
+            return Some(format!(
+                "this block is for a reference to `{name}`, which is a type of its own and has no way to start. Put the \
+                 law on a method of `{name}` that makes the call, in a `#[cfg(test)]` block"
+            ));
+        }
+        let (constructor, why) = self.uncallable_starts.first()?;
+        Some(format!(
+            "`{name}` has no way to start, as `{constructor}` cannot be called: {why}. Call it from a constructor in a \
+             `#[cfg(test)]` block, or write `#[autotest(start = || …)]`"
+        ))
+    }
+
+    /// Whether no operation can change a value once it is made.
+    pub(crate) fn has_only_starts(&self) -> bool {
+        self.operations.len() == self.queries.len()
     }
 
     pub(crate) fn is_valid(&self, state: &S) -> bool {

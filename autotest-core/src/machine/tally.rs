@@ -112,10 +112,15 @@ impl Tally {
                 ),
             };
         }
-        for (start, count) in plan.starts.iter().zip(&self.starts).filter(|(_, count)| count.ran == 0) {
-            table.extend(count.last_skip.map(|skip| format!("\n  {}", skip.vacancy(&start.name).because)));
+        for (start, count) in plan.starts.iter().zip(&self.starts) {
+            let gap = match count.last_skip {
+                Some(skip) if count.ran == 0 => skip.vacancy(&start.name).because,
+                _ if count.ran > 0 && count.ran == count.refused => format!("`{}` never gave a value", start.name),
+                _ => continue,
+            };
+            let _ = write!(table, "\n  {gap}");
         }
-        for (name, why) in &plan.uncallable {
+        for (name, why) in plan.uncallable.iter().chain(&plan.passed_over) {
             let _ = write!(table, "\n  `{name}` cannot be called: {why}");
         }
         table

@@ -124,3 +124,101 @@ fn an_event_law_with_no_events() {
 
     refusal_of(mute_shouts).says("events");
 }
+
+#[test]
+fn methods_that_cannot_be_called_are_named_together() {
+    #[derive(Debug, Default)]
+    struct Heap(Vec<u8>);
+
+    #[autotest(cases = 10, steps = 2)]
+    #[invariant(|h| h.0.len() < 9, name = "is_small")]
+    #[allow(dead_code)]
+    impl Heap {
+        fn keep(&mut self, test: impl Fn(&u8) -> bool) {
+            self.0.retain(test);
+        }
+
+        unsafe fn forget(&mut self) {}
+    }
+
+    failure_of(heap_is_small).says("except(keep, forget)").says("generic").says("unsafe");
+}
+
+#[test]
+fn a_missing_start_is_explained() {
+    #[derive(Debug)]
+    struct Made(u8);
+
+    #[autotest]
+    #[never_panics(name = "starts")]
+    #[allow(dead_code)]
+    impl Made {
+        fn by(make: impl Fn() -> u8) -> Self {
+            Self(make())
+        }
+    }
+
+    #[autotest]
+    impl std::ops::Not for &Made {
+        type Output = Made;
+
+        #[never_panics]
+        fn not(self) -> Made {
+            Made(!self.0)
+        }
+    }
+
+    refusal_of(made_starts).says("`by` cannot be called");
+    refusal_of(ref_made_std_ops_not_not_never_panics).says("a reference to `Made`");
+}
+
+#[test]
+fn a_law_does_not_pass_on_the_starts_while_other_ways_to_a_value_go_untried() {
+    #[derive(Debug, Default)]
+    struct Dice(u8);
+
+    #[autotest(cases = 10)]
+    #[invariant(|d| d.0 < 6, name = "all")]
+    #[invariant(|d| d.0 < 6, except(roll, shared), name = "the_rest")]
+    #[allow(dead_code)]
+    impl Dice {
+        fn shared(face: u8) -> std::rc::Rc<Self> {
+            Self(face).into()
+        }
+
+        unsafe fn unchecked(face: u8) -> Self {
+            Self(face)
+        }
+
+        fn roll(self) -> (Self, u8) {
+            (Self(self.0 + 1), self.0)
+        }
+    }
+
+    failure_of(dice_all).headed("Vacancy failed.").says("except(roll, shared)").says("tuple");
+    dice_the_rest();
+}
+
+#[test]
+fn the_type_that_a_constructor_lacks_is_named() {
+    struct Ore;
+    struct Ingot;
+
+    #[autotest]
+    impl Ingot {
+        fn smelt(_: Ore) -> Self {
+            Self
+        }
+    }
+
+    #[derive(Debug, Default)]
+    struct Forge;
+
+    #[autotest(cases = 10, steps = 2)]
+    impl Forge {
+        #[never_panics]
+        fn heat(&mut self, _: Ingot) {}
+    }
+
+    failure_of(forge_heat_never_panics).headed("Vacancy failed.").says("Ore");
+}

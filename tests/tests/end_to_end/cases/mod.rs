@@ -4,6 +4,8 @@ mod built_arguments;
 mod extremes;
 mod generators;
 mod handles;
+mod hidden_changes;
 mod operations;
+mod shared_references;
 mod shared_state;
 mod starts;
