@@ -74,6 +74,10 @@ pub(crate) trait Subject {
     fn source(&self) -> &Source;
     /// What the cases so far have not shown.
     fn vacancy(&self) -> Option<Vacancy>;
+    /// Whether no number of cases could show it.
+    fn is_bound_to_be_vacuous(&self) -> bool {
+        false
+    }
     /// What the cases so far have shown.
     fn summary(&self) -> String;
     /// The most calls in a case, or `None` where a case is one call of a function.
@@ -83,6 +87,7 @@ pub(crate) trait Subject {
 /// Makes a subject on the thread that will run it. An error describes a declaration that cannot work.
 pub(crate) type Factory = Arc<dyn Fn(Arc<Pulse>) -> Result<Box<dyn Subject>, String> + Send + Sync>;
 
+#[derive(Clone)]
 pub(crate) struct Vacancy {
     pub because: String,
     pub next: String,

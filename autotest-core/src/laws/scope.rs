@@ -2,6 +2,7 @@
 
 use super::Needs;
 use crate::machine::{Operation, Plan, Role};
+use crate::trial::Vacancy;
 
 pub enum Scope {
     Block {
@@ -23,8 +24,8 @@ pub(crate) struct Reach {
     pub required: Vec<bool>,
     /// The constructor that the law stands on.
     pub only_start: Option<usize>,
-    /// The methods in scope that cannot be called, as `except` would list them, and why.
-    pub unjudged: Option<(&'static str, &'static str)>,
+    /// Present if some methods in scope cannot be called.
+    pub unjudged: Option<Vacancy>,
 }
 
 impl Scope {
@@ -80,8 +81,8 @@ fn of_block<S: 'static>(only: &[String], except: &[String], plan: &Plan<S>, need
     })
 }
 
-/// All of them at once, as each would otherwise cost the user a run. The text is made once for a law, and leaked.
-fn unjudged(uncallable: &[(&str, &str)], covers: &dyn Fn(&str) -> bool) -> Option<(&'static str, &'static str)> {
+/// All of them at once, as each would otherwise cost the user a run.
+fn unjudged(uncallable: &[(&str, &str)], covers: &dyn Fn(&str) -> bool) -> Option<Vacancy> {
     let (mut names, mut reasons) = (Vec::new(), Vec::new());
     for &(name, why) in uncallable {
         if covers(name) {
@@ -91,5 +92,12 @@ fn unjudged(uncallable: &[(&str, &str)], covers: &dyn Fn(&str) -> bool) -> Optio
             }
         }
     }
-    (!names.is_empty()).then(|| (&*names.join(", ").leak(), &*reasons.join("; or ").leak()))
+    let (names, reasons) = (names.join(", "), reasons.join("; or "));
+    (!names.is_empty()).then(|| Vacancy {
+        because: format!("the law covers `{names}`, which cannot be called: {reasons}"),
+        next: format!(
+            "Write `except({names})` in the law, or use `#[autotest(skip)]`. To test such a method, give its arguments \
+             `#[with(…)]` if they lack a source, or call it from a wrapper in a `#[cfg(test)]` block."
+        ),
+    })
 }

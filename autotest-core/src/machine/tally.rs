@@ -9,6 +9,8 @@ use std::fmt::Write;
 pub(super) struct Count {
     pub ran: u64,
     pub refused: u64,
+    /// How many of the refusals were a `None` that nobody watched, and so may have come with a change.
+    pub unsure: u64,
     pub watched: u64,
     pub changed: u64,
     /// It has been seen to return something other than an `Option`.
@@ -102,7 +104,8 @@ impl Tally {
         let mut table = String::new();
         let width = plan.operations.iter().map(|operation| operation.name.len()).max().unwrap_or(0);
         for (operation, count) in plan.operations.iter().zip(&self.operations) {
-            let Count { ran, refused, watched, changed, .. } = count;
+            let Count { ran, refused, unsure, watched, changed, .. } = count;
+            let refused = if *unsure > 0 { format!("{} to {refused}", refused - unsure) } else { refused.to_string() };
             let name = &operation.name;
             let _ = match count.last_skip.filter(|_| *ran == 0) {
                 Some(skip) => write!(table, "\n  {}", skip.vacancy(name).because),

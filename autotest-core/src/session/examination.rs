@@ -68,7 +68,9 @@ pub(super) fn run(
         let limit = if environment.time.is_some() { u64::MAX } else { cases };
         examination.search(environment.seed, limit, |_| deadline.is_some_and(|deadline| Instant::now() > deadline))?;
         let deadline = Instant::now() + VACANCY_TIME;
-        examination.search(VACANCY_SEED, VACANCY_CASES, |so_far| so_far.is_exercised || Instant::now() > deadline)?;
+        examination.search(VACANCY_SEED, VACANCY_CASES, |so_far| {
+            so_far.is_exercised || so_far.subject.is_bound_to_be_vacuous() || Instant::now() > deadline
+        })?;
         if let Some(vacancy) = examination.subject.vacancy().filter(|_| !examination.is_exercised) {
             return Err(Report::of_vacancy(about, &vacancy, examination.cases));
         }

@@ -97,6 +97,10 @@ impl Subject for Watched {
         self.subject.vacancy()
     }
 
+    fn is_bound_to_be_vacuous(&self) -> bool {
+        self.subject.is_bound_to_be_vacuous()
+    }
+
     fn summary(&self) -> String {
         self.subject.summary()
     }

@@ -275,14 +275,17 @@ impl<S> Subject for Runner<S> {
             next: "Add a start or an operation that reaches such a state, or raise `steps`.".to_owned(),
         };
         (tally.start_gap(plan))
-            .or_else(|| self.reach.unjudged.map(|(name, why)| Vacancy {
-                because: format!("the law covers `{name}`, which cannot be called: {why}"),
-                next: format!("Give it `#[with(…)]` where that helps, mark it `#[autotest(skip)]`, or write `except({name})` in the law."),
-            }))
-            .or_else(|| required.find_map(|(index, operation)| tally.operation_gap(index, &operation.name, is_on_block)))
+            .or_else(|| self.reach.unjudged.clone())
+            .or_else(|| {
+                required.find_map(|(index, operation)| tally.operation_gap(index, &operation.name, is_on_block))
+            })
             .or_else(|| (self.declaration.when.is_some() && !tally.when_met).then(when_gap))
             .or_else(|| tally.discard_gap())
             .or_else(|| self.law.gap())
+    }
+
+    fn is_bound_to_be_vacuous(&self) -> bool {
+        self.reach.unjudged.is_some()
     }
 
     fn summary(&self) -> String {

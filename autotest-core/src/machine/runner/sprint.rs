@@ -50,6 +50,7 @@ impl<S> Runner<S> {
             (self.made, misses, case.step.answer, case.phase) = (position + 1, 0, answer, Phase::Law);
             counts[operation].ran += 1;
             counts[operation].refused += matches!(answer, Answer::Err | Answer::None) as u64;
+            counts[operation].unsure += matches!(answer, Answer::None) as u64;
             if judged || self.needs.every_step {
                 law.after(case)?;
             }
