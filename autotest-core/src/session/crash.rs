@@ -30,11 +30,13 @@ pub(super) use unix::Guard;
 #[cfg(unix)]
 mod unix {
     use super::super::Pulse;
+    use super::super::posix::{self, SIGABRT, SignalAction, SignalStack};
     use std::cell::Cell;
+    use std::ffi::c_int;
+    use std::ptr;
     use std::sync::atomic::Ordering::{Acquire, Release};
     use std::sync::{Arc, OnceLock};
     use std::time::Duration;
-    use std::{mem, ptr};
 
     /// Rust reports a stack overflow on a signal stack and aborts there, and that stack is too small for two signals.
     const SIGNAL_STACK_BYTES: usize = 256 << 10;
@@ -42,26 +44,23 @@ mod unix {
     const MOST_NAPS: usize = 2000;
 
     thread_local!(static PULSE: Cell<*const Pulse> = const { Cell::new(ptr::null()) });
-    static OUTER_HANDLER: OnceLock<libc::sigaction> = OnceLock::new();
+    static OUTER_HANDLER: OnceLock<SignalAction> = OnceLock::new();
 
     /// While it lives, the death of this thread is reported.
     pub(in super::super) struct Guard {
         _pulse: Arc<Pulse>,
         _stack: Vec<u8>,
-        outer_stack: libc::stack_t,
+        outer_stack: SignalStack,
     }
 
     impl Guard {
         pub(in super::super) fn new(pulse: Arc<Pulse>) -> Self {
             OUTER_HANDLER.get_or_init(install);
             let mut stack = Vec::<u8>::with_capacity(SIGNAL_STACK_BYTES);
-            // SAFETY: all zeros is a valid `stack_t`, and the guard keeps the new stack until it has put the old one back.
-            let outer_stack = unsafe {
-                let (mut ours, mut outer) = (mem::zeroed::<libc::stack_t>(), mem::zeroed());
-                (ours.ss_sp, ours.ss_size) = (stack.as_mut_ptr().cast(), SIGNAL_STACK_BYTES);
-                libc::sigaltstack(&raw const ours, &raw mut outer);
-                outer
-            };
+            let ours = SignalStack { base: stack.as_mut_ptr(), size: SIGNAL_STACK_BYTES, flags: 0 };
+            let mut outer_stack = SignalStack::default();
+            // SAFETY: the guard keeps the new stack until it has put the old one back.
+            unsafe { posix::sigaltstack(&raw const ours, &raw mut outer_stack) };
             PULSE.set(Arc::as_ptr(&pulse));
             Self { _pulse: pulse, _stack: stack, outer_stack }
         }
@@ -70,26 +69,24 @@ mod unix {
     impl Drop for Guard {
         fn drop(&mut self) {
             PULSE.set(ptr::null());
-            // Some systems refuse to disable a stack whose size is too small to use.
-            self.outer_stack.ss_size = if self.outer_stack.ss_flags == libc::SS_DISABLE {
-                SIGNAL_STACK_BYTES
-            } else {
-                self.outer_stack.ss_size
-            };
+            // A flag means that there was none, and some systems refuse to disable a stack that is too small to use.
+            if self.outer_stack.flags != 0 {
+                self.outer_stack.size = SIGNAL_STACK_BYTES;
+            }
             // SAFETY: this is the stack that the thread had before, which lives as long as the thread.
-            unsafe { libc::sigaltstack(&raw const self.outer_stack, ptr::null_mut()) };
+            unsafe { posix::sigaltstack(&raw const self.outer_stack, ptr::null_mut()) };
         }
     }
 
-    fn install() -> libc::sigaction {
-        // SAFETY: all zeros is a valid `sigaction`, and both functions have the signatures that C expects.
+    fn install() -> SignalAction {
+        let mut outer = SignalAction::default();
+        // SAFETY: `outer` is large enough, and both functions have the signatures that C expects.
         unsafe {
-            let (mut ours, mut outer) = (mem::zeroed::<libc::sigaction>(), mem::zeroed());
-            (ours.sa_sigaction, ours.sa_flags) = (on_abort as extern "C" fn(libc::c_int) as usize, libc::SA_ONSTACK);
-            libc::sigaction(libc::SIGABRT, &raw const ours, &raw mut outer);
-            libc::atexit(on_exit);
-            outer
+            posix::sigaction(SIGABRT, ptr::null(), &raw mut outer);
+            posix::signal(SIGABRT, on_abort);
+            posix::atexit(on_exit);
         }
+        outer
     }
 
     /// Waits until the watchdog has reported. It only touches atomics and sleeps, as a signal handler may.
@@ -103,13 +100,13 @@ mod unix {
         true
     }
 
-    extern "C" fn on_abort(signal: libc::c_int) {
+    extern "C" fn on_abort(signal: c_int) {
         await_report(super::ABORTED);
         if let Some(outer) = OUTER_HANDLER.get() {
             // SAFETY: both calls are allowed in a signal handler, and `outer` is what the system gave us.
             unsafe {
-                libc::sigaction(signal, outer, ptr::null_mut());
-                libc::raise(signal);
+                posix::sigaction(signal, outer, ptr::null_mut());
+                posix::raise(signal);
             }
         }
     }
@@ -118,7 +115,7 @@ mod unix {
     extern "C" fn on_exit() {
         if await_report(super::EXITED) {
             // SAFETY: it ends the process, which was ending anyway.
-            unsafe { libc::_exit(101) }
+            unsafe { posix::_exit(101) }
         }
         super::super::environment::warn_of_unclaimed_replay();
     }

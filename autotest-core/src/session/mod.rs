@@ -3,6 +3,8 @@
 mod crash;
 mod environment;
 mod examination;
+#[cfg(unix)]
+mod posix;
 mod progress;
 mod pulse;
 mod store;

@@ -44,11 +44,11 @@ impl Arguments<'_> {
         self.0.iter().any(|parameter| parameter.with.as_ref().and_then(as_closure).is_some())
     }
 
-    pub(super) fn are_mentioned_in(self, code: &impl ToTokens) -> bool {
+    pub(super) fn are_mentioned_in(self, code: &dyn ToTokens) -> bool {
         self.0.iter().any(|parameter| parameter.is_mentioned_in(code))
     }
 
-    fn bind(self, code: &impl ToTokens, place: impl Fn(usize) -> TokenStream) -> TokenStream {
+    fn bind(self, code: &dyn ToTokens, place: impl Fn(usize) -> TokenStream) -> TokenStream {
         let mentioned = self.0.iter().enumerate().filter(|(_, parameter)| parameter.is_mentioned_in(code));
         let bindings = mentioned.map(|(position, parameter)| {
             let (pat, value) = (&parameter.pat, parameter.passed(&place(position), true));
@@ -58,7 +58,7 @@ impl Arguments<'_> {
     }
 
     /// Brings the arguments that `code` names into scope, from the tuple that `__arguments` refers to.
-    pub(super) fn in_scope(self, code: &impl ToTokens) -> TokenStream {
+    pub(super) fn in_scope(self, code: &dyn ToTokens) -> TokenStream {
         self.bind(code, |position| {
             let index = Index::from(position);
             quote!(__arguments.#index)
@@ -66,7 +66,7 @@ impl Arguments<'_> {
     }
 
     /// The same from the erased tuple that a law is given.
-    pub(super) fn in_scope_of_law(self, code: &impl ToTokens) -> TokenStream {
+    pub(super) fn in_scope_of_law(self, code: &dyn ToTokens) -> TokenStream {
         let (support, tuple, bindings) = (support(), self.tuple_type(), self.in_scope(code));
         if bindings.is_empty() {
             bindings

@@ -109,9 +109,12 @@ pub(super) fn methods<'a>(block: &Block, functions: impl Iterator<Item = &'a Exp
     for function in functions {
         if let Some(closure) = as_closure(function) {
             // A third parameter is a result.
-            let states =
-                closure.inputs.iter().take(2).filter(|pat| matches!(pat, syn::Pat::Ident(_) | syn::Pat::Type(_)));
-            finder.states = states.flat_map(bindings).collect();
+            finder.states.clear();
+            for state in closure.inputs.iter().take(2) {
+                if matches!(state, syn::Pat::Ident(_) | syn::Pat::Type(_)) {
+                    finder.states.append(&mut bindings(state));
+                }
+            }
             finder.visit_expr_mut(&mut closure.body.as_ref().clone());
         } else if let Expr::Path(syn::ExprPath { path, .. }) = function
             && let [owner, method] = Vec::from_iter(&path.segments)[..]

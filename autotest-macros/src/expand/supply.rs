@@ -55,5 +55,9 @@ pub(super) fn wanted(ty: &Type) -> Vec<Type> {
         Type::Tuple(tuple) => tuple.elems.iter().cloned().collect(),
         _ => Vec::from_iter(item(ty).or_else(|| pointee(ty).cloned())),
     };
-    [ty.clone()].into_iter().chain(parts.iter().flat_map(wanted)).collect()
+    let mut types = vec![ty.clone()];
+    for part in &parts {
+        types.append(&mut wanted(part));
+    }
+    types
 }

@@ -77,10 +77,12 @@ impl VisitMut for Rewriter<'_> {
 /// The `known` lifetimes, `'static`, and those that the generics say outlive one of them.
 pub(crate) fn outliving(mut known: Vec<Ident>, generics: &Generics) -> Vec<Ident> {
     known.push(Ident::new("static", Span::call_site()));
-    let clauses = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|predicate| {
-        if let WherePredicate::Lifetime(it) = predicate { Some((&it.lifetime.ident, &it.bounds)) } else { None }
-    });
-    let all: Vec<_> = generics.lifetimes().map(|it| (&it.lifetime.ident, &it.bounds)).chain(clauses).collect();
+    let mut all: Vec<_> = generics.lifetimes().map(|it| (&it.lifetime.ident, &it.bounds)).collect();
+    for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        if let WherePredicate::Lifetime(it) = predicate {
+            all.push((&it.lifetime.ident, &it.bounds));
+        }
+    }
     while let Some((longer, _)) =
         all.iter().find(|(longer, bounds)| !known.contains(longer) && bounds.iter().any(|it| known.contains(&it.ident)))
     {

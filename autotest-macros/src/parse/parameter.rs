@@ -111,7 +111,7 @@ impl Parameter {
         pattern::bindings(&self.pat)
     }
 
-    pub(crate) fn is_mentioned_in(&self, code: &impl ToTokens) -> bool {
+    pub(crate) fn is_mentioned_in(&self, code: &dyn ToTokens) -> bool {
         self.bindings().iter().any(|name| tokens::mentions(code, name))
     }
 }

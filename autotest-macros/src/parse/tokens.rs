@@ -70,7 +70,7 @@ fn extent(span: Span) -> (Position, Position) {
 }
 
 /// Every identifier, at any depth, with whether a single `.` stands before it.
-pub(crate) fn identifiers(tokens: &impl ToTokens) -> Vec<(Ident, bool)> {
+pub(crate) fn identifiers(tokens: &dyn ToTokens) -> Vec<(Ident, bool)> {
     let (mut found, mut dots) = (Vec::new(), 0);
     for token in tokens.to_token_stream() {
         match &token {
@@ -84,7 +84,7 @@ pub(crate) fn identifiers(tokens: &impl ToTokens) -> Vec<(Ident, bool)> {
 }
 
 /// Whether `name` stands in the tokens as anything but a field or a method.
-pub(crate) fn mentions(tokens: &impl ToTokens, name: &Ident) -> bool {
+pub(crate) fn mentions(tokens: &dyn ToTokens, name: &Ident) -> bool {
     identifiers(tokens).iter().any(|(ident, is_member)| ident == name && !is_member)
 }
 

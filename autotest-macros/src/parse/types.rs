@@ -46,15 +46,27 @@ pub(crate) fn traits<'a>(
 
 /// Each type that the generics put bounds on, inline or in the `where` clause, with those bounds.
 pub(crate) fn predicates(generics: &syn::Generics) -> Vec<syn::PredicateType> {
-    let inline = generics.type_params().map(|syn::TypeParam { ident, bounds, .. }| syn::parse_quote!(#ident: #bounds));
-    let all = inline.chain(generics.where_clause.iter().flat_map(|clause| clause.predicates.iter().cloned()));
-    all.filter_map(|predicate| if let syn::WherePredicate::Type(it) = predicate { Some(it) } else { None }).collect()
+    let mut all: Vec<syn::WherePredicate> = Vec::new();
+    for syn::TypeParam { ident, bounds, .. } in generics.type_params() {
+        all.push(syn::parse_quote!(#ident: #bounds));
+    }
+    for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        all.push(predicate.clone());
+    }
+    all.into_iter()
+        .filter_map(|predicate| if let syn::WherePredicate::Type(it) = predicate { Some(it) } else { None })
+        .collect()
 }
 
 /// All the bounds of one type parameter.
 pub(crate) fn bounds_of(name: &syn::Ident, generics: &syn::Generics) -> Vec<TypeParamBound> {
-    let own = predicates(generics).into_iter().filter(|predicate| is_parameter(&predicate.bounded_ty, name));
-    own.flat_map(|predicate| predicate.bounds).collect()
+    let mut bounds = Vec::new();
+    for predicate in predicates(generics) {
+        if is_parameter(&predicate.bounded_ty, name) {
+            bounds.extend(predicate.bounds);
+        }
+    }
+    bounds
 }
 
 pub(crate) fn is_parameter(ty: &Type, name: &syn::Ident) -> bool {
