@@ -31,6 +31,7 @@ const STAGES: [&[Pass]; 4] = [
         reshape::join_lists,
     ],
     &[
+        reshape::built_as_case,
         reshape::siblings,
         reshape::variants,
         delete::with_shift,

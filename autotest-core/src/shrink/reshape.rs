@@ -124,3 +124,17 @@ pub(super) fn move_items(shrinker: &mut Shrinker<'_>) {
         });
     });
 }
+
+/// Makes the calls that built an argument the whole case, as the fault may lie among them.
+pub(super) fn built_as_case(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let tape = &shrinker.best;
+        // A built value is a group of its constructor's call and a list of further calls.
+        if tape[at].kind == Kind::Group
+            && let [start, calls] = children(tape, Some(at))[..]
+            && (tape[start].kind, tape[start].high) == (Kind::Call, tape[0].high)
+        {
+            shrinker.adopt(&[subtree(tape, start), &subtree(tape, calls)[1..]].concat());
+        }
+    });
+}

@@ -36,7 +36,11 @@ impl Pairs {
 
 #[test]
 fn a_validated_argument_is_valid_and_is_shrunk() {
-    law!(pairs_invariant).plant("odd").fails("Invariant failed.").says("add(Even(4))");
+    // Some seeds first meet the fault inside the argument of `merge`.
+    for seed in 1..=8 {
+        let law = law!(pairs_invariant).plant("odd").set("AUTOTEST_SEED", &seed.to_string());
+        law.fails("Invariant failed.").calls(&["add(Even(4))"]);
+    }
 }
 
 #[test]
