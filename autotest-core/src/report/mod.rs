@@ -205,7 +205,7 @@ impl Report {
     }
 
     pub(crate) fn of_death(about: &About, death: Death, evidence: &Evidence) -> Self {
-        let culprit = "the last call, or else the law after it or the making of the next call's arguments,";
+        let culprit = "the last call, or a law or generator that ran after it,";
         let (headline, detail) = match death {
             Death::TimedOut(limit) => {
                 ("A call timed out.", format!("{culprit} was still running after {}", duration(limit)))
