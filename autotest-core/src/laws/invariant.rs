@@ -1,7 +1,7 @@
 //! A condition that holds at the start and after each call.
 
 use super::{Declaration, Law, MAKE_IT_CHANGE, Needs, Predicate, axis, unless_exercised};
-use crate::machine::{Case, Past, Role};
+use crate::machine::Case;
 use crate::trial::{Failure, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
@@ -13,8 +13,8 @@ struct Invariant<S> {
     /// A call has changed the state, or there is none that could.
     was_at_risk: bool,
     stands_on_constructor: bool,
-    /// On a type that has only constructors, the name of each one until it has given a value.
-    untried: Vec<Option<String>>,
+    /// The type has only constructors, and the law is about them all.
+    needs_every_constructor: bool,
 }
 
 impl<S: 'static> Declaration<S> {
@@ -26,29 +26,24 @@ impl<S: 'static> Declaration<S> {
     ) -> Self {
         let holds: Predicate<S> = Arc::new(holds);
         Self::new(&axis::INVARIANT, move |plan| {
-            let stands_on_constructor = on_constructor || plan.has_only_starts();
-            let mut untried = Vec::new();
-            if plan.has_only_starts() && !on_constructor {
-                for start in &plan.starts {
-                    untried.push((start.role == Role::Constructor).then(|| start.name.clone()));
-                }
-            }
-            Ok(Invariant { text, holds: holds.clone(), checks: 0, was_at_risk: false, stands_on_constructor, untried })
+            Ok(Invariant {
+                text,
+                holds: holds.clone(),
+                checks: 0,
+                was_at_risk: false,
+                stands_on_constructor: on_constructor || plan.has_only_starts(),
+                needs_every_constructor: !on_constructor && plan.has_only_starts(),
+            })
         })
     }
 }
 
 impl<S> Law<S> for Invariant<S> {
     fn needs(&self) -> Needs {
-        Needs { judges_states: true, waits: true, ..Needs::default() }
+        Needs { judges_states: true, waits: true, every_constructor: self.needs_every_constructor, ..Needs::default() }
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {
-        if let Some(&Past::Start { start }) = case.history.first()
-            && let Some(name) = self.untried.get_mut(start)
-        {
-            *name = None;
-        }
         if !case.step.judged {
             return Ok(());
         }
@@ -70,12 +65,6 @@ impl<S> Law<S> for Invariant<S> {
     }
 
     fn gap(&self) -> Option<Vacancy> {
-        if let Some(name) = self.untried.iter().flatten().next() {
-            return Some(Vacancy {
-                because: format!("`{name}` never gave a value: it refused every input, or nothing makes its arguments"),
-                next: "Aim its arguments with `#[with(…)]`, or leave it out with `#[autotest(skip)]`.".to_owned(),
-            });
-        }
         unless_exercised(self.exercised(), "no call that it judges ever changed the state", MAKE_IT_CHANGE)
     }
 }

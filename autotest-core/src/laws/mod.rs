@@ -34,6 +34,8 @@ pub(crate) struct Needs {
     pub judges_states: bool,
     /// It is shown the steps that it does not judge too.
     pub every_step: bool,
+    /// It is vacuous until each constructor has given a value.
+    pub every_constructor: bool,
     /// On a block, it judges waits as well as calls.
     pub waits: bool,
     /// Its verdict depends on whether a call changed the state,

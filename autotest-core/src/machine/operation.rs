@@ -143,6 +143,8 @@ pub struct Operation<S> {
     pub consumes: bool,
     /// Whether its arguments are drawn from the state.
     pub reads_state: bool,
+    /// Whether it only reads the state, and is called for the sake of its own laws.
+    pub is_query: bool,
     pub(crate) body: Box<dyn Body<S>>,
 }
 
@@ -155,7 +157,7 @@ impl<S: 'static> Operation<S> {
         perform: impl Fn(&mut Option<S>, A, &mut Context) -> Answer + Send + Sync + 'static,
     ) -> Self {
         let body = Box::new(Typed { draw, requires, perform, arguments: PhantomData });
-        Self { name: name.to_owned(), role, owner: "", consumes: false, reads_state: false, body }
+        Self { name: name.to_owned(), role, owner: "", consumes: false, reads_state: false, is_query: false, body }
     }
 
     /// A way for time to pass. The engine picks the waits, so nothing is drawn here.

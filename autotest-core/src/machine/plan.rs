@@ -46,8 +46,6 @@ pub struct Plan<S> {
     /// The same for functions that make or seem to change a value, and are not operations.
     pub(crate) passed_over: Vec<(&'static str, &'static str)>,
     uncallable_starts: Vec<(&'static str, &'static str)>,
-    /// The places of the operations that only read the state, and are called for the sake of their own laws.
-    pub(crate) queries: Vec<usize>,
     /// The names of all other methods, which `except` may mention.
     pub(crate) others: Vec<&'static str>,
     pub(crate) wanted: Vec<TypeId>,
@@ -74,7 +72,6 @@ impl<S: 'static> Plan<S> {
             uncallable: Vec::new(),
             passed_over: Vec::new(),
             uncallable_starts: Vec::new(),
-            queries: Vec::new(),
             others: Vec::new(),
             wanted: Vec::new(),
             problems: Vec::new(),
@@ -109,11 +106,6 @@ impl<S: 'static> Plan<S> {
     pub fn passes_over(&mut self, name: &'static str, why: &'static str) {
         self.passed_over.push((name, why));
         self.others.push(name);
-    }
-
-    /// Notes that the operation just added only reads the state.
-    pub fn is_query(&mut self) {
-        self.queries.push(self.operations.len() - 1);
     }
 
     pub fn leaves_alone(&mut self, name: &'static str) {
@@ -181,7 +173,7 @@ impl<S: 'static> Plan<S> {
                 .push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", Self::type_name())),
         }
         if self.starts.is_empty() {
-            self.problems.extend(self.why_no_start());
+            self.problems.push(self.why_no_start());
         }
         self.passed_over.append(&mut self.uncallable_starts);
         // A law on the block would otherwise pass on the other starts alone.
@@ -195,31 +187,31 @@ impl<S: 'static> Plan<S> {
 
     /// For building a value, to which queries add only cost.
     pub(crate) fn without_queries(mut self) -> Self {
-        while let Some(at) = self.queries.pop() {
-            self.operations.remove(at);
-        }
+        self.operations.retain(|operation| !operation.is_query);
         self
     }
 
-    /// What the usual advice for a type without a start would miss.
-    fn why_no_start(&self) -> Option<String> {
+    fn why_no_start(&self) -> String {
         let name = Self::type_name();
-        if std::any::type_name::<S>().starts_with('&') {
-            return Some(format!(
+        match self.uncallable_starts.first() {
+            _ if std::any::type_name::<S>().starts_with('&') => format!(
                 "this block is for a reference to `{name}`, which is a type of its own and has no way to start. Put the \
                  law on a method of `{name}` that makes the call, in a `#[cfg(test)]` block"
-            ));
+            ),
+            Some((constructor, why)) => format!(
+                "`{name}` has no way to start, as `{constructor}` cannot be called: {why}. Call it from a constructor in a \
+                 `#[cfg(test)]` block, or write `#[autotest(start = || …)]`"
+            ),
+            None => format!(
+                "`{name}` has no way to start. Give one of its `#[autotest]` blocks a constructor that can be called, \
+                 derive `Default` or `Generate`, or write `#[autotest(start = || …)]`"
+            ),
         }
-        let (constructor, why) = self.uncallable_starts.first()?;
-        Some(format!(
-            "`{name}` has no way to start, as `{constructor}` cannot be called: {why}. Call it from a constructor in a \
-             `#[cfg(test)]` block, or write `#[autotest(start = || …)]`"
-        ))
     }
 
     /// Whether no operation can change a value once it is made.
     pub(crate) fn has_only_starts(&self) -> bool {
-        self.operations.len() == self.queries.len()
+        self.operations.iter().all(|operation| operation.is_query)
     }
 
     pub(crate) fn is_valid(&self, state: &S) -> bool {

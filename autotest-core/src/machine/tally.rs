@@ -1,6 +1,7 @@
 //! Counts what each operation did, for the summary of a passing law and for the vacancy verdict.
 
-use super::Plan;
+use super::case::Step;
+use super::{Answer, Plan, Role};
 use crate::source::Skip;
 use crate::trial::Vacancy;
 use std::fmt::Write;
@@ -16,6 +17,15 @@ pub(super) struct Count {
     /// It has been seen to return something other than an `Option`.
     pub is_plain: bool,
     pub last_skip: Option<Skip>,
+}
+
+impl Count {
+    #[inline(always)]
+    pub(super) fn add_call(&mut self, step: &Step, watched: bool) {
+        self.ran += 1;
+        self.refused += step.is_refused() as u64;
+        self.unsure += (!watched && matches!(step.answer, Answer::None)) as u64;
+    }
 }
 
 pub(super) struct Tally {
@@ -78,6 +88,16 @@ impl Tally {
                 next: "Aim the arguments or fields with `#[with(…)]`, or name a start with `#[autotest(start = …)]`."
                     .to_owned(),
             },
+        })
+    }
+
+    /// Why some constructor does not count as tried.
+    pub(super) fn constructor_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
+        let mut starts = plan.starts.iter().zip(&self.starts);
+        let name = &starts.find(|(start, count)| start.role == Role::Constructor && count.ran == count.refused)?.0.name;
+        Some(Vacancy {
+            because: format!("`{name}` never gave a value: it refused every input, or nothing makes its arguments"),
+            next: "Aim its arguments with `#[with(…)]`, or leave it out with `#[autotest(skip)]`.".to_owned(),
         })
     }
 

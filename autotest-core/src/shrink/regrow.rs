@@ -13,23 +13,20 @@ const SPARE_NODES: usize = 2;
 struct Node {
     choices: Vec<Choice>,
     branches: Vec<usize>,
+    digest: u64,
 }
 
 impl Node {
     fn at(tape: &[Choice], at: usize) -> Self {
         let (mut choices, mut branches) = (subtree(tape, at).to_vec(), Vec::new());
         while let Some(branch) =
-            (branches.last().unwrap_or(&0) + 1..choices.len()).find(|&inner| is_alike(&choices, 0, inner))
+            (branches.last().unwrap_or(&0) + 1..choices.len()).find(|&inner| choices[inner].is_alike(&tape[at]))
         {
             choices = edit::replace(&choices, branch, &[Choice::new(Kind::Variant, 0, 0, 0)]);
             branches.push(branch);
         }
-        Self { choices, branches }
+        Self { digest: digest(&choices), choices, branches }
     }
-}
-
-fn is_alike(tape: &[Choice], a: usize, b: usize) -> bool {
-    (tape[a].kind, tape[a].high) == (tape[b].kind, tape[b].high)
 }
 
 pub(super) fn trees(shrinker: &mut Shrinker<'_>) {
@@ -39,7 +36,7 @@ pub(super) fn trees(shrinker: &mut Shrinker<'_>) {
             return;
         }
         let (tape, mut nodes) = (shrinker.best.clone(), Vec::new());
-        for at in (root..end_of(&tape, root)).filter(|&at| is_alike(&tape, root, at)).take(MOST_NODES + 1) {
+        for at in (root..end_of(&tape, root)).filter(|&at| tape[at].is_alike(&tape[root])).take(MOST_NODES + 1) {
             nodes.push(Node::at(&tape, at));
         }
         if !(3..=MOST_NODES).contains(&nodes.len()) {
@@ -63,7 +60,7 @@ fn arrange(nodes: &[Node], order: &mut Vec<usize>, open: usize, is_done: &mut dy
     }
     let mut last_tried = None;
     for (index, node) in nodes.iter().enumerate() {
-        let key = Some(digest(&node.choices));
+        let key = Some(node.digest);
         if !order.contains(&index) && key != last_tried {
             last_tried = key;
             order.push(index);

@@ -14,8 +14,7 @@ pub(super) fn subtrees(shrinker: &mut Shrinker<'_>) {
             shrinker.best.get(at).filter(|node| matches!(node.kind, Kind::Variant | Kind::Group) && node.len > 1)
         {
             let tape = shrinker.best.clone();
-            let is_alike =
-                |&inner: &usize| (tape[inner].kind, tape[inner].high) == (node.kind, node.high) && tape[inner].len > 0;
+            let is_alike = |&inner: &usize| tape[inner].is_alike(&node) && tape[inner].len > 0;
             let mut inner = (at + 1..end_of(&tape, at)).filter(is_alike).take(FEW);
             let adopted = shrinker.adopt(&edit::replace(&tape, at, &[Choice { value: 0, len: 0, ..node }]))
                 || inner.any(|inner| shrinker.adopt(&edit::replace(&tape, at, subtree(&tape, inner))));

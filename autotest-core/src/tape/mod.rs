@@ -87,6 +87,11 @@ impl Choice {
         Self { kind, extreme: false, long_name: false, name: 0, len: 0, seal: Seal::NONE, value, low, high }
     }
 
+    /// Whether both could be nodes of one recursive value.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        (self.kind, self.high) == (other.kind, other.high)
+    }
+
     /// The number that this choice stands for, directly or through a handle.
     pub(crate) fn number(&self) -> Option<i128> {
         match self.kind {

@@ -75,7 +75,7 @@ impl<'a> Method<'a> {
         self.signature.receiver == Receiver::Shared && self.owner.writers.contains(&self.function.signature.ident)
     }
 
-    /// A statement that marks the operation just added as a query, if it is one only for the sake of its answer.
+    /// A statement that marks `__operation` as a query, if it is one only for the sake of its answer.
     fn query_mark(&self) -> Option<TokenStream> {
         let Self { signature, laws, .. } = self;
         let is_about_answer = |kind| matches!(kind, Kind::Ensures | Kind::NeverPanics | Kind::Confluent);
@@ -85,7 +85,7 @@ impl<'a> Method<'a> {
             && laws.laws.iter().all(|law| is_about_answer(law.kind));
         is_query.then(|| {
             let is_next = self.returns_next().unwrap_or(quote!(false));
-            quote!(if !#is_next { __plan.is_query(); })
+            quote!(__operation.is_query = !#is_next;)
         })
     }
 
@@ -134,12 +134,9 @@ impl<'a> Method<'a> {
         let statement = match &signature.parameters {
             _ if is_out => leave.clone(),
             Err(obstacle) => cannot_call(obstacle.why),
-            Ok(_) if is_operation => {
-                let (addition, query_mark) = (self.addition(), self.query_mark());
-                self.if_bounds_hold(quote!(#addition #query_mark), &cannot_call(UNMET))
-            }
+            Ok(_) if is_operation => self.if_bounds_hold(self.addition(self.query_mark()), &cannot_call(UNMET)),
             Ok(_) => self.returns_next().map_or(leave.clone(), |is_next| {
-                let addition = self.addition();
+                let addition = self.addition(None);
                 self.if_bounds_hold(quote!(if #is_next { #addition } else { #leave }), &cannot_call(UNMET))
             }),
         };
@@ -162,7 +159,7 @@ impl<'a> Method<'a> {
         }
     }
 
-    fn addition(&self) -> TokenStream {
+    fn addition(&self, query_mark: Option<TokenStream>) -> TokenStream {
         let (support, arguments, Self { name, signature, .. }) = (support(), self.arguments(), self);
         let (perform, trait_text, consumes) =
             (self.perform(), &self.owner.trait_text, signature.receiver == Receiver::Value);
@@ -187,6 +184,7 @@ impl<'a> Method<'a> {
         quote! {
             let mut __operation = #operation;
             (__operation.owner, __operation.consumes, __operation.reads_state) = (#trait_text, #consumes, #reads_state);
+            #query_mark
             __plan.add(__operation);
             #wants
         }

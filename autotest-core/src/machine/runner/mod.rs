@@ -57,12 +57,6 @@ impl<S> Runner<S> {
         if let Some(problem) = plan.problems.first() {
             return Err(problem.clone());
         }
-        if plan.starts.is_empty() {
-            return Err(format!(
-                "`{name}` has no way to start. Give one of its `#[autotest]` blocks a constructor that can be called, \
-                 derive `Default` or `Generate`, or write `#[autotest(start = || …)]`"
-            ));
-        }
         if !plan.lens().can_show() {
             return Err(format!(
                 "`{name}` cannot be shown in a report. Derive `Debug`, or write `#[autotest(view = |s| …)]`"
@@ -281,6 +275,7 @@ impl<S> Subject for Runner<S> {
             })
             .or_else(|| (self.declaration.when.is_some() && !tally.when_met).then(when_gap))
             .or_else(|| tally.discard_gap())
+            .or_else(|| self.needs.every_constructor.then(|| tally.constructor_gap(plan)).flatten())
             .or_else(|| self.law.gap())
     }
 

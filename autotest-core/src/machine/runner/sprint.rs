@@ -5,7 +5,7 @@
 use super::{DEAD_END, Runner};
 use crate::laws::{Declaration, Needs};
 use crate::machine::case::Step;
-use crate::machine::{Answer, Past, Plan};
+use crate::machine::{Past, Plan};
 use crate::trial::{Phase, Verdict};
 
 pub(super) fn is_possible<S: 'static>(plan: &Plan<S>, declaration: &Declaration<S>, needs: &Needs) -> bool {
@@ -48,9 +48,7 @@ impl<S> Runner<S> {
             };
             case.history.push(Past::Call { operation, at, position, undone: false });
             (self.made, misses, case.step.answer, case.phase) = (position + 1, 0, answer, Phase::Law);
-            counts[operation].ran += 1;
-            counts[operation].refused += matches!(answer, Answer::Err | Answer::None) as u64;
-            counts[operation].unsure += matches!(answer, Answer::None) as u64;
+            counts[operation].add_call(&case.step, false);
             if judged || self.needs.every_step {
                 law.after(case)?;
             }

@@ -132,9 +132,7 @@ impl<S> Runner<S> {
             story.answer(self.case.world.context.result_text.take().filter(|_| wait.is_none()));
         }
         let (step, count) = (&self.case.step, &mut self.tally.operations[index]);
-        count.ran += 1;
-        count.refused += step.is_refused() as u64;
-        count.unsure += (!watched && matches!(step.answer, Answer::None)) as u64;
+        count.add_call(step, watched);
         count.watched += watched as u64;
         count.changed += step.changed as u64;
         count.is_plain = matches!(step.answer, Answer::Done | Answer::Err);
