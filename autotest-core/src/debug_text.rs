@@ -20,8 +20,19 @@ impl fmt::Debug for Written<'_> {
 
 /// The text. A panic is the caller's.
 pub(crate) fn written(value: Writer<'_>) -> String {
-    // Unlike `write!` to a reused string, this runs the standard library's optimised code in a debug build too.
     format!("{:?}", Written(value))
+}
+
+/// The same, in place of what `text` holds.
+#[inline(always)]
+pub(crate) fn rewrite(text: &mut String, value: Writer<'_>) {
+    if cfg!(debug_assertions) {
+        // A new string costs less here, as `format!` runs the standard library's optimised code.
+        *text = written(value);
+    } else {
+        text.clear();
+        let _ = fmt::write(text, format_args!("{:?}", Written(value)));
+    }
 }
 
 /// The text, or a remark that getting it panicked.

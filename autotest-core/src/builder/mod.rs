@@ -6,7 +6,7 @@ mod returned;
 pub use returned::Returned;
 
 use crate::gens::{self, Generator};
-use crate::laws::{Declaration, Measure};
+use crate::laws::{Declaration, Measure, Reader};
 use crate::machine::{Answer, Context, Operation, Plan, Role, Runner, Traits};
 use crate::session::{self, Pass};
 use crate::trial::Subject;
@@ -307,8 +307,8 @@ fn without_parentheses<T: Debug>(tuple: &T, out: &mut std::fmt::Formatter<'_>) -
 fn measure<S: 'static, V: Debug + PartialEq + 'static>(
     text: &'static str,
     read: impl Fn(&S) -> V + Send + Sync + 'static,
-) -> Measure<S, V> {
-    let mut measure = Measure::new(text, move |state, _| read(state));
+) -> Measure<V, impl Reader<S, V>> {
+    let mut measure = Measure::new(text, move |state: &S, _: &dyn std::any::Any| read(state));
     measure.traits = Traits { debug: Some(V::fmt), eq: Some(V::eq), clone: None };
     measure
 }

@@ -26,9 +26,8 @@ impl<S> Law<S> for Atomic<S> {
         Needs { copies: true, refusals: !self.none_refuses, ..Needs::default() }
     }
 
-    fn before(&mut self, case: &mut Case<S>) -> Verdict {
+    fn before(&mut self, case: &mut Case<S>) {
         self.old = case.snapshot(&*self.lens, case.state());
-        Ok(())
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {

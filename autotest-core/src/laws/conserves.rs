@@ -1,29 +1,29 @@
 //! A quantity that no call changes.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, axis, unless_exercised};
+use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Reader, axis, unless_exercised};
 use crate::machine::Case;
 use crate::trial::{Vacancy, Verdict};
 
-struct Conserves<S, V, F> {
-    quantity: Measure<S, V>,
+struct Conserves<V, R, F> {
+    quantity: Measure<V, R>,
     same: F,
     exercised: u64,
 }
 
 impl<S: 'static> Declaration<S> {
-    pub fn conserves<V: PartialEq + 'static>(quantity: Measure<S, V>) -> Self {
+    pub fn conserves<V: PartialEq + 'static>(quantity: Measure<V, impl Reader<S, V>>) -> Self {
         Self::conserves_by(quantity, V::eq)
     }
 
     pub fn conserves_within<V: Tolerant + 'static>(
-        quantity: Measure<S, V>,
+        quantity: Measure<V, impl Reader<S, V>>,
         tolerance: impl Fn() -> V + Copy + Send + Sync + 'static,
     ) -> Self {
         Self::conserves_by(quantity, move |old, new| old.is_within(new, &tolerance()))
     }
 
     pub(crate) fn conserves_by<V: 'static>(
-        quantity: Measure<S, V>,
+        quantity: Measure<V, impl Reader<S, V>>,
         same: impl Fn(&V, &V) -> bool + Clone + Send + Sync + 'static,
     ) -> Self {
         let quantity = quantity.maker();
@@ -61,9 +61,9 @@ impl<T: Clone + PartialOrd + std::ops::Sub<Output = T> + 'static> Tolerant for T
     }
 }
 
-impl<S: 'static, V: 'static, F: Fn(&V, &V) -> bool> Law<S> for Conserves<S, V, F> {
+impl<S: 'static, V: 'static, R: Reader<S, V>, F: Fn(&V, &V) -> bool> Law<S> for Conserves<V, R, F> {
     fn needs(&self) -> Needs {
-        Needs { waits: true, ..Needs::default() }
+        Needs { waits: true, carries_over: Measure::<V, R>::CARRIES_OVER, ..Needs::default() }
     }
 
     fn start(&mut self, _: &mut Case<S>) -> Verdict {
@@ -71,11 +71,11 @@ impl<S: 'static, V: 'static, F: Fn(&V, &V) -> bool> Law<S> for Conserves<S, V, F
         Ok(())
     }
 
-    fn before(&mut self, case: &mut Case<S>) -> Verdict {
+    fn before(&mut self, case: &mut Case<S>) {
         self.quantity.hold(case);
-        Ok(())
     }
 
+    #[inline]
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let (old, new) = self.quantity.both(case)?;
         if !(self.same)(&old, new) {

@@ -40,7 +40,13 @@ impl<S: 'static> Declaration<S> {
 
 impl<S> Law<S> for Invariant<S> {
     fn needs(&self) -> Needs {
-        Needs { judges_states: true, waits: true, every_constructor: self.needs_every_constructor, ..Needs::default() }
+        Needs {
+            judges_states: true,
+            waits: true,
+            carries_over: true,
+            every_constructor: self.needs_every_constructor,
+            ..Needs::default()
+        }
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {
@@ -51,6 +57,7 @@ impl<S> Law<S> for Invariant<S> {
         self.after(case)
     }
 
+    #[inline]
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         self.checks += 1;
         self.was_at_risk |= case.step.changed;

@@ -6,21 +6,30 @@ use crate::trial::{Failure, Verdict};
 use std::any::Any;
 use std::sync::Arc;
 
-type Reader<S, V> = Arc<dyn Fn(&S, &dyn Any) -> V + Send + Sync>;
+/// Reads a value from a state and the arguments of the judged call.
+pub trait Reader<S, V>: Fn(&S, &dyn Any) -> V + Send + Sync + 'static {}
+
+impl<S, V, R: Fn(&S, &dyn Any) -> V + Send + Sync + 'static> Reader<S, V> for R {}
 
 /// An expression over the state, with the words that it was written in.
-pub struct Measure<S, V> {
+pub struct Measure<V, R> {
     pub(crate) text: &'static str,
     pub traits: Traits<V>,
-    read: Reader<S, V>,
-    /// What it last read, at which length of the history, and how that value looked then.
+    read: Arc<R>,
+    /// What it last read, the `since` of a step that may take that over, and how that value looked then.
     held: Option<V>,
     held_at: usize,
     held_text: Option<String>,
 }
 
-impl<S: 'static, V: 'static> Measure<S, V> {
-    pub fn new(text: &'static str, read: impl Fn(&S, &dyn Any) -> V + Send + Sync + 'static) -> Self {
+impl<V: 'static, R: Send + Sync + 'static> Measure<V, R> {
+    /// Whether the value read after a call is, with no more ado, the one before the next.
+    pub(super) const CARRIES_OVER: bool = !std::mem::needs_drop::<V>();
+
+    pub fn new<S>(text: &'static str, read: R) -> Self
+    where
+        R: Fn(&S, &dyn Any) -> V,
+    {
         Self { text, traits: Traits::NONE, read: Arc::new(read), held: None, held_at: 0, held_text: None }
     }
 
@@ -28,15 +37,19 @@ impl<S: 'static, V: 'static> Measure<S, V> {
         crate::support::Tag::new()
     }
 
-    pub fn lens(self) -> Arc<dyn crate::machine::Lens<S>> {
+    pub fn lens<S>(self) -> Arc<dyn crate::machine::Lens<S>>
+    where
+        R: Reader<S, V>,
+    {
         let read = self.read;
         Arc::new(Part(move |state: &S, arguments: &dyn Any| read(state, arguments), Whole(self.traits)))
     }
 
     /// The lens of a part, which is of no use unless it can be compared.
-    pub fn comparing_lens(self) -> Arc<dyn crate::machine::Lens<S>>
+    pub fn comparing_lens<S>(self) -> Arc<dyn crate::machine::Lens<S>>
     where
         V: PartialEq,
+        R: Reader<S, V>,
     {
         self.lens()
     }
@@ -54,7 +67,10 @@ impl<S: 'static, V: 'static> Measure<S, V> {
 
     /// Reads the value before a step, unless it is still known from after the last one.
     #[inline(always)]
-    pub(super) fn hold(&mut self, case: &Case<S>) {
+    pub(super) fn hold<S>(&mut self, case: &Case<S>)
+    where
+        R: Reader<S, V>,
+    {
         if self.held_at != case.step.since || case.spare.is_some() {
             self.held = Some((self.read)(case.state(), case.arguments()));
         }
@@ -70,7 +86,10 @@ impl<S: 'static, V: 'static> Measure<S, V> {
 
     /// Reads the value after the step, and gives the one before it and that.
     #[inline(always)]
-    pub(super) fn both(&mut self, case: &mut Case<S>) -> Verdict<(V, &V)> {
+    pub(super) fn both<S>(&mut self, case: &mut Case<S>) -> Verdict<(V, &V)>
+    where
+        R: Reader<S, V>,
+    {
         let Some(mut old) = self.held.take() else { unreachable!("`hold` comes before `both`") };
         if const { std::mem::needs_drop::<V>() } {
             if case.snapshots.shares() {
@@ -80,13 +99,13 @@ impl<S: 'static, V: 'static> Measure<S, V> {
                 case.snapshots.verify(&self.held_text, || self.text_of(&old))?;
             }
         }
-        self.held_at = case.history.len();
+        self.held_at = case.step.since + 1;
         Ok((old, self.held.insert((self.read)(case.state(), case.arguments()))))
     }
 
     /// The failure of a value that should have stayed `old`.
     #[cold]
-    pub(super) fn moved(&self, case: &Case<S>, old: V) -> Verdict {
+    pub(super) fn moved<S>(&self, case: &Case<S>, old: V) -> Verdict {
         Failure::of_law(case.words(|| self.movement(&old))).raise()
     }
 

@@ -15,11 +15,11 @@ pub(crate) mod reorder;
 mod scope;
 pub(crate) mod transitions;
 
-pub use measure::Measure;
+pub use measure::{Measure, Reader};
 pub(crate) use scope::Reach;
 pub use scope::Scope;
 
-use crate::machine::{Answer, Case, Lens, Plan};
+use crate::machine::{Answer, Case, Lens, Plan, Sprint};
 use crate::session::About;
 use crate::trial::{Failure, Vacancy, Verdict};
 use axis::Axis;
@@ -51,6 +51,8 @@ pub(crate) struct Needs {
     pub experiments: bool,
     /// Each judged call comes with a wait to repeat it after.
     pub delay: bool,
+    /// Right after a judged call, [`Law::before`] has nothing to do.
+    pub carries_over: bool,
 }
 
 pub(crate) trait Law<S> {
@@ -62,9 +64,7 @@ pub(crate) trait Law<S> {
     }
 
     /// A judged step is about to be taken.
-    fn before(&mut self, _case: &mut Case<S>) -> Verdict {
-        Ok(())
-    }
+    fn before(&mut self, _case: &mut Case<S>) {}
 
     /// Waits that would end at a moment of interest.
     fn aims(&self, _now: Duration) -> Vec<Duration> {
@@ -81,6 +81,11 @@ pub(crate) trait Law<S> {
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict;
+
+    /// No law overrides this. It is here so that the loop is compiled for each law, with the law's check inside it.
+    fn sprint(&mut self, case: &mut Case<S>, sprint: Sprint<'_, S>) -> Verdict<bool> {
+        sprint.run(self, case)
+    }
 
     /// The last step has been taken.
     fn finish(&mut self, _case: &mut Case<S>) -> Verdict {

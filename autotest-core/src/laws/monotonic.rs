@@ -1,6 +1,6 @@
 //! A value that only ever moves one way, as a whole or for each key.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Refusals, axis, unexcused, unless_exercised};
+use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Reader, Refusals, axis, unexcused, unless_exercised};
 use crate::debug_text;
 use crate::machine::Case;
 use crate::trial::{Failure, Vacancy, Verdict};
@@ -34,8 +34,8 @@ enum Movement {
 /// The error may have words for how it moved the wrong way.
 type Judge<V> = fn(&V, &V, Ordering) -> Result<Movement, Option<String>>;
 
-struct Monotonic<S, V> {
-    value: Measure<S, V>,
+struct Monotonic<V, R> {
+    value: Measure<V, R>,
     judge: Judge<V>,
     forward: Ordering,
     strict: bool,
@@ -44,11 +44,14 @@ struct Monotonic<S, V> {
 }
 
 impl<S: 'static> Declaration<S> {
-    pub fn monotonic<V: PartialOrd + 'static>(value: Measure<S, V>, direction: Arc<Direction>) -> Self {
+    pub fn monotonic<V: PartialOrd + 'static>(value: Measure<V, impl Reader<S, V>>, direction: Arc<Direction>) -> Self {
         Self::monotonic_by(value, direction, |old, new, forward| advances(old, new, forward).ok_or(None))
     }
 
-    pub fn monotonic_per_key<K, V>(pairs: Measure<S, Vec<(K, V)>>, direction: Arc<Direction>) -> Self
+    pub fn monotonic_per_key<K, V>(
+        pairs: Measure<Vec<(K, V)>, impl Reader<S, Vec<(K, V)>>>,
+        direction: Arc<Direction>,
+    ) -> Self
     where
         K: PartialEq + Debug + 'static,
         V: PartialOrd + Debug + 'static,
@@ -56,7 +59,11 @@ impl<S: 'static> Declaration<S> {
         Self::monotonic_by(pairs, direction, |old, new, forward| per_key(old, new, forward))
     }
 
-    fn monotonic_by<V: 'static>(value: Measure<S, V>, direction: Arc<Direction>, judge: Judge<V>) -> Self {
+    fn monotonic_by<V: 'static>(
+        value: Measure<V, impl Reader<S, V>>,
+        direction: Arc<Direction>,
+        judge: Judge<V>,
+    ) -> Self {
         let value = value.maker();
         Self::new(&axis::MONOTONICITY, move |_| {
             let forward = if direction.decreasing.load(Relaxed) { Ordering::Less } else { Ordering::Greater };
@@ -95,9 +102,9 @@ fn per_key<K: PartialEq + Debug, V: PartialOrd + Debug>(
     Ok(moved)
 }
 
-impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
+impl<S: 'static, V: 'static, R: Reader<S, V>> Law<S> for Monotonic<V, R> {
     fn needs(&self) -> Needs {
-        Needs { waits: true, refusals: self.strict, ..Needs::default() }
+        Needs { waits: true, carries_over: Measure::<V, R>::CARRIES_OVER, refusals: self.strict, ..Needs::default() }
     }
 
     fn start(&mut self, _: &mut Case<S>) -> Verdict {
@@ -106,11 +113,11 @@ impl<S: 'static, V: 'static> Law<S> for Monotonic<S, V> {
         Ok(())
     }
 
-    fn before(&mut self, case: &mut Case<S>) -> Verdict {
+    fn before(&mut self, case: &mut Case<S>) {
         self.value.hold(case);
-        Ok(())
     }
 
+    #[inline]
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         let must_move = self.strict && !case.step.is_wait && !self.refusals.excuses(case);
         let (old, new) = self.value.both(case)?;

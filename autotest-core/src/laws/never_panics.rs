@@ -19,7 +19,7 @@ impl<S: 'static> Declaration<S> {
 
 impl<S> Law<S> for NeverPanics {
     fn needs(&self) -> Needs {
-        Needs { waits: true, ..Needs::default() }
+        Needs { waits: true, carries_over: true, ..Needs::default() }
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {

@@ -81,9 +81,8 @@ impl<S> Law<S> for Transitions<S> {
         Needs { waits: true, ..Needs::default() }
     }
 
-    fn before(&mut self, case: &mut Case<S>) -> Verdict {
+    fn before(&mut self, case: &mut Case<S>) {
         self.old = Some((self.read)(case.state(), case.arguments(), case.line.is_some()));
-        Ok(())
     }
 
     fn after(&mut self, case: &mut Case<S>) -> Verdict {

@@ -3,7 +3,7 @@
 use super::{Answer, Arguments, Audit, Lens, Operation, Plan, World};
 use crate::debug_text;
 use crate::laws::Predicate;
-use crate::trial::{Phase, Verdict};
+use crate::trial::{Phase, Stop, Verdict};
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub(crate) struct Step {
     pub answer: Answer,
     /// It was watched, and seen to change the state.
     pub changed: bool,
-    /// The length of the history before it.
+    /// The length of the history before it, or what that would be in a sprint.
     pub since: usize,
     /// How long a law that repeats the call should wait first.
     pub delay: Duration,
@@ -78,6 +78,8 @@ pub struct Case<S: 'static> {
     pub(crate) lens: Arc<dyn Lens<S>>,
     pub(crate) world: World<S>,
     pub(crate) history: Vec<Past>,
+    /// False in a sprint. A law that then needs the history has the case start again.
+    pub(super) has_history: bool,
     pub(crate) step: Step,
     /// For clones of the state, and for the values that laws compute from it. Either may share when the other does not.
     pub(crate) clones: Audit,
@@ -110,6 +112,7 @@ impl<S> Case<S> {
             plan,
             world,
             history: Vec::new(),
+            has_history: true,
             step: Step::NONE,
             clones: Audit::default(),
             snapshots: Audit::default(),
@@ -202,6 +205,10 @@ impl<S> Case<S> {
         self.clones.verify(noted, || self.describe(state))
     }
 
+    fn past(&self) -> Verdict<&[Past]> {
+        if self.has_history { Ok(&self.history) } else { Err(Box::new(Stop::Again)) }
+    }
+
     /// Keeps a clone of the state before the call at `position`, and of no more than `depth` such states.
     pub(super) fn checkpoint(&mut self, position: usize, depth: usize) {
         let Some(clone) = self.cloner() else { return };
@@ -227,7 +234,7 @@ impl<S> Case<S> {
             Some(trailing) => trailing,
             None => (self.world.sibling()?, 0),
         };
-        world.relive(&self.history[seen..self.step.since], &self.world.context.source.tape)?;
+        world.relive(&self.past()?[seen..self.step.since], &self.world.context.source.tape)?;
         self.trailing = Some((world, self.step.since));
         Ok(())
     }
@@ -250,7 +257,7 @@ impl<S> Case<S> {
     /// A world of its own, made by going through the first `length` entries of the history again.
     pub(crate) fn rebuilt(&self, length: usize) -> Verdict<World<S>> {
         let mut world = self.world.sibling()?;
-        world.relive(&self.history[..length], &self.world.context.source.tape)?;
+        world.relive(&self.past()?[..length], &self.world.context.source.tape)?;
         Ok(world)
     }
 

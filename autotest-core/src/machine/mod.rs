@@ -19,5 +19,5 @@ pub(crate) use lens::{Part, Whole};
 pub(crate) use operation::Arguments;
 pub use operation::{Answer, Context, Operation, Role};
 pub use plan::{Event, Events, Plan, Settings};
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Runner, Sprint};
 pub(crate) use world::World;

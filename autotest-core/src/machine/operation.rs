@@ -1,11 +1,9 @@
 //! One constructor, method or clock, with its types erased.
 
-use super::Case;
 use crate::Source;
-use crate::laws::Law;
 use crate::runtime::{self, Runtime};
 use crate::source::{Constants, Skip};
-use crate::trial::{Phase, Verdict};
+use crate::trial::Phase;
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -73,8 +71,8 @@ pub(crate) trait Body<S>: Send + Sync {
     fn allows(&self, state: Option<&S>, arguments: &dyn Any) -> bool;
     /// Leaves the slot empty if the call consumed the state and gave none back.
     fn perform(&self, slot: &mut Option<S>, arguments: &mut dyn Any, context: &mut Context) -> Answer;
-    /// Draws the call that is open `at`, shows it to the law if it is judged, and performs it, all in one go.
-    fn call(&self, case: &mut Case<S>, law: &mut dyn Law<S>, at: usize) -> Verdict<Option<Answer>>;
+    /// Draws the arguments and, if they are allowed, performs the call.
+    fn call(&self, slot: &mut Option<S>, context: &mut Context, phase: &mut Phase) -> Option<Answer>;
 }
 
 struct Typed<A, D, R, P> {
@@ -117,20 +115,14 @@ where
         (self.perform)(slot, arguments, context)
     }
 
-    fn call(&self, case: &mut Case<S>, law: &mut dyn Law<S>, at: usize) -> Verdict<Option<Answer>> {
-        let (state, source) = (case.world.state.as_ref(), &mut case.world.context.source);
-        let Some(arguments) = (self.draw)(state, source) else { return Ok(None) };
-        if !(self.requires)(state, &arguments) {
-            source.skip = Skip::Requires;
-            return Ok(None);
+    fn call(&self, slot: &mut Option<S>, context: &mut Context, phase: &mut Phase) -> Option<Answer> {
+        let arguments = (self.draw)(slot.as_ref(), &mut context.source)?;
+        if !(self.requires)(slot.as_ref(), &arguments) {
+            context.source.skip = Skip::Requires;
+            return None;
         }
-        source.close_free_call(at);
-        if case.step.judged {
-            case.phase = Phase::Law;
-            law.before(case)?;
-        }
-        case.phase = Phase::Call;
-        Ok(Some((self.perform)(&mut case.world.state, arguments, &mut case.world.context)))
+        *phase = Phase::Call;
+        Some((self.perform)(slot, arguments, context))
     }
 }
 

@@ -8,10 +8,11 @@ use std::fmt::Write;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Count {
-    pub ran: u64,
-    pub refused: u64,
-    /// How many of the refusals were a `None` that nobody watched, and so may have come with a change.
-    pub unsure: u64,
+    /// How many calls came back with each [`Answer`].
+    pub answers: [u64; 4],
+    /// A `None` that nobody watched may have come with a change, and one that did is no refusal.
+    watched_nones: u64,
+    accepted_nones: u64,
     pub watched: u64,
     pub changed: u64,
     /// It has been seen to return something other than an `Option`.
@@ -22,9 +23,22 @@ pub(super) struct Count {
 impl Count {
     #[inline(always)]
     pub(super) fn add_call(&mut self, step: &Step, watched: bool) {
-        self.ran += 1;
-        self.refused += step.is_refused() as u64;
-        self.unsure += (!watched && matches!(step.answer, Answer::None)) as u64;
+        self.answers[step.answer as usize] += 1;
+        if watched {
+            let is_none = matches!(step.answer, Answer::None);
+            self.watched += 1;
+            self.changed += step.changed as u64;
+            self.watched_nones += is_none as u64;
+            self.accepted_nones += (is_none & step.changed) as u64;
+        }
+    }
+
+    fn ran(&self) -> u64 {
+        self.answers.iter().sum()
+    }
+
+    fn refused(&self) -> u64 {
+        self.answers[Answer::Err as usize] + self.answers[Answer::None as usize] - self.accepted_nones
     }
 }
 
@@ -76,12 +90,12 @@ impl Tally {
 
     /// Why no case got as far as a start value.
     pub(super) fn start_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
-        if self.starts.iter().any(|count| count.ran > count.refused) {
+        if self.starts.iter().any(|count| count.ran() > count.refused()) {
             return None;
         }
         let skipped = plan.starts.iter().zip(&self.starts).find_map(|(start, count)| Some((start, count.last_skip?)));
         Some(match skipped {
-            Some((start, skip)) if self.starts.iter().all(|count| count.ran == 0) => skip.vacancy(&start.name),
+            Some((start, skip)) if self.starts.iter().all(|count| count.ran() == 0) => skip.vacancy(&start.name),
             _ => Vacancy {
                 because: "no case had a start: every constructor refused, and every generated value broke an invariant"
                     .to_owned(),
@@ -94,7 +108,8 @@ impl Tally {
     /// Why some constructor does not count as tried.
     pub(super) fn constructor_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
         let mut starts = plan.starts.iter().zip(&self.starts);
-        let name = &starts.find(|(start, count)| start.role == Role::Constructor && count.ran == count.refused)?.0.name;
+        let name =
+            &starts.find(|(start, count)| start.role == Role::Constructor && count.ran() == count.refused())?.0.name;
         Some(Vacancy {
             because: format!("`{name}` never gave a value: it refused every input, or nothing makes its arguments"),
             next: "Aim its arguments with `#[with(…)]`, or leave it out with `#[autotest(skip)]`.".to_owned(),
@@ -109,11 +124,11 @@ impl Tally {
     /// Why the operation at `index` does not count as tried.
     pub(super) fn operation_gap(&self, index: usize, name: &str, must_accept: bool) -> Option<Vacancy> {
         let count = &self.operations[index];
-        if count.ran == 0 {
+        if count.ran() == 0 {
             return Some(count.last_skip.unwrap_or(Skip::Because("no case got that far")).vacancy(name));
         }
-        (must_accept && count.ran == count.refused).then(|| Vacancy {
-            because: format!("`{name}` was refused all {} times that it was called", count.ran),
+        (must_accept && count.ran() == count.refused()).then(|| Vacancy {
+            because: format!("`{name}` was refused all {} times that it was called", count.ran()),
             next: format!(
                 "Aim its arguments with `#[with(…)]`, add a start or an operation after which it is accepted, or write `except({name})`."
             ),
@@ -124,10 +139,11 @@ impl Tally {
         let mut table = String::new();
         let width = plan.operations.iter().map(|operation| operation.name.len()).max().unwrap_or(0);
         for (operation, count) in plan.operations.iter().zip(&self.operations) {
-            let Count { ran, refused, unsure, watched, changed, .. } = count;
-            let refused = if *unsure > 0 { format!("{} to {refused}", refused - unsure) } else { refused.to_string() };
+            let (ran, refused, Count { watched, changed, .. }) = (count.ran(), count.refused(), count);
+            let unsure = count.answers[Answer::None as usize] - count.watched_nones;
+            let refused = if unsure > 0 { format!("{} to {refused}", refused - unsure) } else { refused.to_string() };
             let name = &operation.name;
-            let _ = match count.last_skip.filter(|_| *ran == 0) {
+            let _ = match count.last_skip.filter(|_| ran == 0) {
                 Some(skip) => write!(table, "\n  {}", skip.vacancy(name).because),
                 None => write!(
                     table,
@@ -137,8 +153,10 @@ impl Tally {
         }
         for (start, count) in plan.starts.iter().zip(&self.starts) {
             let gap = match count.last_skip {
-                Some(skip) if count.ran == 0 => skip.vacancy(&start.name).because,
-                _ if count.ran > 0 && count.ran == count.refused => format!("`{}` never gave a value", start.name),
+                Some(skip) if count.ran() == 0 => skip.vacancy(&start.name).because,
+                _ if count.ran() > 0 && count.ran() == count.refused() => {
+                    format!("`{}` never gave a value", start.name)
+                }
                 _ => continue,
             };
             let _ = write!(table, "\n  {gap}");

@@ -24,6 +24,8 @@ pub(super) struct Watch {
     /// The text of the present state, if `is_current`.
     pub text: String,
     pub is_current: bool,
+    /// The text before the latest call.
+    earlier: String,
     snapshot: Option<Box<dyn Any>>,
     care: Care,
     bytes_in_case: usize,
@@ -35,7 +37,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn read<S>(&mut self, case: &Case<S>) {
         if !self.is_current {
-            self.text = debug_text::written(&|out| case.lens.write(case.state(), &(), out));
+            debug_text::rewrite(&mut self.text, &|out| case.lens.write(case.state(), &(), out));
             self.is_current = true;
             self.bytes_in_case += self.text.len();
         }
@@ -58,12 +60,15 @@ impl Watch {
 
     /// Whether the state has changed since [`Self::before`].
     pub(super) fn after<S>(&mut self, case: &mut Case<S>) -> Verdict<bool> {
-        let earlier = std::mem::take(&mut self.text);
+        std::mem::swap(&mut self.text, &mut self.earlier);
         self.is_current = false;
         self.read(case);
         // A hash table that was merely rebuilt shows the same entries in another order.
-        let text_changed =
-            if self.care.compares { !debug_text::is_same(&self.text, &earlier) } else { self.text != earlier };
+        let text_changed = if self.care.compares {
+            !debug_text::is_same(&self.text, &self.earlier)
+        } else {
+            self.text != self.earlier
+        };
         let Some(old) = self.snapshot.take().filter(|old| case.lens.equals_itself(&**old)) else {
             return Ok(text_changed);
         };

@@ -1,12 +1,13 @@
 //! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
 
 mod novelty;
+mod scan;
 mod sight;
 
 pub(crate) use novelty::Novelty;
 pub(crate) use sight::{constants_in, look_at};
 
-use crate::source::{Dice, Mode};
+use crate::source::{Dice, Mode, scale};
 use crate::trial::Script;
 
 pub(crate) struct Search {
@@ -43,7 +44,7 @@ impl Search {
         let longest = if is_early { self.steps.min(1 + self.made as usize) } else { self.steps };
         let word = self.dice.word();
         // Watching teaches less and less, so it thins out from one case in 8 to one in 512.
-        let watch_one_in = (self.made / 32).clamp(8, 512);
+        let watch_one_in = (self.made / 32).clamp(8, 512) as usize;
         Script {
             seed: self.dice.word(),
             mode: Mode::Search,
@@ -53,15 +54,15 @@ impl Search {
             size: if is_early { 2 + self.made as u32 / 3 } else { u32::MAX },
             extremes: self.extremes && self.made > self.ramp / 4,
             watched: careful
-                || (self.novelty.affords_watching(self.made)
-                    && (self.made <= 12 || (word >> 8).is_multiple_of(watch_one_in))),
+                || (self.novelty.affords_watching(self.made) && (self.made <= 12 || scale(word, watch_one_in) == 0)),
             careful,
         }
     }
 
     /// A short case that goes on from a rare state. There are many of them while they keep finding new states.
     fn guided(&mut self, careful: bool) -> Option<Script> {
-        let share = if self.novelty.is_paying() { 800 } else { (32_768 / (self.made + 1)).clamp(1, 64) as usize };
+        let share =
+            if self.novelty.is_paying() { 800 } else { (32_768 / self.made.clamp(512, 32_768) as u32) as usize };
         if self.made <= self.ramp || self.dice.below(1024) >= share || !self.novelty.affords_watching(self.made) {
             return None;
         }

@@ -51,7 +51,8 @@ pub(crate) struct Novelty {
     prefixes: Vec<Prefix>,
     is_paying: bool,
     bytes_read: u64,
-    /// The best find of the state being looked at.
+    /// Of the state being looked at: how many calls led to it, and its best find.
+    calls: usize,
     found: Option<usize>,
     is_discovery: bool,
     /// The running case: its number, and the feature of the prefix that it extends.
@@ -76,16 +77,20 @@ impl Novelty {
         self.path.clear();
     }
 
-    pub(super) fn begin_state(&mut self, bytes: usize) {
-        self.features.resize(FEATURES, Feature::default());
+    /// A state with a text of so many `bytes` has been reached, after so many `calls`.
+    pub(super) fn begin_state(&mut self, bytes: usize, calls: usize) {
+        if self.features.is_empty() {
+            self.features.resize(FEATURES + PROBES, Feature::default());
+        }
         self.bytes_read += bytes as u64;
+        self.calls = calls;
     }
 
     /// Where a feature is kept. In a crowded table it may have to share.
     #[inline(always)]
     fn slot(&mut self, place: u64, what: u64) -> usize {
-        let (hash, features) = (combine(combine(place, 0), what), &mut *self.features);
-        let (mut index, tag) = (hash as usize % (FEATURES - PROBES), (hash >> 32) as u32 | 1);
+        let (hash, features) = (combine(place.wrapping_mul(0xd6e8_feb8_6659_fd93), what), &mut *self.features);
+        let (mut index, tag) = (hash as usize % FEATURES, (hash >> 32) as u32 | 1);
         let last = index + PROBES - 1;
         while features[index].tag != tag && index < last {
             if features[index].tag == 0 {
@@ -99,19 +104,19 @@ impl Novelty {
 
     /// The state has `number` at `place`. Each small value of a stage or a count is a feature, and of an amount only zero.
     #[inline(always)]
-    pub(super) fn note_number(&mut self, place: u64, number: i128, calls: usize) {
+    pub(super) fn note_number(&mut self, place: u64, number: i128) {
         let (size, slot) = (number.unsigned_abs(), self.slot(place, u64::MAX));
         let place_feature = &mut self.features[slot];
         place_feature.is_amount |= size > 255;
         let bucket =
             if place_feature.is_amount { (size > 0) as u64 + (size >> 31 > 0) as u64 } else { bucket(size, 24) };
-        self.note(place, bucket << 1 | (number < 0) as u64, calls);
+        self.note(place, bucket << 1 | (number < 0) as u64);
     }
 
-    /// The state has the feature `what` at `place`, after so many calls.
+    /// The state has the feature `what` at `place`.
     #[inline(always)]
-    pub(super) fn note(&mut self, place: u64, what: u64, calls: usize) {
-        let index = self.slot(place, what);
+    pub(super) fn note(&mut self, place: u64, what: u64) {
+        let (index, calls) = (self.slot(place, what), self.calls);
         let feature = &mut self.features[index];
         // Of several finds the one with the least index is kept, as a hash table shows them in no fixed order.
         if !feature.is_seen {
@@ -130,7 +135,8 @@ impl Novelty {
     }
 
     /// Keeps `tape`, less its detours, if the state that it led to was worth it. `state` is a hash of that.
-    pub(super) fn end_state(&mut self, tape: &[Choice], calls: usize, state: u64) {
+    pub(super) fn end_state(&mut self, tape: &[Choice], state: u64) {
+        let calls = self.calls;
         // The calls of a prefix are not watched again.
         if self.path.is_empty() {
             self.path.extend((0..calls).map(|call| (call, 0)));

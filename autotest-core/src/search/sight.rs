@@ -1,112 +1,31 @@
 //! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
 
 use super::novelty::{Novelty, bucket};
+use super::scan::{Bracket, Listener, scan};
 use crate::hash::combine;
 use crate::source::{Constants, Source};
 
-const MOST_BYTES: usize = 4096;
 const MOST_DEPTH: usize = 8;
-
-enum Token<'a> {
-    Integer(i128),
-    Float(f64),
-    /// Between quotes, with its escapes.
-    Quoted(&'a str),
-    /// The hash of a field's name, and of any other word.
-    Field(u64),
-    Word(u64),
-    Open {
-        is_collection: bool,
-        is_table: bool,
-    },
-    Comma,
-    Close,
-}
-
-/// Says whether the text has a set or a map in it.
-#[inline(always)]
-fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> bool {
-    let (bytes, mut has_table) = (text.as_bytes(), false);
-    let (mut at, end) = (0, bytes.len().min(MOST_BYTES));
-    while at < end {
-        let (start, byte) = (at, bytes[at]);
-        at += 1;
-        match byte {
-            b' ' => {}
-            b'0'..=b'9' => {
-                let mut value = (byte - b'0') as i128;
-                while at < end && bytes[at].is_ascii_digit() {
-                    value = if at - start < 37 { value * 10 + (bytes[at] - b'0') as i128 } else { value };
-                    at += 1;
-                }
-                let is_negative = start > 0 && bytes[start - 1] == b'-';
-                emit(Token::Integer(if is_negative { -value } else { value }));
-                if at + 1 < end && bytes[at] == b'.' && bytes[at + 1].is_ascii_digit() {
-                    at += 1 + bytes[at + 1..end]
-                        .iter()
-                        .take_while(|byte| matches!(byte, b'0'..=b'9' | b'e' | b'-'))
-                        .count();
-                    text[start - usize::from(is_negative)..at]
-                        .parse()
-                        .into_iter()
-                        .for_each(|float| emit(Token::Float(float)));
-                }
-            }
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                let mut hash = byte as u64;
-                while at < end && matches!(bytes[at], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
-                    hash = hash.rotate_left(5) ^ bytes[at] as u64;
-                    at += 1;
-                }
-                emit(if at < end && bytes[at] == b':' { Token::Field(hash) } else { Token::Word(hash) });
-            }
-            b'"' | b'\'' => {
-                while at < end && bytes[at] != byte {
-                    at += 1 + (bytes[at] == b'\\') as usize;
-                }
-                if at < end {
-                    emit(Token::Quoted(&text[start + 1..at]));
-                }
-                at += 1;
-            }
-            b'(' | b'[' => emit(Token::Open { is_collection: byte == b'[', is_table: false }),
-            b'{' => {
-                let is_collection = at < end && bytes[at] != b' ';
-                if is_collection && end < bytes.len() {
-                    // Which of its entries fit would differ from run to run.
-                    break;
-                }
-                has_table |= is_collection;
-                emit(Token::Open { is_collection, is_table: is_collection });
-            }
-            b')' | b']' | b'}' => emit(Token::Close),
-            b',' => emit(Token::Comma),
-            _ => {}
-        }
-    }
-    has_table
-}
-
-/// An open bracket.
-#[derive(Clone, Copy, Default)]
-struct Level {
-    /// Hashes of where the bracket is, and of where its current entry is.
-    place: u64,
-    entry: u64,
-    entries: i128,
-    is_collection: bool,
-    in_collection: bool,
-    in_table: bool,
-}
 
 /// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
 ///
 /// What `source` learns must not depend on `novelty`: a crashed case is told by running its script without one.
-pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, novelty: Option<&mut Novelty>) {
+pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) {
     source.seen_numbers.clear();
     source.seen_floats.clear();
     source.seen_strings.clear();
-    let has_table = note_features(state, answer, source, novelty) | scan(result, |token| keep(token, source));
+    if let Some(novelty) = &mut novelty {
+        novelty.begin_state(state.len(), source.handles.position.0);
+    }
+    let (level, outer) = (Level::TOP, [Level::TOP; MOST_DEPTH]);
+    let mut sight = Sight { source, novelty, level, outer, depth: 0, outline: 0, fingerprint: 1, position: 0 };
+    let mut has_table = scan(state, &mut sight);
+    if let Some(novelty) = sight.novelty {
+        novelty.note(3, sight.outline);
+        novelty.note(4, answer);
+        novelty.end_state(&sight.source.tape, sight.fingerprint);
+    }
+    has_table |= !result.is_empty() && scan(result, source);
     // A hash table shows its entries in another order in each run, and a seed must still fix the run.
     if has_table {
         sample(&mut source.seen_numbers, source.dice.word());
@@ -135,98 +54,169 @@ fn sample(numbers: &mut Vec<i128>, salt: u64) {
     }
 }
 
-/// Keeps the values of `state` too, and says whether it has a set or a map.
-fn note_features(state: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) -> bool {
-    let calls = source.handles.position.0;
-    if let Some(novelty) = &mut novelty {
-        novelty.begin_state(state.len());
-    }
-    // `outline` sums up the state as a whole: its flags and variants, and what is zero or empty.
-    let (mut levels, mut depth, mut outline) = ([Level::default(); MOST_DEPTH], 0, 0);
-    let (mut fingerprint, mut position) = (1_u64, 0);
-    let has_table = scan(state, |token| {
-        let level = &mut levels[if depth < MOST_DEPTH { depth } else { MOST_DEPTH - 1 }];
-        if level.entries == 0 && !matches!(token, Token::Close) {
-            level.entries = 1;
-        }
-        let value = match token {
-            Token::Integer(number) => number as u64,
-            Token::Word(word) => word,
-            Token::Quoted(text) => crate::hash::of_bytes(text.as_bytes()),
-            Token::Float(float) => float.to_bits(),
-            _ => 0,
-        };
-        // A sum does not depend on the order of a table's entries.
-        position += !level.in_table as u64;
-        fingerprint = fingerprint.wrapping_add(combine(value, if level.in_table { 0 } else { position << 32 }));
-        match token {
-            Token::Field(name) => level.entry = combine(level.place, name),
-            Token::Word(word) => {
-                if let Some(novelty) = &mut novelty {
-                    novelty.note(level.entry, word, calls);
-                }
-                outline = if level.in_collection { outline } else { combine(outline, word) };
-            }
-            Token::Integer(number) if !level.in_collection => {
-                if let Some(novelty) = &mut novelty {
-                    novelty.note_number(level.entry, number, calls);
-                }
-                outline = combine(outline, (number == 0) as u64);
-            }
-            Token::Comma => {
-                level.entries += 1;
-                level.entry += !level.is_collection as u64;
-            }
-            Token::Open { is_collection, is_table } => {
-                let (place, in_collection) = (combine(level.entry, 2), is_collection || level.in_collection);
-                let in_table = is_table || level.in_table;
-                depth += 1;
-                if depth < MOST_DEPTH {
-                    levels[depth] = Level { place, entry: place, entries: 0, is_collection, in_collection, in_table };
-                }
-            }
-            Token::Close if depth > 0 => {
-                if level.is_collection && depth < MOST_DEPTH {
-                    let (place, entries) = (level.place, level.entries);
-                    if let Some(novelty) = &mut novelty {
-                        novelty.note(place, bucket(entries as u128, 64), calls);
-                    }
-                    if !levels[depth - 1].in_collection {
-                        outline = combine(outline, entries.min(2) as u64);
-                        source.seen_numbers.push(entries);
-                    }
-                }
-                depth -= 1;
-            }
-            _ => {}
-        }
-        keep(token, source);
-    });
-    if let Some(novelty) = novelty {
-        novelty.note(3, outline, calls);
-        novelty.note(4, answer, calls);
-        novelty.end_state(&source.tape, calls, fingerprint);
-    }
-    has_table
+/// An open bracket.
+#[derive(Clone, Copy)]
+struct Level {
+    /// Hashes of where the bracket is, and of where its current entry is.
+    place: u64,
+    entry: u64,
+    commas: u16,
+    is_filled: bool,
+    is_collection: bool,
+    in_collection: bool,
+    in_table: bool,
 }
 
-#[inline(always)]
-fn keep(token: Token<'_>, source: &mut Source) {
-    match token {
-        Token::Integer(number) => source.seen_numbers.push(number),
-        Token::Float(float) if float.is_finite() => source.seen_floats.push(float),
-        Token::Quoted(text) if !text.contains('\\') => source.seen_strings.push(text.to_owned()),
-        _ => {}
+impl Level {
+    const TOP: Self = Self {
+        place: 0,
+        entry: 0,
+        commas: 0,
+        is_filled: false,
+        is_collection: false,
+        in_collection: false,
+        in_table: false,
+    };
+}
+
+/// A state being read.
+struct Sight<'a> {
+    source: &'a mut Source,
+    novelty: Option<&'a mut Novelty>,
+    level: Level,
+    /// The brackets around `level`. Those that lie deeper than these count as part of it.
+    outer: [Level; MOST_DEPTH],
+    depth: usize,
+    /// Sums up the state as a whole: its flags and variants, and what is zero or empty.
+    outline: u64,
+    /// Tells the state from all others, and how many values have gone into it.
+    fingerprint: u64,
+    position: u64,
+}
+
+impl Sight<'_> {
+    #[inline(always)]
+    fn add(&mut self, value: u64) {
+        self.level.is_filled = true;
+        // A sum does not depend on the order of a table's entries.
+        self.position += !self.level.in_table as u64;
+        let position = if self.level.in_table { 0 } else { self.position << 32 };
+        self.fingerprint = self.fingerprint.wrapping_add(combine(value, position));
+    }
+}
+
+impl Listener for Sight<'_> {
+    fn integer(&mut self, number: i128) {
+        self.add(number as u64);
+        if !self.level.in_collection {
+            if let Some(novelty) = &mut self.novelty {
+                novelty.note_number(self.level.entry, number);
+            }
+            self.outline = combine(self.outline, (number == 0) as u64);
+        }
+        self.source.seen_numbers.push(number);
+    }
+
+    fn float(&mut self, float: f64) {
+        self.add(float.to_bits());
+        Listener::float(self.source, float);
+    }
+
+    fn quoted(&mut self, text: &str) {
+        self.add(crate::hash::of_bytes(text.as_bytes()));
+        self.source.quoted(text);
+    }
+
+    fn field(&mut self, name: u64) {
+        self.level.entry = combine(self.level.place, name);
+    }
+
+    fn word(&mut self, word: u64) {
+        self.add(word);
+        if let Some(novelty) = &mut self.novelty {
+            novelty.note(self.level.entry, word);
+        }
+        if !self.level.in_collection {
+            self.outline = combine(self.outline, word);
+        }
+    }
+
+    fn open(&mut self, bracket: Bracket) {
+        self.add(0);
+        if self.depth < MOST_DEPTH {
+            let (outer, place, is_collection) =
+                (self.level, combine(self.level.entry, 2), !matches!(bracket, Bracket::Fields));
+            let (in_collection, in_table) =
+                (is_collection || outer.in_collection, matches!(bracket, Bracket::Table) || outer.in_table);
+            self.outer[self.depth] = outer;
+            self.level = Level { place, entry: place, is_collection, in_collection, in_table, ..Level::TOP };
+        }
+        self.depth += 1;
+    }
+
+    fn comma(&mut self) {
+        self.level.commas += 1;
+        self.level.entry = self.level.entry.wrapping_add(!self.level.is_collection as u64);
+    }
+
+    fn close(&mut self) {
+        self.position += !self.level.in_table as u64;
+        self.depth = match self.depth {
+            0 => return,
+            depth => depth - 1,
+        };
+        if self.depth >= MOST_DEPTH {
+            return;
+        }
+        let closed = self.level;
+        self.level = self.outer[self.depth];
+        if closed.is_collection {
+            let entries = closed.commas + closed.is_filled as u16;
+            if let Some(novelty) = &mut self.novelty {
+                novelty.note(closed.place, bucket(entries.into(), 64));
+            }
+            if !self.level.in_collection {
+                self.outline = combine(self.outline, entries.min(2).into());
+                self.source.seen_numbers.push(entries.into());
+            }
+        }
+    }
+}
+
+/// Keeps values for later arguments.
+impl Listener for Source {
+    fn integer(&mut self, number: i128) {
+        self.seen_numbers.push(number);
+    }
+
+    fn float(&mut self, float: f64) {
+        if float.is_finite() {
+            self.seen_floats.push(float);
+        }
+    }
+
+    fn quoted(&mut self, text: &str) {
+        if !text.contains('\\') {
+            self.seen_strings.push(text.to_owned());
+        }
     }
 }
 
 /// Adds the values in the text of a named constant.
 pub(crate) fn constants_in(text: &str, constants: &mut Constants) {
-    scan(text, |token| match token {
-        Token::Integer(number) => constants.add_number(number),
-        Token::Float(float) => constants.add_float(float),
-        Token::Quoted(text) => constants
-            .add_string(&text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\\\", "\\")),
-        _ => {}
-    });
+    scan(text, constants);
+}
+
+impl Listener for Constants {
+    fn integer(&mut self, number: i128) {
+        self.add_number(number);
+    }
+
+    fn float(&mut self, float: f64) {
+        self.add_float(float);
+    }
+
+    fn quoted(&mut self, text: &str) {
+        self.add_string(&text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\\\", "\\"));
+    }
 }

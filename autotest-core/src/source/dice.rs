@@ -1,20 +1,22 @@
 //! Randomness, and the leanings that one case draws its values with.
 
 use crate::trial::Script;
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-/// A seeded stream of random numbers, scaled by multiplication: cheap unoptimised, and the same on every machine.
-pub(crate) struct Dice(SplitMix64);
+/// A seeded stream of random numbers, by Wang Yi's wyrand method: a counter, multiplied by itself and folded.
+///
+/// It is written out because a call into a crate would stay a call in a debug build, and this is the hottest code there.
+pub(crate) struct Dice(u64);
 
 impl Dice {
     pub(crate) fn new(seed: u64) -> Self {
-        Self(SplitMix64::seed_from_u64(seed))
+        Self(seed)
     }
 
     #[inline(always)]
     pub(crate) fn word(&mut self) -> u64 {
-        self.0.next_u64()
+        self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
+        let product = (self.0 as u128).wrapping_mul((self.0 ^ 0x8bb8_4b93_962e_acc9) as u128);
+        product as u64 ^ (product >> 64) as u64
     }
 
     /// A number in `0..count`.
@@ -48,10 +50,10 @@ impl Dice {
     }
 }
 
-/// The high half of `word` as a number in `0..count`.
+/// The high bits of `word` as a number in `0..count`.
 #[inline(always)]
 pub(crate) fn scale(word: u64, count: usize) -> usize {
-    ((word >> 32).wrapping_mul(count as u64) >> 32) as usize
+    ((word as u128).wrapping_mul(count as u128) >> 64) as usize
 }
 
 /// How one case leans. A bug often needs many values of one sort, which an even mix would seldom give.

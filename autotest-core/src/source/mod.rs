@@ -275,19 +275,9 @@ impl Source {
         self.depth -= 1;
     }
 
-    /// Opens a call where nothing is being followed, and gives its place for [`Self::close_free_call`].
-    #[inline(always)]
-    pub(crate) fn open_free_call(&mut self, operation: usize, count: usize) -> usize {
-        let at = self.tape.len();
-        self.tape.push(Choice { len: STILL_OPEN, ..Choice::new(Kind::Call, operation as i128, 0, count as i128 - 1) });
-        self.depth = 1;
-        at
-    }
-
-    #[inline(always)]
-    pub(crate) fn close_free_call(&mut self, at: usize) {
-        let tape: &mut [Choice] = &mut self.tape;
-        tape[at].len = (tape.len() - at - 1) as u32;
+    /// From here on, values are drawn as they would be inside a call, though none is on the tape.
+    pub(crate) fn enter_unrecorded_call(&mut self) {
+        (self.depth, self.handles.position.1) = (1, usize::MAX);
     }
 
     /// Closes the containers that a panic left open.

@@ -6,7 +6,8 @@ use std::hint::select_unpredictable;
 
 /// How many of a case's numbers are kept for reuse. A power of two.
 pub(super) const REMEMBERED: usize = 64;
-const RECENT: usize = 4;
+/// How far back the pool of the case reaches, and that of the last few numbers.
+const WINDOWS: [usize; 2] = [REMEMBERED, 4];
 /// Which pool a related number comes from: the code, the state, the case, the last few numbers, the edges or the powers.
 /// There is a row for each way that the first three may be empty.
 const POOL_TURNS: [[u8; 16]; 8] = [
@@ -187,10 +188,12 @@ impl Source {
             1 => seen[scale(word, seen.len())],
             // The processor cannot guess a random branch, so each of these is looked up and one is kept.
             _ => {
-                let age = scale(word, select_unpredictable(pool == 3 && earlier > RECENT, RECENT, earlier));
-                let drawn = self.earlier_numbers[self.numbers_drawn.wrapping_sub(1 + age) % REMEMBERED];
-                let edges = if is_wide { [span.high, span.low] } else { [span.ordinary_high, span.ordinary_low] };
-                [drawn, drawn, edges[scale(word, 2)], POWERS[scale(word, POWERS.len())]][pool as usize - 2]
+                let window = WINDOWS[pool as usize & 1];
+                let age = scale(word, if window < earlier { window } else { earlier });
+                let drawn = &self.earlier_numbers[self.numbers_drawn.wrapping_sub(1 + age) % REMEMBERED];
+                let (low, high) = if is_wide { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
+                let number = *select_unpredictable(pool < 4, drawn, &POWERS[scale(word, POWERS.len())]);
+                select_unpredictable(pool == 4, select_unpredictable(word >> 63 == 0, high, low), number)
             }
         };
         let step = (word >> 12 & 31) as usize;

@@ -128,7 +128,7 @@ fn log_was_rewritten() -> Box<Stop> {
 
 impl<S> Law<S> for EventLaw<S> {
     fn needs(&self) -> Needs {
-        Needs { every_step: true, waits: true, ..Needs::default() }
+        Needs { every_step: true, waits: true, carries_over: true, ..Needs::default() }
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {

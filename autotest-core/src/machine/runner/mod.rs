@@ -4,6 +4,8 @@ mod sprint;
 mod start;
 mod step;
 
+pub(crate) use sprint::Sprint;
+
 use super::case::Step;
 use super::picker::Picker;
 use super::tally::Tally;
@@ -18,9 +20,6 @@ use crate::tape::Seal;
 use crate::trial::{Phase, Stop, Subject, Trial, Vacancy, Verdict};
 use std::sync::Arc;
 use std::time::Duration;
-
-/// After this many draws in a row that gave no call, the case is at a dead end.
-const DEAD_END: usize = 48;
 
 /// How many instants the waits of a case may visit. Beside a ticking task, only a few cases can afford to go far.
 fn patience(sampling: Option<u64>, settling: bool) -> usize {
@@ -39,9 +38,12 @@ pub(crate) struct Runner<S: 'static> {
     needs: Needs,
     reach: Reach,
     can_sprint: bool,
+    /// For each call of the latest sprint, where on the tape its arguments begin.
+    sprinted_at: Vec<usize>,
     case: Case<S>,
-    /// For each operation, a place for its arguments that is used again and again.
+    /// For each operation and each start, a place for its arguments that is used again and again.
     arguments: Vec<Arguments>,
+    start_arguments: Vec<Arguments>,
     picker: Picker,
     watch: Watch,
     tally: Tally,
@@ -64,8 +66,10 @@ impl<S> Runner<S> {
         }
         let law = (declaration.make)(&plan)?;
         let needs = law.needs();
+        let reach = declaration.scope.resolve(&plan, &needs)?;
         Ok(Self {
-            reach: declaration.scope.resolve(&plan, &needs)?,
+            picker: Picker::new(&reach.operations),
+            reach,
             can_sprint: sprint::is_possible(&plan, &declaration, &needs),
             case: Case::new(
                 plan.clone(),
@@ -73,8 +77,9 @@ impl<S> Runner<S> {
                 declaration.when.clone().filter(|_| !declaration.reads_arguments),
             ),
             arguments: plan.operations.iter().map(|operation| operation.body.no_arguments()).collect(),
+            start_arguments: plan.starts.iter().map(|start| start.body.no_arguments()).collect(),
             tally: Tally::new(&plan),
-            picker: Picker::default(),
+            sprinted_at: Vec::new(),
             watch: Watch::default(),
             made: 0,
             followed: 0,
@@ -86,8 +91,8 @@ impl<S> Runner<S> {
         })
     }
 
-    fn play(&mut self, trial: &mut Trial<'_>) -> Verdict {
-        let (plan, script, case) = (self.plan.clone(), trial.script, &mut self.case);
+    fn play(&mut self, plan: &Plan<S>, trial: &mut Trial<'_>) -> Verdict {
+        let (script, case) = (trial.script, &mut self.case);
         let is_search = script.mode == Mode::Search;
         case.world.context.source.begin(script, trial.story.is_some());
         case.clones.watched.set(script.watched);
@@ -95,39 +100,44 @@ impl<S> Runner<S> {
         (case.careful, case.verbose) = (script.careful, is_search || trial.story.is_some());
         (case.sampling, case.step, case.line) = (is_search.then_some(script.seed), Step::NONE, None);
         case.patience = patience(case.sampling, false);
+        case.has_history = true;
         case.world.boot()?;
         (self.made, self.followed) = (0, 0);
-        if !self.start(&plan, trial)? {
+        if !self.start(plan, trial)? {
             return Ok(());
         }
-        if !plan.operations.is_empty() {
-            self.picker.begin(&mut self.case.world.context.source.dice, &self.reach.operations, script.input.is_some());
+        let source = &mut self.case.world.context.source;
+        if plan.operations.is_empty() {
+            let is_stale = script.mode == Mode::Token && source.is_following();
+            return if is_stale { self.stale("names a method that is gone") } else { self.finish() };
         }
+        self.picker.begin(&mut source.dice, script.calls, script.input.is_some());
         if self.can_sprint && is_search && !script.watched && script.input.is_none() && trial.gate.is_none() {
-            self.sprint(&plan, script.calls)?;
+            self.sprint(plan)?;
             return self.finish();
         }
-        let (mut unfollowed, mut misses) = (script.calls, 0);
+        let mut picked = 0;
         loop {
-            let is_following = self.case.world.context.source.is_following();
-            if !is_following && (unfollowed == 0 || misses > DEAD_END || self.case.patience == 0) {
+            let pick = if self.case.world.context.source.is_following() { None } else { Some(picked) };
+            if pick.is_some() && (picked == script.calls || self.case.patience == 0) {
                 break;
             }
-            if plan.operations.is_empty() {
-                return if script.mode == Mode::Token {
-                    self.stale("names a method that is gone")
-                } else {
-                    self.finish()
-                };
-            }
-            if self.step(&plan, trial, is_following, misses)? {
-                misses = 0;
-                unfollowed -= !is_following as usize;
-            } else {
-                misses += 1;
+            if self.step(plan, trial, pick)? {
+                picked += pick.is_some() as usize;
+            } else if !self.missed(plan, pick)? {
+                break;
             }
         }
         self.finish()
+    }
+
+    /// Notes that the latest step gave no call, and replaces its `pick` if it had one. False at a dead end.
+    fn missed(&mut self, plan: &Plan<S>, pick: Option<usize>) -> Verdict<bool> {
+        let (source, operation) = (&mut self.case.world.context.source, self.case.step.operation);
+        self.tally.operations[operation].last_skip = Some(source.skip);
+        source.handles.check_none_lost()?;
+        let reads_state = plan.operations[operation].reads_state;
+        Ok(pick.is_none_or(|pick| self.picker.replace(&mut source.dice, pick, reads_state, source.skip)))
     }
 
     fn finish(&mut self) -> Verdict {
@@ -228,7 +238,8 @@ impl<S> Subject for Runner<S> {
     fn run(&mut self, trial: &mut Trial<'_>) -> Verdict {
         loop {
             self.pulse.reach(0);
-            let verdict = match panics::catch(|| self.play(trial)) {
+            let plan = self.plan.clone();
+            let verdict = match panics::catch(|| self.play(&plan, trial)) {
                 Ok(verdict) => verdict,
                 Err(caught) => {
                     self.case.world.context.source.close_all();
@@ -247,11 +258,15 @@ impl<S> Subject for Runner<S> {
                 self.tally.last_discard = Some(*skip);
             }
             let cleaned = self.clean_up();
+            let verdict = verdict.and(cleaned);
+            if let (Err(stop), false) = (&verdict, self.case.has_history) {
+                self.record_sprint(stop);
+            }
             match verdict {
                 Err(stop) if matches!(*stop, Stop::Again) => {
                     trial.story.iter_mut().for_each(|story| story.lines.clear())
                 }
-                _ => return verdict.and(cleaned),
+                _ => return verdict,
             }
         }
     }

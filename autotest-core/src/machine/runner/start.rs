@@ -1,7 +1,7 @@
 //! The first call of a case, which makes its value.
 
 use super::Runner;
-use crate::machine::{Past, Plan, Role};
+use crate::machine::{Answer, Past, Plan, Role};
 use crate::source::{Mode, Skip};
 use crate::tape::{Kind, Seal};
 use crate::trial::{Phase, Stop, Trial, Verdict};
@@ -19,21 +19,21 @@ impl<S> Runner<S> {
             let fallback = if was_free { source.dice.below(plan.starts.len()) } else { 0 };
             let fallback = self.reach.only_start.filter(|_| was_free).unwrap_or(fallback);
             let (frame, index) = source.open_variant(Kind::Call, plan.starts.len(), &plan.start_names, fallback);
-            let (start, mut arguments) = (&plan.starts[index], plan.starts[index].body.no_arguments());
+            let start = &plan.starts[index];
             self.case.phase = Phase::Arguments;
-            let drawn = start.body.draw(None, source, &mut *arguments, true);
+            let drawn = start.body.draw(None, source, &mut *self.start_arguments[index], true);
             if self.announce(start, frame, seal, drawn, None, trial)? {
                 self.case.phase = Phase::Call;
                 self.case.world.context.source.handles.position = (0, 0);
                 self.case.world.context.wants_text = false;
-                self.case.world.perform(start, &mut *arguments)?;
+                self.case.world.perform(start, &mut *self.start_arguments[index])?;
                 self.case.phase = Phase::Law;
                 self.case.world.state.take_if(|state| start.role == Role::Generated && !plan.is_valid(state));
-                self.tally.starts[index].ran += 1;
-                if self.case.world.state.is_some() {
+                let answer = if self.case.world.state.is_some() { Answer::Done } else { Answer::Err };
+                self.tally.starts[index].answers[answer as usize] += 1;
+                if answer == Answer::Done {
                     return self.judge_start(index, trial).map(|()| true);
                 }
-                self.tally.starts[index].refused += 1;
             } else {
                 self.tally.starts[index].last_skip = Some(self.case.world.context.source.skip);
             }

@@ -10,29 +10,20 @@ use crate::trial::{Phase, Trial, Verdict};
 use std::time::Duration;
 
 impl<S> Runner<S> {
-    /// Draws a call and, if it can be made, makes and judges it.
+    /// Draws a call and, if it can be made, makes and judges it. Without a `pick`, it follows the tape.
     #[inline(always)]
-    pub(super) fn step(
-        &mut self,
-        plan: &Plan<S>,
-        trial: &mut Trial<'_>,
-        is_following: bool,
-        misses: usize,
-    ) -> Verdict<bool> {
+    pub(super) fn step(&mut self, plan: &Plan<S>, trial: &mut Trial<'_>, pick: Option<usize>) -> Verdict<bool> {
         let _current = self.case.world.enter();
         let (case, names) = (&mut self.case, &plan.operation_names);
         let source = &mut case.world.context.source;
         source.handles.position = (self.made, self.followed);
         let (mut fallback, mut seal) = (0, Seal::NONE);
-        if is_following {
+        if let Some(pick) = pick {
+            fallback = self.picker.picks()[pick] as usize;
+            source.handles.position.1 = usize::MAX;
+        } else {
             seal = source.upcoming().map_or(seal, |call| call.seal);
             self.followed += 1;
-        } else {
-            fallback = self.picker.next(&mut source.dice, &self.reach.operations, misses);
-            source.handles.position.1 = usize::MAX;
-            if self.picker.is_hopeless(fallback) {
-                return Ok(false);
-            }
         }
         let (frame, index) = source.open_variant(Kind::Call, names.len(), names, fallback);
         let (operation, in_scope) = (&plan.operations[index], self.reach.operations[index]);
@@ -46,16 +37,12 @@ impl<S> Runner<S> {
             case.step.delay = source.optional_wait();
         }
         if !self.announce(operation, frame, seal, drawn, wait, trial)? {
-            let skip = self.case.world.context.source.skip;
-            self.tally.operations[index].last_skip = Some(skip);
-            self.case.world.context.source.handles.check_none_lost()?;
-            self.picker.missed(index, operation.reads_state, skip);
             return Ok(false);
         }
         if in_scope && self.declaration.reads_arguments {
             self.draw_spare(operation, frame.at, wait);
         }
-        self.make_and_judge(operation, frame.at, wait, is_following, trial)?;
+        self.make_and_judge(operation, frame.at, wait, pick.is_none(), trial)?;
         Ok(true)
     }
 
@@ -100,7 +87,7 @@ impl<S> Runner<S> {
             if self.needs.checkpoints > 0 || (self.needs.experiments && operation.reads_state) {
                 self.case.checkpoint(position, self.needs.checkpoints.max(1));
             }
-            self.law.before(&mut self.case)?;
+            self.law.before(&mut self.case);
         }
         // The followed part of a search's case has been looked at before, except for its last state.
         let is_fresh = !is_following || script.mutation > 0 || !self.case.world.context.source.is_following();
@@ -133,8 +120,6 @@ impl<S> Runner<S> {
         }
         let (step, count) = (&self.case.step, &mut self.tally.operations[index]);
         count.add_call(step, watched);
-        count.watched += watched as u64;
-        count.changed += step.changed as u64;
         count.is_plain = matches!(step.answer, Answer::Done | Answer::Err);
         self.case.phase = Phase::Law;
         if self.needs.judges_states && self.case.step.judged {
