@@ -26,6 +26,10 @@ pub(crate) struct Script {
     pub watched: bool,
     /// Whether a vacancy verdict still hangs on what watching sees.
     pub careful: bool,
+    /// Whether followed numbers that came from the state are read from it anew. It needs `watched`.
+    pub ties: bool,
+    /// An operation that about half of the random calls go to.
+    pub favourite: Option<u32>,
 }
 
 impl Script {
@@ -40,6 +44,8 @@ impl Script {
             extremes: true,
             watched: false,
             careful: false,
+            ties: false,
+            favourite: None,
         }
     }
 }

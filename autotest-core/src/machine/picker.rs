@@ -1,6 +1,7 @@
 //! Which operations the random calls of a case are.
 
 use crate::source::{Dice, Skip, scale};
+use crate::trial::Script;
 use std::hint::select_unpredictable;
 
 /// After this many draws in a row that gave no call, every operation is in play again,
@@ -42,13 +43,13 @@ impl Picker {
         &self.picks[..self.calls]
     }
 
-    /// Picks the `calls` of a new case.
-    pub(super) fn begin(&mut self, dice: &mut Dice, calls: usize, evenly: bool) {
+    /// Picks the random calls of a new case.
+    pub(super) fn begin(&mut self, dice: &mut Dice, script: &Script) {
         // Out of 256: the last operation is called again.
         const REPEATS: [[u8; 8]; 2] = [[0, 0, 0, 0, 0, 100, 180, 235], [0, 0, 0, 0, 0, 0, 160, 160]];
         // Some cases change their favourites, after this many calls at the most.
         const LONGEST_SPELLS: [usize; 4] = [usize::MAX, usize::MAX, 100, 36];
-        let style = dice.word() as usize;
+        let (style, calls, evenly) = (dice.word() as usize, script.calls, script.input.is_some());
         let (repeat, longest_spell) =
             (REPEATS[evenly as usize][style & 7], LONGEST_SPELLS[if evenly { 0 } else { style >> 3 & 3 }]);
         (self.calls, self.hopeless, self.gave_up, self.misses) = (calls, 0, 0, 0);
@@ -67,6 +68,9 @@ impl Picker {
                 picks[at] = pick;
                 at += 1;
             }
+        }
+        if let Some(favourite) = script.favourite {
+            self.picks[..calls].iter_mut().filter(|_| dice.chance(150)).for_each(|pick| *pick = favourite);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
 
+mod effects;
 mod novelty;
 mod scan;
 mod sight;
@@ -56,6 +57,8 @@ impl Search {
             watched: careful
                 || (self.novelty.affords_watching(self.made) && (self.made <= 12 || scale(word, watch_one_in) == 0)),
             careful,
+            ties: false,
+            favourite: None,
         }
     }
 
@@ -66,7 +69,7 @@ impl Search {
         if self.made <= self.ramp || self.dice.below(1024) >= share || !self.novelty.affords_watching(self.made) {
             return None;
         }
-        let (prefix, calls) = self.novelty.promising(self.steps)?;
+        let (prefix, calls) = self.novelty.promising(self.steps, &mut self.dice)?;
         let (longest, mutates) = (self.dice.one_of([1, 2, 2, 3, 3, 4, 6, 24]), self.dice.chance(24));
         Some(Script {
             seed: self.dice.word(),
@@ -78,6 +81,8 @@ impl Search {
             extremes: self.extremes,
             watched: true,
             careful,
+            ties: false,
+            favourite: if self.dice.chance(128) { self.novelty.effects.guarded(&mut self.dice) } else { None },
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Keeps the prefixes that reached a new kind of state, so that the search can go on from there.
 
+use super::effects::Effects;
 use crate::hash::combine;
+use crate::source::Dice;
 use crate::tape::{Choice, edit};
 use std::sync::Arc;
 
@@ -60,6 +62,7 @@ pub(crate) struct Novelty {
     parent: Option<usize>,
     /// The calls of the running case that led anywhere, each with a hash of the state that it left.
     path: Vec<(usize, u64)>,
+    pub effects: Effects,
 }
 
 impl Novelty {
@@ -175,7 +178,7 @@ impl Novelty {
     }
 
     /// The prefix whose state is rarest and least tried, among those with room for another call.
-    pub(super) fn promising(&mut self, steps: usize) -> Option<(Arc<[Choice]>, usize)> {
+    pub(super) fn promising(&mut self, steps: usize, dice: &mut Dice) -> Option<(Arc<[Choice]>, usize)> {
         let (mut best, mut least, mut index) = (None, u32::MAX, self.prefixes.len());
         while index > 0 {
             index -= 1;
@@ -187,6 +190,9 @@ impl Novelty {
         self.is_paying = least < DULL;
         let prefix = &mut self.prefixes[best?];
         prefix.tries += 1 + (prefix.calls / 12).min(8) as u32;
+        // Now and then another takes its turn, as a common state may be the only way to a rare one.
+        let other = dice.pick(&self.prefixes).filter(|other| other.calls < steps && dice.chance(32));
+        let prefix = other.unwrap_or(&self.prefixes[best?]);
         self.parent = Some(prefix.feature);
         Some((prefix.tape.clone(), prefix.calls))
     }

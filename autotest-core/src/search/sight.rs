@@ -14,6 +14,9 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
     source.seen_numbers.clear();
     source.seen_floats.clear();
     source.seen_strings.clear();
+    if let Some(ties) = &mut source.ties {
+        ties.clear();
+    }
     if let Some(novelty) = &mut novelty {
         novelty.begin_state(state.len(), source.handles.position.0);
     }
@@ -113,6 +116,9 @@ impl Listener for Sight<'_> {
                 novelty.note_number(self.level.entry, number);
             }
             self.outline = combine(self.outline, (number == 0) as u64);
+        }
+        if let Some(ties) = &mut self.source.ties {
+            ties.add(self.level.entry, number);
         }
         self.source.seen_numbers.push(number);
     }

@@ -8,6 +8,7 @@ mod relate;
 mod reshape;
 #[cfg(test)]
 mod tests;
+mod tie;
 
 use crate::source::Mode;
 use crate::tape::{Choice, children, digest, order::is_simpler};
@@ -20,7 +21,7 @@ const BUDGET: Duration = Duration::from_secs(20);
 type Pass = fn(&mut Shrinker<'_>);
 
 /// A stage runs only when those before it find nothing, so the costly ones see small cases.
-const STAGES: [&[Pass]; 4] = [
+const STAGES: [&[Pass]; 5] = [
     &[
         lower::many_at_once,
         delete::runs,
@@ -48,6 +49,7 @@ const STAGES: [&[Pass]; 4] = [
         regrow::trees,
         lower::each_thoroughly,
     ],
+    &[tie::to_state],
     &[explore::shorter_cases],
 ];
 
@@ -60,6 +62,8 @@ pub(crate) struct Shrinker<'a> {
     /// Whether a case that overflows at an extreme counts as failing.
     overflows_count: bool,
     tried: HashSet<u64>,
+    /// Whether numbers that came from the state change with it.
+    is_tying: bool,
     /// The length of the longest case around which shorter ones have been searched for in vain.
     explored: usize,
     deadline: Instant,
@@ -81,6 +85,7 @@ impl<'a> Shrinker<'a> {
             subject,
             overflows_count,
             tried,
+            is_tying: false,
             explored: 0,
             deadline,
         }
@@ -101,8 +106,7 @@ impl<'a> Shrinker<'a> {
         if self.is_out_of_budget || !self.tried.insert(key) {
             return false;
         }
-        let watched = matches!(self.failure.kind, FailureKind::Panic(_, Phase::Watch));
-        let script = Script { watched, ..Script::following(candidate, Mode::Shrink) };
+        let script = self.script(candidate);
         // What the generators make of a candidate is known before its last call, and often settles the matter.
         let (last, best, tried) = (children(candidate, None).len().saturating_sub(1), &self.best, &mut self.tried);
         let mut gate = |position: usize, tape: &[Choice], _: Option<&_>| {
@@ -110,6 +114,11 @@ impl<'a> Shrinker<'a> {
         };
         let verdict = self.subject.run(&mut Trial { gate: Some(&mut gate), ..Trial::of(&script) });
         self.consider(verdict.err())
+    }
+
+    fn script(&self, candidate: &[Choice]) -> Script {
+        let watched = self.is_tying || matches!(self.failure.kind, FailureKind::Panic(_, Phase::Watch));
+        Script { watched, ties: self.is_tying, ..Script::following(candidate, Mode::Shrink) }
     }
 
     /// Adopts the case that has just been run, if it qualifies.

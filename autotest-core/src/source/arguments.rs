@@ -42,6 +42,7 @@ impl Source {
         if self.building == 0 {
             self.value_start = at;
         }
+        self.subject = name;
         let value = draw(self);
         if let (Some(_), Some(value)) = (&self.spoken, &value) {
             self.speak(name, at, debug.map(|debug| debug_text::safely(&|out| debug(value, out), false)));

@@ -1,5 +1,6 @@
 //! The values that stand in the code under test.
 
+use super::Source;
 use std::time::Duration;
 
 /// Literals and named constants, which generators offer along with their neighbours.
@@ -10,6 +11,8 @@ pub struct Constants {
     pub(crate) strings: Vec<String>,
     pub(crate) chars: Vec<char>,
     pub(crate) durations: Vec<Duration>,
+    /// For the name of a parameter or a field, those that it is compared with.
+    pub(super) by_name: Vec<(&'static str, Constants)>,
 }
 
 /// A table longer than this is data, and would drown the thresholds.
@@ -22,6 +25,15 @@ fn add<T: PartialEq>(known: &mut Vec<T>, value: T) {
 }
 
 impl Constants {
+    /// Those that parameters and fields of this name are compared with.
+    pub fn compared_with(&mut self, name: &'static str) -> &mut Self {
+        let index = self.by_name.iter().position(|known| known.0 == name).unwrap_or_else(|| {
+            self.by_name.push((name, Self::default()));
+            self.by_name.len() - 1
+        });
+        &mut self.by_name[index].1
+    }
+
     pub(crate) fn add_number(&mut self, number: i128) {
         add(&mut self.numbers, number);
     }
@@ -52,5 +64,19 @@ impl Constants {
     pub(crate) fn add_duration(&mut self, duration: Duration) {
         add(&mut self.durations, duration);
         self.add_number(duration.as_secs().into());
+    }
+}
+
+impl Source {
+    /// One `sort` of constants for the value being drawn. By the `roll`, it may be only those that it is compared with.
+    pub(super) fn offers<T>(&self, roll: u8, sort: fn(&Constants) -> &[T]) -> &[T] {
+        let (by_name, mut at): (&[_], _) = (&self.offered.by_name, 0);
+        while roll < self.style.focus && at < by_name.len() {
+            if by_name[at].0 == self.subject && !sort(&by_name[at].1).is_empty() {
+                return sort(&by_name[at].1);
+            }
+            at += 1;
+        }
+        sort(&self.offered)
     }
 }

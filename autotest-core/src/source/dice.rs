@@ -79,6 +79,10 @@ pub(crate) struct Style {
     pub mutation: u8,
     /// Out of 256: a boolean is true.
     pub truth: u8,
+    /// Out of 256: the arguments of a call, or the fields of a value, are those of an earlier one.
+    pub echo: u8,
+    /// Out of 256: a constant is one that the code compares this very value with, if there are such.
+    pub focus: u8,
 }
 
 impl Style {
@@ -94,14 +98,20 @@ impl Style {
         tolerates_extremes: false,
         mutation: 0,
         truth: 128,
+        echo: 0,
+        focus: 0,
     };
 
-    pub(super) fn choose(dice: &mut Dice, script: &Script) -> Self {
+    pub(super) fn choose(dice: &mut Dice, script: &Script, can_focus: bool) -> Self {
+        const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
         let word = dice.word();
-        let style = Self { mutation: script.mutation, ..Self::from_word(word, script.size, script.extremes) };
+        let (mutation, echo) = (script.mutation, ECHOES[(word >> 20 & 7) as usize]);
+        let style = Self { mutation, echo, ..Self::from_word(word, script.size, script.extremes) };
         match word >> 16 & 15 {
             // Several arguments at once from the code,
             0 | 1 => Self { related: 235, near: 245, turns: 3, farther: 1, ..style },
+            // or each from what the code compares it with,
+            12 | 13 if can_focus => Self { related: 250, near: 253, turns: 3, farther: 0, focus: 250, ..style },
             // or from the state,
             2..=4 if script.watched => Self { related: 200, near: 220, first_turn: 4, turns: 3, farther: 9, ..style },
             // or with no leaning at all, where any one value may be the way on.
@@ -137,6 +147,8 @@ impl Style {
             tolerates_extremes: extremes,
             mutation: 0,
             truth: TRUTHS[word >> 12 & 7],
+            echo: 0,
+            focus: 100,
         }
     }
 }
@@ -145,6 +157,6 @@ impl super::Source {
     /// Changes how values lean, for when the present style gives none that will do.
     pub(crate) fn lean_otherwise(&mut self) {
         let other = Style::from_word(self.dice.word(), u32::MAX, self.style.tolerates_extremes);
-        self.style = Style { extremes: self.style.extremes, ..other };
+        self.style = Style { extremes: self.style.extremes, echo: self.style.echo, ..other };
     }
 }

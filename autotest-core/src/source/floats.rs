@@ -1,6 +1,6 @@
 //! Floating-point numbers.
 
-use super::{Misfit, Source};
+use super::{Misfit, Source, scale};
 use crate::tape::order::{float, float_bits};
 use crate::tape::{Choice, Kind};
 
@@ -61,7 +61,11 @@ impl Source {
 
     fn related_float(&mut self, from: f64, to: f64, whole_range: bool) -> Option<f64> {
         let base = match self.dice.below(8) {
-            0 | 1 => *self.dice.pick(&self.offered.floats)?,
+            0 | 1 => {
+                let word = self.dice.word();
+                let floats = self.offers(word as u8, |constants| &constants.floats);
+                *floats.get(scale(word, floats.len()))?
+            }
             2 => *self.dice.pick(&self.offered.numbers)? as f64,
             3 | 4 if !self.seen_floats.is_empty() => *self.dice.pick(&self.seen_floats)?,
             3..=6 => *self.dice.pick(&self.earlier_floats)?,

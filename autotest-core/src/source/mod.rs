@@ -8,8 +8,10 @@ mod dice;
 mod floats;
 mod handles;
 mod numbers;
+mod siblings;
 mod structure;
 mod text;
+mod ties;
 mod waits;
 
 pub(crate) use arguments::{Argument, Spoken};
@@ -77,6 +79,8 @@ pub struct Source {
     pub(crate) seen_numbers: Vec<i128>,
     pub(crate) seen_floats: Vec<f64>,
     pub(crate) seen_strings: Vec<String>,
+    /// Present while numbers are tied to the state.
+    pub(crate) ties: Option<ties::Ties>,
     /// Present while arguments are being put into words.
     pub(crate) spoken: Option<Box<Spoken>>,
     /// Why a call was last passed over.
@@ -89,6 +93,8 @@ pub struct Source {
     end: usize,
     /// The types being generated, outermost first.
     generating: Vec<TypeId>,
+    /// The name of the parameter or the field being drawn.
+    subject: &'static str,
     /// Where the current argument began, and how deep it now is.
     value_start: usize,
     depth: u32,
@@ -98,6 +104,11 @@ pub struct Source {
     earlier_waits: Vec<i128>,
     earlier_strings: Vec<String>,
     earlier_values: Vec<(TypeId, usize)>,
+    earlier_siblings: Vec<siblings::Earlier>,
+    /// How many sets of siblings have been begun.
+    families: usize,
+    /// The choices being followed were made for another value, which may allow what this one does not.
+    is_echoing: bool,
 }
 
 /// The length of a container that has not been closed.
@@ -109,6 +120,16 @@ pub(crate) struct Frame {
     pub at: usize,
     resume: usize,
     outer_end: usize,
+}
+
+/// Where the input was when something else began to be followed, to be handed to [`Source::resume`].
+#[derive(Clone, Copy)]
+struct Detour {
+    next: usize,
+    end: usize,
+    length: usize,
+    by_recorded_position: bool,
+    is_echoing: bool,
 }
 
 impl Source {
@@ -126,6 +147,7 @@ impl Source {
             seen_numbers: Vec::new(),
             seen_floats: Vec::new(),
             seen_strings: Vec::new(),
+            ties: None,
             spoken: None,
             skip: Skip::Requires,
             building: 0,
@@ -133,6 +155,7 @@ impl Source {
             next: 0,
             end: 0,
             generating: Vec::new(),
+            subject: "",
             value_start: 0,
             depth: 0,
             earlier_numbers: [0; numbers::REMEMBERED],
@@ -141,6 +164,9 @@ impl Source {
             earlier_waits: Vec::new(),
             earlier_strings: Vec::new(),
             earlier_values: Vec::new(),
+            earlier_siblings: Vec::new(),
+            families: 0,
+            is_echoing: false,
         }
     }
 
@@ -149,7 +175,8 @@ impl Source {
         self.follow(script.input.as_deref().unwrap_or(&[]));
         self.mode = script.mode;
         self.dice = Dice::new(script.seed);
-        self.style = Style::choose(&mut self.dice, script);
+        self.style = Style::choose(&mut self.dice, script, !self.constants.by_name.is_empty());
+        self.ties = script.ties.then(ties::Ties::default);
         self.spoken = narrated.then(Box::default);
         self.drew_extreme = false;
         (self.building, self.numbers_drawn) = (0, 0);
@@ -173,7 +200,8 @@ impl Source {
         (self.next, self.end) = (0, input.len());
         self.tape.clear();
         self.earlier_values.clear();
-        (self.misfit, self.depth) = (None, 0);
+        self.earlier_siblings.clear();
+        (self.misfit, self.depth, self.is_echoing) = (None, 0, false);
     }
 
     /// Whether the open container has choices left to follow.
@@ -207,6 +235,7 @@ impl Source {
     pub(crate) fn rewind(&mut self, at: usize) {
         self.tape.truncate(at);
         while self.earlier_values.pop_if(|value| value.1 >= at).is_some() {}
+        while self.earlier_siblings.pop_if(|sibling| sibling.at >= at).is_some() {}
     }
 
     /// Consumes the next choice to follow, and gives it if it is of this kind.
@@ -300,20 +329,36 @@ impl Source {
         }
     }
 
-    /// Runs `draw` on a copy of the choices recorded at `at`, then goes on where the input was.
-    fn following_own<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (self.next, self.end, self.input.len(), self.handles.by_recorded_position);
+    fn detour(&self) -> Detour {
+        let (by_recorded_position, is_echoing) = (self.handles.by_recorded_position, self.is_echoing);
+        Detour { next: self.next, end: self.end, length: self.input.len(), by_recorded_position, is_echoing }
+    }
+
+    /// Follows a copy of the choices recorded at `at`.
+    fn follow_own(&mut self, at: usize) -> Detour {
+        let detour = self.detour();
         self.input.extend_from_slice(crate::tape::subtree(&self.tape, at));
-        (self.next, self.end, self.handles.by_recorded_position) = (outer.2, self.input.len(), true);
+        (self.next, self.end, self.handles.by_recorded_position) = (detour.length, self.input.len(), true);
+        detour
+    }
+
+    fn resume(&mut self, detour: Detour) {
+        self.input.truncate(detour.length);
+        self.is_echoing = detour.is_echoing;
+        (self.next, self.end, self.handles.by_recorded_position) =
+            (detour.next, detour.end, detour.by_recorded_position);
+    }
+
+    fn following_own<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let detour = self.follow_own(at);
         let value = draw(self);
-        self.input.truncate(outer.2);
-        (self.next, self.end, self.handles.by_recorded_position) = (outer.0, outer.1, outer.3);
+        self.resume(detour);
         value
     }
 
     /// Runs `draw`. If a generator gives up inside it, only the call is lost and not the case.
     pub(crate) fn attempt<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let input = (self.next, self.end, self.input.len(), self.handles.by_recorded_position);
+        let detour = self.detour();
         let nesting = (self.depth, self.building, self.generating.len(), self.style);
         let payload = match catch_unwind(AssertUnwindSafe(|| draw(self))) {
             Ok(value) => return Some(value),
@@ -323,9 +368,8 @@ impl Source {
             Some(Stop::Discarded(skip)) => *skip,
             _ => resume_unwind(payload),
         };
-        self.input.truncate(input.2);
+        self.resume(detour);
         self.generating.truncate(nesting.2);
-        (self.next, self.end, self.handles.by_recorded_position) = (input.0, input.1, input.3);
         (self.depth, self.building, self.style) = (nesting.0, nesting.1, nesting.3);
         None
     }

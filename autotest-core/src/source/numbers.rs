@@ -117,12 +117,13 @@ impl Span {
 impl Source {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn integer(&mut self, span: &Span) -> i128 {
-        let followed = if self.is_free() { None } else { self.followed(Kind::Int, span.low, span.high) };
-        let value = match followed {
-            Some(value) => value,
-            None => self.random_integer(span),
+        let followed = if self.is_free() { None } else { self.followed_integer(span) };
+        let (value, tie) = match followed {
+            Some(followed) => followed,
+            None => (self.random_integer(span), 0),
         };
         let mut choice = Choice::new(Kind::Int, value, span.low, span.high);
+        choice.name = tie;
         if span.is_size {
             // The shrinker may raise a number to its bound, and a size must stay affordable.
             choice.high = value.max(KNOWN_SIZE);
@@ -133,6 +134,22 @@ impl Source {
         self.tape.push(choice);
         self.remember(value);
         value
+    }
+
+    /// A number that is not chosen at random, and its tie to the state.
+    fn followed_integer(&mut self, span: &Span) -> Option<(i128, u32)> {
+        if self.ties.is_some() {
+            let tied = self.tied_value().filter(|&value| self.may_borrow(span, value));
+            let value = tied.or(self.followed(Kind::Int, span.low, span.high))?;
+            return Some((value, self.tie_of(value)));
+        }
+        let value = self.followed(Kind::Int, span.low, span.high)?;
+        (!self.is_echoing || self.may_borrow(span, value)).then_some((value, 0))
+    }
+
+    /// Whether a number that was not drawn for this span may stand in it.
+    fn may_borrow(&self, span: &Span, value: i128) -> bool {
+        span.is_ordinary(value) || ((span.low..=span.high).contains(&value) && self.may_go_beyond(span, value, None))
     }
 
     /// A position among `count` alternatives.
@@ -184,7 +201,7 @@ impl Source {
         let filled = !constants.is_empty() as usize | (!seen.is_empty() as usize) << 1 | ((earlier > 0) as usize) << 2;
         let pool = POOL_TURNS[filled][(self.style.first_turn + ((word >> 8) as u8 & self.style.turns)) as usize & 15];
         let base = match pool {
-            0 => constants[scale(word, constants.len())],
+            0 => self.constant(word),
             1 => seen[scale(word, seen.len())],
             // The processor cannot guess a random branch, so each of these is looked up and one is kept.
             _ => {
@@ -208,6 +225,12 @@ impl Source {
                 && (span.low..=span.high).contains(&value)
                 && self.may_go_beyond(span, value, (pool == 0).then_some(base)));
         is_usable.then_some(value)
+    }
+
+    #[inline(never)]
+    fn constant(&self, word: u64) -> i128 {
+        let numbers = self.offers((word >> 24) as u8, |constants| &constants.numbers);
+        numbers[scale(word, numbers.len())]
     }
 
     /// Whether a number outside the ordinary part may be used. `constant` is the number in the code that it came from.

@@ -1,6 +1,6 @@
 //! Characters and strings.
 
-use super::Source;
+use super::{Source, scale};
 use crate::tape::{Choice, Kind};
 
 /// Characters that break assumptions about width, case, direction and white space.
@@ -69,7 +69,7 @@ impl Source {
 
     fn random_char(&mut self) -> char {
         let word = self.dice.word();
-        let among = |first: u8, count: u32| char::from(first + super::dice::scale(word, count as usize) as u8);
+        let among = |first: u8, count: u32| char::from(first + scale(word, count as usize) as u8);
         match word as u8 {
             0..50 if !self.offered.chars.is_empty() => self.offered.chars[self.dice.below(self.offered.chars.len())],
             0..130 => among(b'a', (self.style.reach + 1).min(26)),
@@ -108,10 +108,12 @@ impl Source {
     }
 
     fn known_string(&mut self) -> Option<String> {
-        let pools = [&self.offered.strings, &self.earlier_strings, &self.seen_strings, &self.earlier_strings];
-        let first = if self.style.is_literal() && self.dice.chance(190) { 0 } else { self.dice.below(pools.len()) };
+        let (word, is_literal) = (self.dice.word(), self.style.is_literal() && self.dice.chance(190));
+        let constants = self.offers(word as u8, |constants| &constants.strings);
+        let pools = [constants, &self.earlier_strings, &self.seen_strings, &self.earlier_strings];
+        let first = if is_literal { 0 } else { (word >> 8) as usize % pools.len() };
         let pool = (0..pools.len()).map(|turn| pools[(first + turn) % pools.len()]).find(|pool| !pool.is_empty())?;
-        self.dice.pick(pool).cloned()
+        Some(pool[scale(word, pool.len())].clone())
     }
 
     /// A string that is nearly `known`.

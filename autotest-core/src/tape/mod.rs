@@ -54,7 +54,8 @@ pub(crate) struct Choice {
     pub extreme: bool,
     /// A sibling has the same short name.
     pub long_name: bool,
-    /// The hashed name of a variant or an operation, or zero where the position identifies it.
+    /// The hashed name of a variant or an operation, or zero where the position identifies it. Of an integer being
+    /// shrunk, its tie to the state.
     pub name: u32,
     /// How many choices after this one are its descendants.
     pub len: u32,

@@ -9,6 +9,24 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Index};
 
+/// Lets the search choose values together, given the name, the type and the drawing of each. The statement comes first.
+pub(super) fn siblings(values: Vec<(String, syn::Type, TokenStream)>) -> (TokenStream, Vec<TokenStream>) {
+    let (mut draws, are_several) = (Vec::new(), values.len() > 1);
+    for (name, ty, draw) in values {
+        draws.push(if are_several {
+            quote!(({
+                __source.begin_sibling::<#ty>(&mut __siblings, #name);
+                let __sibling = #draw;
+                __source.end_sibling(&mut __siblings);
+                __sibling
+            }))
+        } else {
+            draw
+        });
+    }
+    (if are_several { quote!(let mut __siblings = __source.siblings();) } else { quote!() }, draws)
+}
+
 /// Calls the user's closure or path on `__state`, with any error on the user's tokens.
 pub(super) fn applied(expression: &Expr) -> TokenStream {
     let state = quote!(__state);
@@ -85,9 +103,12 @@ impl Arguments<'_> {
                 let source = quote!(__source);
                 quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
             });
-            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #inlined |__source| #draw)?)
+            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #inlined |__source| #draw))
         });
-        quote!({ #(let #places = #draws;)* ::core::option::Option::Some((#(#places,)*)) })
+        let draws =
+            self.0.iter().zip(draws).map(|(parameter, draw)| (parameter.name.clone(), parameter.owned.clone(), draw));
+        let (begin, draws) = siblings(draws.collect());
+        quote!({ #begin #(let #places = #draws?;)* ::core::option::Option::Some((#(#places,)*)) })
     }
 
     /// A block that says whether `__arguments` meet the conditions in `__state`.

@@ -2,6 +2,7 @@
 //!
 //! A constant is mentioned outside the body that names it, so it is left out wherever that might not compile.
 
+use super::found::{Found, add};
 use super::owner::Owner;
 use super::support;
 use crate::parse::attributes::{self, Laws};
@@ -9,8 +10,9 @@ use crate::parse::item::{Block, Function};
 use crate::parse::law::Law;
 use crate::parse::signature::Signature;
 use crate::parse::tokens;
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ImplItem, Lit, Pat, Path, Stmt, Token, UnOp};
@@ -35,14 +37,18 @@ const STOCK_NAMES: [&str; 13] = [
 const TRANSPARENT_MACROS: [&str; 9] =
     ["assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "ensure", "matches", "vec", "dec"];
 
+/// Methods that compare their receiver with their argument.
+const COMPARING_METHODS: [&str; 4] = ["contains", "starts_with", "ends_with", "eq_ignore_ascii_case"];
+
 #[derive(Default)]
 pub(super) struct Harvest {
-    numbers: Vec<i128>,
-    floats: Vec<f64>,
-    strings: Vec<String>,
-    chars: Vec<char>,
-    /// The offer of each constant, with the `cfg` of the method that names it.
-    named: Vec<(TokenStream, TokenStream)>,
+    all: Found,
+    /// For the name of a parameter or a field, what it is compared with.
+    compared: Vec<(String, Found)>,
+    /// The names of the present function's parameters, and of the fields that its patterns bind.
+    inputs: Vec<String>,
+    /// The names of what the present comparison is about.
+    subjects: Vec<String>,
     /// How to name the constants that the block defines, and whether others of `Self` can be named too.
     own: Vec<(Ident, TokenStream)>,
     is_inherent: bool,
@@ -57,12 +63,6 @@ pub(super) struct Harvest {
     /// Here a name may be a `static mut`.
     is_unsafe: bool,
     is_operand: bool,
-}
-
-fn add<T: PartialEq>(known: &mut Vec<T>, value: T) {
-    if !known.contains(&value) {
-        known.push(value);
-    }
 }
 
 /// The value of integer arithmetic on literals.
@@ -85,6 +85,17 @@ fn fold(expression: &Expr) -> Option<i128> {
     }
 }
 
+fn is_comparison(expression: &Expr) -> bool {
+    match expression {
+        Expr::Binary(binary) => {
+            matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
+        }
+        Expr::MethodCall(call) => COMPARING_METHODS.iter().any(|name| call.method == name),
+        Expr::Macro(call) => call.mac.path.is_ident("matches"),
+        _ => false,
+    }
+}
+
 fn is_constant_name(name: &Ident) -> bool {
     let name = name.to_string();
     name.len() > 1 && name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
@@ -93,10 +104,10 @@ fn is_constant_name(name: &Ident) -> bool {
 /// Whether the tokens have an attribute in them, which may be a `cfg`.
 fn has_attribute(tokens: TokenStream) -> bool {
     tokens.into_iter().any(|token| match token {
-        proc_macro2::TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::Bracket => {
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::Bracket => {
             group.to_string().starts_with("[cfg")
         }
-        proc_macro2::TokenTree::Group(group) => has_attribute(group.stream()),
+        TokenTree::Group(group) => has_attribute(group.stream()),
         _ => false,
     })
 }
@@ -106,9 +117,9 @@ fn with_arguments(tokens: TokenStream) -> Vec<Ident> {
     let (mut found, mut last) = (Vec::new(), None);
     for token in tokens {
         match (&token, last.take()) {
-            (proc_macro2::TokenTree::Group(group), _) => found.extend(with_arguments(group.stream())),
-            (proc_macro2::TokenTree::Punct(punct), Some(name)) if punct.as_char() == '<' => found.push(name),
-            (proc_macro2::TokenTree::Ident(name), _) => last = Some(name.clone()),
+            (TokenTree::Group(group), _) => found.extend(with_arguments(group.stream())),
+            (TokenTree::Punct(punct), Some(name)) if punct.as_char() == '<' => found.push(name),
+            (TokenTree::Ident(name), _) => last = Some(name.clone()),
             _ => {}
         }
     }
@@ -126,7 +137,7 @@ impl Harvest {
         let mut harvest = Self { is_inherent: owner.trait_path.is_none(), type_parameters, ..Self::default() };
         for parameter in block.header.generics.const_params() {
             let name = &parameter.ident;
-            harvest.named.push((quote!(), offer(&quote!(#name))));
+            harvest.all.named.push((quote!(), offer(&quote!(#name))));
         }
         harvest.generic_types = with_arguments(block.to_token_stream());
         for item in block.others() {
@@ -159,6 +170,7 @@ impl Harvest {
 
     pub(super) fn function(&mut self, function: &Function, signature: &Signature, laws: &Laws) {
         self.cfgs = attributes::cfgs(&function.attributes);
+        self.inputs = signature.parameters.iter().flatten().map(|parameter| parameter.name.clone()).collect();
         let generics = &function.signature.generics;
         self.local = tokens::identifiers(&generics.params).into_iter().map(|found| found.0).collect();
         self.is_unsafe = matches!(function.signature.safety, syn::Safety::Unsafe(_));
@@ -178,8 +190,8 @@ impl Harvest {
     fn literals_in(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {
-                proc_macro2::TokenTree::Group(group) => self.literals_in(group.stream()),
-                proc_macro2::TokenTree::Literal(literal) => self.visit_lit_mut(&mut Lit::new(literal)),
+                TokenTree::Group(group) => self.literals_in(group.stream()),
+                TokenTree::Literal(literal) => self.visit_lit_mut(&mut Lit::new(literal)),
                 _ => {}
             }
         }
@@ -215,20 +227,60 @@ impl Harvest {
             // The name may be a variable, or come from a macro or under a `cfg`. The real constant shadows a stand-in.
             mention = quote!(const #last: () = (); { use self::*; #mention });
         }
-        if !self.named.iter().any(|known| known.0.is_empty() && known.1.to_string() == mention.to_string()) {
-            self.named.push((self.cfgs.clone(), mention));
+        let cfgs = self.cfgs.clone();
+        self.record(&|found| {
+            if !found.named.iter().any(|known| known.0.is_empty() && known.1.to_string() == mention.to_string()) {
+                found.named.push((cfgs.clone(), mention.clone()));
+            }
+        });
+    }
+
+    fn record(&mut self, add_to: &dyn Fn(&mut Found)) {
+        add_to(&mut self.all);
+        for subject in &self.subjects {
+            let index = self.compared.iter().position(|known| known.0 == *subject).unwrap_or_else(|| {
+                self.compared.push((subject.clone(), Found::default()));
+                self.compared.len() - 1
+            });
+            add_to(&mut self.compared[index].1);
+        }
+    }
+
+    /// Takes what is found next for something that the inputs in `code` are compared with. Gives the last subjects.
+    fn compare(&mut self, code: &dyn ToTokens) -> Vec<String> {
+        let outer = std::mem::take(&mut self.subjects);
+        self.find_subjects(code.to_token_stream());
+        outer
+    }
+
+    /// Finds parameters and their fields.
+    fn find_subjects(&mut self, code: TokenStream) {
+        let (mut code, mut dots, mut is_input) = (code.into_iter().peekable(), 0, false);
+        while let Some(token) = code.next() {
+            match &token {
+                TokenTree::Group(group) => self.find_subjects(group.stream()),
+                TokenTree::Ident(name) => {
+                    let (name, is_member) = (name.unraw().to_string(), dots == 1);
+                    is_input = if is_member { is_input } else { self.inputs.contains(&name) };
+                    let is_call = matches!(code.peek(), Some(TokenTree::Group(_)));
+                    if is_input && !is_call {
+                        add(&mut self.subjects, name);
+                    }
+                }
+                _ => {}
+            }
+            dots = if matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.') { dots + 1 } else { 0 };
         }
     }
 
     /// Statements that add everything to `__constants`.
     pub(super) fn offers(&self) -> TokenStream {
-        let Self { strings, chars, .. } = self;
-        let (numbers, floats) = (
-            self.numbers.iter().map(|&number| Literal::i128_suffixed(number)),
-            self.floats.iter().map(|&float| Literal::f64_suffixed(float)),
-        );
-        let named = self.named.iter().map(|(cfgs, offer)| quote!(#cfgs { #offer }));
-        quote!(__constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#chars),*]); #(#named)*)
+        let mut offers = self.all.offers();
+        for (name, found) in &self.compared {
+            let found = found.offers();
+            offers.extend(quote!({ let __constants = __constants.compared_with(#name); #found }));
+        }
+        offers
     }
 }
 
@@ -264,8 +316,9 @@ impl VisitMut for Harvest {
 
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         if let Some(number) = fold(expression) {
-            add(&mut self.numbers, number);
+            self.record(&|found| add(&mut found.numbers, number));
         }
+        let subjects = is_comparison(expression).then(|| self.compare(expression));
         let outer = (self.is_unsafe, self.is_operand);
         match expression {
             Expr::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
@@ -273,6 +326,16 @@ impl VisitMut for Harvest {
             Expr::Call(call) => {
                 self.is_operand = false;
                 call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+            }
+            Expr::Match(choice) => {
+                self.is_operand = false;
+                self.visit_expr_mut(&mut choice.expr);
+                for arm in &mut choice.arms {
+                    let subjects = self.compare(&choice.expr);
+                    self.visit_pat_mut(&mut arm.pat);
+                    self.subjects = subjects;
+                    self.visit_expr_mut(&mut arm.body);
+                }
             }
             Expr::MethodCall(call) if call.method == "expect" => self.visit_expr_mut(&mut call.receiver),
             _ => {
@@ -283,6 +346,9 @@ impl VisitMut for Harvest {
             }
         }
         (self.is_unsafe, self.is_operand) = outer;
+        if let Some(subjects) = subjects {
+            self.subjects = subjects;
+        }
     }
 
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
@@ -291,6 +357,15 @@ impl VisitMut for Harvest {
                 self.name(&ident.clone().into())
             }
             Pat::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
+            Pat::Struct(record) => {
+                for field in &mut record.fields {
+                    let name = tokens::text(&field.member);
+                    self.inputs.push(name.clone());
+                    let subjects = std::mem::replace(&mut self.subjects, vec![name]);
+                    self.visit_pat_mut(&mut field.pat);
+                    self.subjects = subjects;
+                }
+            }
             _ => visit_mut::visit_pat_mut(self, pat),
         }
     }
@@ -307,24 +382,6 @@ impl VisitMut for Harvest {
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_lit_mut(&mut self, literal: &mut Lit) {
-        match literal {
-            Lit::Int(number) => number.base10_parse().into_iter().for_each(|number| add(&mut self.numbers, number)),
-            Lit::Float(float) => float
-                .base10_parse()
-                .into_iter()
-                .filter(|float: &f64| float.is_finite())
-                .for_each(|float| add(&mut self.floats, float)),
-            Lit::Str(text) => add(&mut self.strings, text.value()),
-            Lit::Char(char) => add(&mut self.chars, char.value()),
-            Lit::Byte(byte) => {
-                add(&mut self.numbers, byte.value().into());
-                add(&mut self.chars, byte.value().into());
-            }
-            Lit::ByteStr(bytes) => {
-                bytes.value().into_iter().take(16).for_each(|byte| add(&mut self.numbers, byte.into()));
-                String::from_utf8(bytes.value()).into_iter().for_each(|text| add(&mut self.strings, text));
-            }
-            _ => {}
-        }
+        self.record(&|found| found.add_literal(literal));
     }
 }

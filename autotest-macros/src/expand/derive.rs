@@ -128,8 +128,12 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
     }
     let (members, names) =
         (fields.members(), fields.iter().filter_map(|field| Some(field.ident.as_ref()?.unraw().to_string())));
+    let name = |field: &syn::Field| field.ident.as_ref().map(|name| name.unraw().to_string()).unwrap_or_default();
+    let draws = fields.iter().zip(draws).map(|(field, draw)| (name(field), static_type(&field.ty), draw));
+    let (begin, draws) = super::call::siblings(draws.collect());
     let value = quote!({
         __source.fields(const { &[#(#support::name(#names)),*] });
+        #begin
         #(let #places = #draws;)*
         #path { #(#members: #places),* }
     });

@@ -5,6 +5,7 @@ mod call;
 mod constants;
 mod derive;
 mod events;
+mod found;
 mod function;
 mod interior;
 mod keep_alive;

@@ -111,7 +111,7 @@ impl<S> Runner<S> {
             let is_stale = script.mode == Mode::Token && source.is_following();
             return if is_stale { self.stale("names a method that is gone") } else { self.finish() };
         }
-        self.picker.begin(&mut source.dice, script.calls, script.input.is_some());
+        self.picker.begin(&mut source.dice, script);
         if self.can_sprint && is_search && !script.watched && script.input.is_none() && trial.gate.is_none() {
             self.sprint(plan)?;
             return self.finish();
@@ -209,7 +209,7 @@ impl<S> Runner<S> {
     /// Offers what the state and the result hold to later arguments, and tells the search of anything new.
     fn learn(&mut self, trial: &mut Trial<'_>) {
         let context = &mut self.case.world.context;
-        if context.source.is_searching() {
+        if context.source.is_searching() || trial.script.ties {
             let answer = (self.case.step.operation as u64) << 2 | self.case.step.answer as u64;
             let has_result = context.wants_text && context.result_has_values && !self.case.step.is_wait;
             let result = context.result_text.as_deref().filter(|_| has_result).unwrap_or_default();

@@ -59,7 +59,7 @@ impl<S> Runner<S> {
     fn judge_start(&mut self, index: usize, trial: &mut Trial<'_>) -> Verdict {
         self.case.history.push(Past::Start { start: index });
         self.made = 1;
-        if trial.script.watched && !self.case.world.context.source.is_following() {
+        if trial.script.watched && (trial.script.ties || !self.case.world.context.source.is_following()) {
             self.case.phase = Phase::Watch;
             self.watch.read(&self.case);
             self.learn(trial);

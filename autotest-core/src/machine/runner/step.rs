@@ -90,7 +90,8 @@ impl<S> Runner<S> {
             self.law.before(&mut self.case);
         }
         // The followed part of a search's case has been looked at before, except for its last state.
-        let is_fresh = !is_following || script.mutation > 0 || !self.case.world.context.source.is_following();
+        let is_fresh =
+            !is_following || script.mutation > 0 || script.ties || !self.case.world.context.source.is_following();
         let learns = script.watched && is_fresh && self.watch.is_affordable(position);
         let watched = careful || learns || (script.watched && (script.careful || script.mode != Mode::Search));
         if watched {
@@ -111,6 +112,9 @@ impl<S> Runner<S> {
             self.case.step.changed = self.watch.after(&mut self.case)?;
             if learns {
                 self.learn(trial);
+                if let Some(novelty) = &mut trial.novelty {
+                    novelty.effects.note(index, self.case.step.changed);
+                }
             }
         } else {
             self.watch.is_current = false;

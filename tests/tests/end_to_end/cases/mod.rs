@@ -6,6 +6,7 @@ mod generators;
 mod handles;
 mod hidden_changes;
 mod operations;
+mod search;
 mod shared_references;
 mod shared_state;
 mod starts;

@@ -1,0 +1,153 @@
+//! Bugs that need several things to line up are found at default settings, and shrunk to the least case.
+
+use crate::harness::{Child, Printed, planted};
+use autotest::prelude::*;
+use std::collections::BTreeMap;
+
+/// The reports of a few seeds, all of which must find the bug.
+fn found(law: Child, bug: &str, headline: &str) -> Vec<Printed> {
+    ["1", "2", "3"].map(|seed| law.clone().plant(bug).set("AUTOTEST_SEED", seed).fails(headline)).into()
+}
+
+#[derive(Debug, Default)]
+struct Depot {
+    crates: BTreeMap<(u32, u32), String>,
+    count: usize,
+}
+
+#[autotest(cases = 100)]
+#[invariant(|depot| depot.count == depot.crates.len())]
+impl Depot {
+    fn shelve(&mut self, #[with(1000..9000)] aisle: u32, #[with(20_000..90_000)] bin: u32, label: String) {
+        if aisle > 1200 && bin > 21_000 && label.len() > 3 && self.crates.insert((aisle, bin), label).is_none() {
+            self.count += 1;
+        }
+    }
+
+    fn fetch(&mut self, label: &str, bin: u32, aisle: u32) {
+        if self.crates.get(&(aisle, bin)).is_some_and(|known| known == label) {
+            self.crates.remove(&(aisle, bin));
+            self.count -= usize::from(!planted("miscounts"));
+        }
+    }
+}
+
+#[test]
+fn a_key_in_three_arguments_is_met_again_in_another_order() {
+    for report in found(law!(depot_invariant), "miscounts", "Invariant failed.") {
+        report.calls(&[r#"shelve(1201, 21001, "aaaa")"#, r#"fetch("aaaa", 21001, 1201)"#]);
+    }
+}
+
+#[derive(Debug, Generate)]
+enum Command {
+    Lend { member: u32, book: u32, days: u32 },
+    GiveBack { book: u32, days: u32, member: u32 },
+}
+
+#[derive(Debug, Default)]
+struct Library {
+    loans: Vec<(u32, u32, u32)>,
+    returned: u32,
+}
+
+#[autotest(cases = 100)]
+#[monotonic(|library| library.returned)]
+impl Library {
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Lend { member, book, days } if days > 300 && book > days + 200 && member > book + 200 => {
+                self.loans.push((member, book, days));
+            }
+            Command::GiveBack { book, days, member } if self.loans.contains(&(member, book, days)) => {
+                self.returned = if planted("forgets") && self.returned > 0 { 0 } else { self.returned + 1 };
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn the_fields_of_one_variant_are_met_again_in_another() {
+    for report in found(law!(library_monotonic), "forgets", "Monotonicity failed.") {
+        report.says("4. obey(GiveBack {").lacks("5. obey");
+    }
+}
+
+#[derive(Debug, Generate)]
+struct Frame {
+    port: u16,
+    length: u32,
+}
+
+const DISCARD_PORT: u16 = 9009;
+
+#[property]
+fn frames_are_priced(frame: Frame, lane: u16, rate: u32) -> bool {
+    let base = match rate {
+        0..=17 => 3,
+        18..=240 => 11,
+        241..=7700 => 23,
+        _ => 37,
+    };
+    let is_free = planted("free ride") && frame.port == DISCARD_PORT && frame.length == 1472 && matches!(lane, 613);
+    base * u32::from(!is_free) > 0
+}
+
+#[test]
+fn each_argument_and_field_gets_the_constant_that_it_is_compared_with() {
+    for report in found(law!(frames_are_priced), "free ride", "Property failed.") {
+        report.says("frames_are_priced(Frame { port: 9009, length: 1472 }, 613, 0)");
+    }
+}
+
+#[derive(Debug, Default)]
+struct Door {
+    issued: u32,
+    code: Option<u32>,
+    opened: u32,
+}
+
+#[autotest(cases = 100)]
+#[monotonic(|door| door.opened)]
+impl Door {
+    fn issue(&mut self, #[with(50..5000)] salt: u32) {
+        self.issued += 1;
+        self.code = Some(100_000 + (self.issued * 7919 + salt * salt) % 800_000);
+    }
+
+    fn enter(&mut self, code: u32) {
+        if self.code == Some(code) {
+            self.opened = if planted("resets") && self.opened > 0 { 0 } else { self.opened + 1 };
+        }
+    }
+}
+
+#[test]
+fn a_number_from_the_state_changes_with_it_while_the_case_shrinks() {
+    for report in found(law!(door_monotonic), "resets", "Monotonicity failed.") {
+        report.calls(&["issue(50)", "enter(110419)", "enter(110419)"]);
+    }
+}
+
+#[derive(Debug, Default)]
+struct Buffers {
+    largest: u64,
+}
+
+#[autotest(cases = 100)]
+#[never_panics]
+impl Buffers {
+    fn limit(&mut self, #[with(1 << 40..1 << 41)] size: u64, _pinned: bool) {
+        self.largest = size;
+    }
+
+    fn allocate(&mut self, size: usize, _pinned: bool) {
+        assert!(size < 1 << 32, "an argument of another method was too large to be a size");
+    }
+}
+
+#[test]
+fn an_echo_does_not_carry_a_huge_number_into_a_size() {
+    law!(buffers_never_panics).passes();
+}
