@@ -125,6 +125,8 @@ pub struct Failure {
     pub(crate) detail: String,
     /// The law's own evidence. Where there is none, the report shows the state that the last call produced.
     pub(crate) rows: Vec<(&'static str, Text)>,
+    /// What to do about it, where the law knows.
+    pub(crate) advice: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -151,12 +153,17 @@ pub(crate) enum Phase {
 }
 
 impl Failure {
+    pub(crate) fn new(kind: FailureKind, detail: String) -> Self {
+        Self { kind, detail, rows: Vec::new(), advice: None }
+    }
+
     pub(crate) fn of_law(detail: String) -> Self {
-        Self { kind: FailureKind::Law, detail, rows: Vec::new() }
+        Self::new(FailureKind::Law, detail)
     }
 
     pub(crate) fn of_panic(panic: Panic, phase: Phase) -> Self {
-        Self { detail: panic.message.clone(), kind: FailureKind::Panic(panic, phase), rows: Vec::new() }
+        let detail = panic.message.clone();
+        Self::new(FailureKind::Panic(panic, phase), detail)
     }
 
     pub(crate) fn row(mut self, label: &'static str, text: impl Into<Text>) -> Self {
@@ -188,11 +195,10 @@ impl Stop {
     pub(crate) fn from_caught(caught: crate::panics::Caught, phase: Phase) -> Box<Self> {
         match caught {
             crate::panics::Caught::Panic(panic) => Box::new(Self::Failed(Failure::of_panic(panic, phase))),
-            crate::panics::Caught::Stop(stop) if matches!(*stop, Self::Stuck) => Box::new(Self::Failed(Failure {
-                kind: FailureKind::NeverFinishes,
-                detail: "the call waits for something that nothing will ever provide".to_owned(),
-                rows: Vec::new(),
-            })),
+            crate::panics::Caught::Stop(stop) if matches!(*stop, Self::Stuck) => Box::new(Self::Failed(Failure::new(
+                FailureKind::NeverFinishes,
+                "the call waits for something that nothing will ever provide".to_owned(),
+            ))),
             crate::panics::Caught::Stop(stop) => stop,
         }
     }

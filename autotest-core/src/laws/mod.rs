@@ -178,8 +178,7 @@ impl Refusals {
 fn unexcused(detail: String, looked_refused: bool) -> Verdict {
     let next = "This `None` counts as accepted, as an earlier one came with a change and `Debug` may hide another. If it \
                 is a refusal, derive `PartialEq` or write `#[autotest(view = |s| …)]`.";
-    let failure = Failure::of_law(detail);
-    if looked_refused { failure.row("Next", next) } else { failure }.raise()
+    Failure { advice: looked_refused.then_some(next), ..Failure::of_law(detail) }.raise()
 }
 
 /// The vacancy of a law that has been exercised `times` times.

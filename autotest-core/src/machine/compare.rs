@@ -123,5 +123,5 @@ impl<S> Case<S> {
 fn unequal_to_itself<T>(text: Text) -> Verdict<T> {
     let detail = "the state is not equal to itself (is there a NaN in it?), so the law cannot hold";
     let next = "Keep the NaN out of the state, or compare through a `view` that leaves it out or uses `to_bits`.";
-    Failure::of_law(detail.to_owned()).row("Produced", text).row("Next", next).raise()
+    Failure { advice: Some(next), ..Failure::of_law(detail.to_owned()) }.row("Produced", text).raise()
 }

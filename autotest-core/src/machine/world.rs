@@ -201,5 +201,5 @@ impl<S> Drop for World<S> {
 
 pub(super) fn unrepeatable<T>() -> Verdict<T> {
     let detail = "making the same calls again gave another state, so an earlier state cannot be rebuilt".to_owned();
-    Failure { kind: FailureKind::Unrepeatable, detail, rows: Vec::new() }.raise()
+    Failure::new(FailureKind::Unrepeatable, detail).raise()
 }

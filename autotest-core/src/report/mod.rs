@@ -75,7 +75,7 @@ impl Report {
     pub(crate) fn of_failure(about: &About, failure: &Failure, evidence: &Evidence) -> Self {
         let axis = about.axis;
         let (headline, detail, next) = match &failure.kind {
-            FailureKind::Law => (format!("{} failed.", axis.name), failure.detail.clone(), None),
+            FailureKind::Law => (format!("{} failed.", axis.name), failure.detail.clone(), failure.advice),
             FailureKind::Panic(panic, phase) => {
                 let headline =
                     if about.is_property() && *phase == Phase::Call { "Property failed." } else { "A call panicked." };
@@ -139,8 +139,7 @@ impl Report {
     fn states(&mut self, failure: &Failure, evidence: &Evidence) {
         let Story { lines, before, after } = &evidence.story;
         let own = failure.rows.iter().map(|(label, text)| (*label, text));
-        let shows_states =
-            failure.rows.iter().any(|(label, text)| *label != "Next" && !matches!(text.form, Form::Block(_)));
+        let shows_states = failure.rows.iter().any(|(_, text)| !matches!(text.form, Form::Block(_)));
         let produced = after.iter().filter(|_| !shows_states).map(|after| ("Produced", after));
         let mut previous = None;
         for (label, text) in before.iter().map(|before| ("Started from", before)).chain(produced).chain(own) {
