@@ -117,11 +117,17 @@ impl Span {
 impl Source {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn integer(&mut self, span: &Span) -> i128 {
-        let followed = if self.is_free() { None } else { self.followed_integer(span) };
-        let (value, tie) = match followed {
-            Some(followed) => followed,
-            None => (self.random_integer(span), 0),
-        };
+        if !self.is_free()
+            && let Some(value) = self.followed_integer(*span)
+        {
+            return value;
+        }
+        let value = self.random_integer(span);
+        self.record_integer(span, value, 0)
+    }
+
+    #[inline(always)]
+    fn record_integer(&mut self, span: &Span, value: i128, tie: u32) -> i128 {
         let mut choice = Choice::new(Kind::Int, value, span.low, span.high);
         choice.name = tie;
         if span.is_size {
@@ -136,15 +142,19 @@ impl Source {
         value
     }
 
-    /// A number that is not chosen at random, and its tie to the state.
-    fn followed_integer(&mut self, span: &Span) -> Option<(i128, u32)> {
+    /// Records a number that is not chosen at random, or gives `None` where it is.
+    #[inline(never)]
+    fn followed_integer(&mut self, span: Span) -> Option<i128> {
         if self.ties.is_some() {
-            let tied = self.tied_value().filter(|&value| self.may_borrow(span, value));
+            let tied = self.tied_value().filter(|&value| self.may_borrow(&span, value));
             let value = tied.or(self.followed(Kind::Int, span.low, span.high))?;
-            return Some((value, self.tie_of(value)));
+            return Some(self.record_integer(&span, value, self.tie_of(value)));
         }
         let value = self.followed(Kind::Int, span.low, span.high)?;
-        (!self.is_echoing || self.may_borrow(span, value)).then_some((value, 0))
+        if self.is_echoing && !self.may_borrow(&span, value) {
+            return None;
+        }
+        Some(self.record_integer(&span, value, 0))
     }
 
     /// Whether a number that was not drawn for this span may stand in it.
