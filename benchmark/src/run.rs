@@ -5,8 +5,11 @@ use crate::tool::Tool;
 use autotest_benchmark::{CASES_VARIABLE, LAW_BROKE, MILLIS_VARIABLE, SEED_VARIABLE};
 use std::path::Path;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
-const TIMING_ROUNDS: u64 = 5;
+/// A shared machine is often slow for seconds on end, so quick rounds are repeated for this long.
+const TIMING_SPAN: Duration = Duration::from_secs(30);
+const LEAST_ROUNDS: u64 = 5;
 /// The first lines of the reports that mean a broken law, as against a vacuous one or a stray panic.
 const VERDICTS: [&str; 3] = ["Invariant failed.", "Conservation failed.", "Property failed."];
 
@@ -106,8 +109,10 @@ impl<'a> Run<'a> {
 /// The fastest round of each run. The rounds are interleaved, so that a busy spell slows all alike, and share a seed,
 /// so that the fastest is the least disturbed and not the luckiest.
 pub fn fastest(runs: &[Run<'_>]) -> Result<Vec<Outcome>> {
+    let (started, mut rounds) = (Instant::now(), 1);
     let mut best = runs.iter().map(|run| run.passing(1)).collect::<Result<Vec<_>>>()?;
-    for _ in 1..TIMING_ROUNDS {
+    while rounds < LEAST_ROUNDS || started.elapsed() < TIMING_SPAN {
+        rounds += 1;
         for (run, best) in runs.iter().zip(&mut best) {
             let outcome = run.passing(1)?;
             if outcome.nanoseconds_each() < best.nanoseconds_each() {
