@@ -62,7 +62,7 @@ pub(crate) struct Novelty {
     parent: Option<usize>,
     /// The calls of the running case that led anywhere, each with a hash of the state that it left.
     path: Vec<(usize, u64)>,
-    pub effects: Effects,
+    pub(super) effects: Effects,
 }
 
 impl Novelty {
@@ -78,6 +78,7 @@ impl Novelty {
     pub(super) fn begin_case(&mut self) {
         (self.case, self.parent) = (self.case.wrapping_add(1), None);
         self.path.clear();
+        self.effects.begin_case();
     }
 
     /// A state with a text of so many `bytes` has been reached, after so many `calls`.

@@ -7,10 +7,16 @@ use crate::source::{Constants, Source};
 
 const MOST_DEPTH: usize = 8;
 
-/// Looks at a state and at the result that came with it. `answer` identifies the operation and how it came back.
+/// Looks at a state and at the result that came with it. `call` is the operation, and how it came back.
 ///
 /// What `source` learns must not depend on `novelty`: a crashed case is told by running its script without one.
-pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Source, mut novelty: Option<&mut Novelty>) {
+pub(crate) fn look_at(
+    state: &str,
+    result: &str,
+    call: (usize, u64),
+    source: &mut Source,
+    mut novelty: Option<&mut Novelty>,
+) {
     source.seen_numbers.clear();
     source.seen_floats.clear();
     source.seen_strings.clear();
@@ -25,7 +31,8 @@ pub(crate) fn look_at(state: &str, result: &str, answer: u64, source: &mut Sourc
     let mut has_table = scan(state, &mut sight);
     if let Some(novelty) = sight.novelty {
         novelty.note(3, sight.outline);
-        novelty.note(4, answer);
+        novelty.note(4, (call.0 as u64) << 2 | call.1);
+        novelty.effects.note(call.0, sight.fingerprint);
         novelty.end_state(&sight.source.tape, sight.fingerprint);
     }
     has_table |= !result.is_empty() && scan(result, source);

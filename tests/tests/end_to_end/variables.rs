@@ -2,6 +2,7 @@
 
 use crate::harness::{Child, planted};
 use autotest::prelude::*;
+use std::collections::HashMap;
 
 #[derive(Debug, Default)]
 struct Odometer(u32);
@@ -32,6 +33,36 @@ fn a_seed_fixes_the_run() {
     let seeded = |seed| trace(law().set("AUTOTEST_SEED", seed));
     assert_eq!(seeded("5"), seeded("5"));
     assert_ne!(seeded("5"), seeded("6"));
+}
+
+/// Its table has another order in each run, and after each `rebuild`.
+#[derive(Debug, Default)]
+struct Fleet(HashMap<u8, u32>);
+
+#[autotest(cases = 30)]
+#[never_panics]
+impl Fleet {
+    fn drive(&mut self, #[with(0..4)] van: u8, #[with(1..=1000)] miles: u32) {
+        if planted("traces") {
+            println!("drove {van} {miles}");
+        }
+        self.0.entry(van).or_insert(miles);
+    }
+
+    fn sell(&mut self, #[with(0..4)] van: u8) {
+        self.0.remove(&van);
+    }
+
+    fn rebuild(&mut self) {
+        self.0 = self.0.drain().collect();
+    }
+}
+
+#[test]
+fn a_seed_fixes_the_run_whatever_the_order_of_a_hash_table() {
+    let first = trace(law!(fleet_never_panics));
+    assert!(first.len() > 1000);
+    assert!((0..3).all(|_| trace(law!(fleet_never_panics)) == first));
 }
 
 #[test]

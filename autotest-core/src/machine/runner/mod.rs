@@ -210,10 +210,10 @@ impl<S> Runner<S> {
     fn learn(&mut self, trial: &mut Trial<'_>) {
         let context = &mut self.case.world.context;
         if context.source.is_searching() || trial.script.ties {
-            let answer = (self.case.step.operation as u64) << 2 | self.case.step.answer as u64;
+            let call = (self.case.step.operation, self.case.step.answer as u64);
             let has_result = context.wants_text && context.result_has_values && !self.case.step.is_wait;
             let result = context.result_text.as_deref().filter(|_| has_result).unwrap_or_default();
-            crate::search::look_at(&self.watch.text, result, answer, &mut context.source, trial.novelty.as_deref_mut());
+            crate::search::look_at(&self.watch.text, result, call, &mut context.source, trial.novelty.as_deref_mut());
         }
     }
 

@@ -112,9 +112,6 @@ impl<S> Runner<S> {
             self.case.step.changed = self.watch.after(&mut self.case)?;
             if learns {
                 self.learn(trial);
-                if let Some(novelty) = &mut trial.novelty {
-                    novelty.effects.note(index, self.case.step.changed);
-                }
             }
         } else {
             self.watch.is_current = false;
