@@ -9,7 +9,8 @@ use crate::tool::{AUTOTEST, CHAOS_THEORY, HAND_LOOP, PROPTEST, QUICKCHECK};
 const WORKLOADS: [(&str, &str); 2] = [("Ledger", "machines::ledger"), ("Order", "machines::order")];
 const MANY_CASES: u64 = 20_000;
 /// The peers' costs are a hundredfold apart, so each is timed for a while and not for a number of cases.
-const PEER_BUDGET: Budget = Budget::Millis(100);
+const PEER_MILLIS: u64 = 100;
+const PEER_BUDGET: Budget = Budget::Millis(PEER_MILLIS);
 
 pub fn measure() -> Result<String> {
     let builds = [build_subjects(Profile::Debug)?, build_subjects(Profile::Release)?];
@@ -17,6 +18,7 @@ pub fn measure() -> Result<String> {
         (HAND_LOOP, PEER_BUDGET, String::new()),
         (AUTOTEST, Budget::Default, ", default cases".to_owned()),
         (AUTOTEST, Budget::Cases(MANY_CASES), format!(", {} cases", grouped(MANY_CASES))),
+        (AUTOTEST, PEER_BUDGET, format!(", {PEER_MILLIS} ms")),
         (PROPTEST, PEER_BUDGET, String::new()),
         (QUICKCHECK, PEER_BUDGET, String::new()),
         (CHAOS_THEORY, PEER_BUDGET, String::new()),
