@@ -376,7 +376,7 @@ impl Source {
 
     /// Draws the arguments of the call recorded at `at` once more, without recording them.
     pub(crate) fn again<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> (T, Option<Misfit>) {
-        let outer = (self.mode, self.misfit.take(), self.spoken.take(), self.tape.len());
+        let outer = (self.mode, self.misfit.take(), self.spoken.take(), self.tape.len(), self.ties.take());
         self.mode = Mode::Again;
         let value = self.following_own(at, |source| {
             source.next += 1;
@@ -384,7 +384,7 @@ impl Source {
         });
         let misfit = self.misfit;
         self.rewind(outer.3);
-        (self.mode, self.misfit, self.spoken) = (outer.0, outer.1, outer.2);
+        (self.mode, self.misfit, self.spoken, self.ties) = (outer.0, outer.1, outer.2, outer.4);
         (value, misfit)
     }
 }

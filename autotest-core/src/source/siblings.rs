@@ -132,8 +132,8 @@ impl Source {
         }
         siblings.taken |= 1 << found?;
         let at = model[found?].at;
-        // Copies inside a recursive value would double it at each level.
-        let is_affordable = self.depth <= 1 || self.tape[at].len == 0 || !self.is_spent();
+        // A recursive value must come to an end, and even an empty variant may stand for a branch of it.
+        let is_affordable = self.depth <= 1 || self.tape[at].kind.is_leaf() || !self.is_spent();
         (is_affordable && (likeness != Likeness::Partial || self.dice.chance(160))).then_some(at)
     }
 }

@@ -34,8 +34,8 @@ impl Ties {
     fn of(&self, value: i128) -> u32 {
         for (step, offset) in (0..).zip(STEPS) {
             if let Some(&(place, number)) = self.0.iter().find(|known| known.1.checked_add(offset) == Some(value)) {
-                let rank = self.at(place).partition_point(|known| known.1 < number).min(MOST_RANK);
-                return place << PLACE_SHIFT | (rank as u32) << RANK_SHIFT | step;
+                let rank = self.at(place).partition_point(|known| known.1 < number);
+                return if rank > MOST_RANK { 0 } else { place << PLACE_SHIFT | (rank as u32) << RANK_SHIFT | step };
             }
         }
         0

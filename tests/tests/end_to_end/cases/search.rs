@@ -56,7 +56,7 @@ struct Library {
 impl Library {
     fn obey(&mut self, command: Command) {
         match command {
-            Command::Lend { member, book, days } if days > 300 && book > days + 200 && member > book + 200 => {
+            Command::Lend { member, book, days } if days > 300 && book / 2 > days && member / 2 > book => {
                 self.loans.push((member, book, days));
             }
             Command::GiveBack { book, days, member } if self.loans.contains(&(member, book, days)) => {
@@ -150,4 +150,47 @@ impl Buffers {
 #[test]
 fn an_echo_does_not_carry_a_huge_number_into_a_size() {
     law!(buffers_never_panics).passes();
+}
+
+#[derive(Debug)]
+struct Slots(Vec<u32>);
+
+#[autotest(cases = 20)]
+impl Slots {
+    fn new() -> Self {
+        Self((0..600).collect())
+    }
+
+    #[invariant(|slots| slots.0[at] == value)]
+    fn set(&mut self, #[with(0..300)] at: usize, value: u32) {
+        if !(planted("drops large values") && value > 1000 && at > 10) {
+            self.0[at] = value;
+        }
+    }
+}
+
+#[test]
+fn a_law_sees_the_same_arguments_as_the_call_among_hundreds_of_numbers() {
+    for report in found(law!(slots_set_invariant), "drops large values", "Invariant failed.") {
+        report.calls(&["set(11, 1001)"]);
+    }
+}
+
+#[derive(Debug, Generate)]
+enum Cell {
+    Dead,
+    Alive,
+}
+
+/// Its variants have fields of the same names and other types.
+#[derive(Debug, Generate)]
+#[allow(dead_code, reason = "only its shape matters")]
+enum Region {
+    Leaf { a: Cell, b: Cell, c: Cell, d: Cell, e: Cell, f: Cell },
+    Split { a: Box<Region>, b: Box<Region>, c: Box<Region>, d: Box<Region>, e: Box<Region>, f: Box<Region> },
+}
+
+#[property]
+fn echoes_let_a_recursive_value_end(region: Region) -> bool {
+    format!("{region:?}").matches("Leaf").count() < 500
 }
