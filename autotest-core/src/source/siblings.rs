@@ -2,7 +2,8 @@
 //!
 //! Drawn one by one, they would seldom repeat a key that has several parts. So in some cases they echo earlier ones.
 
-use super::{Detour, Source};
+use super::Source;
+use super::detour::Detour;
 use std::any::TypeId;
 
 /// Half the echoes are of one of this many latest values and its siblings.

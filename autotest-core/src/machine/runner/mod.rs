@@ -1,4 +1,4 @@
-//! Runs a case: a start, then calls chosen one by one, each shown to the law.
+//! Runs a case: a start, then one call after another, each shown to the law.
 
 mod sprint;
 mod start;
