@@ -37,6 +37,10 @@ impl Count {
         self.answers.iter().sum()
     }
 
+    fn has_accepted(&self) -> bool {
+        self.ran() > self.refused()
+    }
+
     fn refused(&self) -> u64 {
         self.answers[Answer::Err as usize] + self.answers[Answer::None as usize] - self.accepted_nones
     }
@@ -90,7 +94,7 @@ impl Tally {
 
     /// Why no case got as far as a start value.
     pub(super) fn start_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
-        if self.starts.iter().any(|count| count.ran() > count.refused()) {
+        if self.starts.iter().any(|count| count.has_accepted()) {
             return None;
         }
         let skipped = plan.starts.iter().zip(&self.starts).find_map(|(start, count)| Some((start, count.last_skip?)));
@@ -108,8 +112,7 @@ impl Tally {
     /// Why some constructor does not count as tried.
     pub(super) fn constructor_gap<S>(&self, plan: &Plan<S>) -> Option<Vacancy> {
         let mut starts = plan.starts.iter().zip(&self.starts);
-        let name =
-            &starts.find(|(start, count)| start.role == Role::Constructor && count.ran() == count.refused())?.0.name;
+        let name = &starts.find(|(start, count)| start.role == Role::Constructor && !count.has_accepted())?.0.name;
         Some(Vacancy {
             because: format!("`{name}` never gave a value: it refused every input, or nothing makes its arguments"),
             next: "Aim its arguments with `#[with(…)]`, or leave it out with `#[autotest(skip)]`.".to_owned(),
@@ -127,7 +130,7 @@ impl Tally {
         if count.ran() == 0 {
             return Some(count.last_skip.unwrap_or(Skip::Because("no case got that far")).vacancy(name));
         }
-        (must_accept && count.ran() == count.refused()).then(|| Vacancy {
+        (must_accept && !count.has_accepted()).then(|| Vacancy {
             because: format!("`{name}` was refused all {} times that it was called", count.ran()),
             next: format!(
                 "Aim its arguments with `#[with(…)]`, add a start or an operation after which it is accepted, or write `except({name})`."
@@ -154,7 +157,7 @@ impl Tally {
         for (start, count) in plan.starts.iter().zip(&self.starts) {
             let gap = match count.last_skip {
                 Some(skip) if count.ran() == 0 => skip.vacancy(&start.name).because,
-                _ if count.ran() > 0 && count.ran() == count.refused() => {
+                _ if count.ran() > 0 && !count.has_accepted() => {
                     format!("`{}` never gave a value", start.name)
                 }
                 _ => continue,

@@ -145,16 +145,12 @@ impl Source {
     /// Records a number that is not chosen at random, or gives `None` where it is.
     #[inline(never)]
     fn followed_integer(&mut self, span: Span) -> Option<i128> {
-        if self.ties.is_some() {
-            let tied = self.tied_value().filter(|&value| self.may_borrow(&span, value));
-            let value = tied.or(self.followed(Kind::Int, span.low, span.high))?;
-            return Some(self.record_integer(&span, value, self.tie_of(value)));
-        }
-        let value = self.followed(Kind::Int, span.low, span.high)?;
+        let tied = self.tied_value().filter(|&value| self.may_borrow(&span, value));
+        let value = tied.or(self.followed(Kind::Int, span.low, span.high))?;
         if self.is_echoing && !self.may_borrow(&span, value) {
             return None;
         }
-        Some(self.record_integer(&span, value, 0))
+        Some(self.record_integer(&span, value, self.tie_of(value)))
     }
 
     /// Whether a number that was not drawn for this span may stand in it.

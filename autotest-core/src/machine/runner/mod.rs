@@ -41,9 +41,8 @@ pub(crate) struct Runner<S: 'static> {
     /// For each call of the latest sprint, where on the tape its arguments begin.
     sprinted_at: Vec<usize>,
     case: Case<S>,
-    /// For each operation and each start, a place for its arguments that is used again and again.
+    /// For each operation, a place for its arguments that is used again and again.
     arguments: Vec<Arguments>,
-    start_arguments: Vec<Arguments>,
     picker: Picker,
     watch: Watch,
     tally: Tally,
@@ -77,7 +76,6 @@ impl<S> Runner<S> {
                 declaration.when.clone().filter(|_| !declaration.reads_arguments),
             ),
             arguments: plan.operations.iter().map(|operation| operation.body.no_arguments()).collect(),
-            start_arguments: plan.starts.iter().map(|start| start.body.no_arguments()).collect(),
             tally: Tally::new(&plan),
             sprinted_at: Vec::new(),
             watch: Watch::default(),

@@ -15,11 +15,7 @@ use crate::trial::{Phase, Stop, Verdict};
 pub(super) fn is_possible<S: 'static>(plan: &Plan<S>, declaration: &Declaration<S>, needs: &Needs) -> bool {
     let law_is_plain = !(needs.change || needs.refusals || needs.result || needs.experiments) && needs.checkpoints == 0;
     let calls_are_plain = plan.clock().is_none() && plan.operations.iter().all(|operation| !operation.consumes);
-    law_is_plain
-        && calls_are_plain
-        && declaration.when.is_none()
-        && !declaration.reads_arguments
-        && !plan.operations.is_empty()
+    law_is_plain && calls_are_plain && declaration.when.is_none() && !declaration.reads_arguments
 }
 
 /// What a sprint needs of its runner, besides the law and the case.

@@ -19,14 +19,14 @@ impl<S> Runner<S> {
             let fallback = if was_free { source.dice.below(plan.starts.len()) } else { 0 };
             let fallback = self.reach.only_start.filter(|_| was_free).unwrap_or(fallback);
             let (frame, index) = source.open_variant(Kind::Call, plan.starts.len(), &plan.start_names, fallback);
-            let start = &plan.starts[index];
+            let (start, mut arguments) = (&plan.starts[index], plan.starts[index].body.no_arguments());
             self.case.phase = Phase::Arguments;
-            let drawn = start.body.draw(None, source, &mut *self.start_arguments[index], true);
+            let drawn = start.body.draw(None, source, &mut *arguments, true);
             if self.announce(start, frame, seal, drawn, None, trial)? {
                 self.case.phase = Phase::Call;
                 self.case.world.context.source.handles.position = (0, 0);
                 self.case.world.context.wants_text = false;
-                self.case.world.perform(start, &mut *self.start_arguments[index])?;
+                self.case.world.perform(start, &mut *arguments)?;
                 self.case.phase = Phase::Law;
                 self.case.world.state.take_if(|state| start.role == Role::Generated && !plan.is_valid(state));
                 let answer = if self.case.world.state.is_some() { Answer::Done } else { Answer::Err };
