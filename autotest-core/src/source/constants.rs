@@ -64,6 +64,9 @@ impl Constants {
     pub(crate) fn add_duration(&mut self, duration: Duration) {
         add(&mut self.durations, duration);
         self.add_number(duration.as_secs().into());
+        if duration.subsec_millis() > 0 {
+            self.add_number(duration.subsec_millis().into());
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Randomness, and the leanings that one case draws its values with.
 
+use super::Constants;
 use crate::trial::Script;
 
 /// A seeded stream of random numbers, by Wang Yi's wyrand method: a counter, multiplied by itself and folded.
@@ -83,6 +84,8 @@ pub(crate) struct Style {
     pub echo: u8,
     /// Out of 256: a constant is one that the code compares this very value with, if there are such.
     pub focus: u8,
+    /// Unless it is zero, related numbers are multiples of this.
+    pub unit: u32,
 }
 
 impl Style {
@@ -100,9 +103,10 @@ impl Style {
         truth: 128,
         echo: 0,
         focus: 0,
+        unit: 0,
     };
 
-    pub(super) fn choose(dice: &mut Dice, script: &Script, can_focus: bool) -> Self {
+    pub(super) fn choose(dice: &mut Dice, script: &Script, constants: &Constants) -> Self {
         const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
         let word = dice.word();
         let (mutation, echo) = (script.mutation, ECHOES[(word >> 20 & 7) as usize]);
@@ -111,7 +115,11 @@ impl Style {
             // Several arguments at once from the code,
             0 | 1 => Self { related: 235, near: 245, turns: 3, farther: 1, ..style },
             // or each from what the code compares it with,
-            12 | 13 if can_focus => Self { related: 250, near: 253, turns: 3, farther: 0, focus: 250, ..style },
+            12 | 13 if !constants.by_name.is_empty() => {
+                Self { related: 250, near: 253, turns: 3, farther: 0, focus: 250, ..style }
+            }
+            // or in steps of one size,
+            14 if script.input.is_none() => Self::in_steps(dice, constants, style),
             // or from the state,
             2..=4 if script.watched => Self { related: 200, near: 220, first_turn: 4, turns: 3, farther: 9, ..style },
             // or with no leaning at all, where any one value may be the way on.
@@ -119,6 +127,14 @@ impl Style {
             _ if script.watched => Self { farther: 6, ..style },
             _ => style,
         }
+    }
+
+    fn in_steps(dice: &mut Dice, constants: &Constants, style: Self) -> Self {
+        let part_of_constant = (dice.pick(&constants.numbers).filter(|_| dice.chance(100)))
+            .and_then(|&number| u32::try_from(number / dice.one_of([1, 1, 2, 4, 5, 10])).ok());
+        let round = dice.one_of([8, 10, 64, 100, 100, 500, 1000, 1000, 1024, 4096, 10_000, 1_000_000]);
+        let unit = part_of_constant.filter(|&unit| unit > 3).unwrap_or(round);
+        Self { related: 245, near: 255, reach: dice.one_of([2, 3, 4, 6, 8, 12]), unit, ..style }
     }
 
     /// Whether the case draws nearly everything from the code.
@@ -149,6 +165,7 @@ impl Style {
             truth: TRUTHS[word >> 12 & 7],
             echo: 0,
             focus: 100,
+            unit: 0,
         }
     }
 }

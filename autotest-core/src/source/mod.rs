@@ -10,6 +10,7 @@ mod floats;
 mod handles;
 mod numbers;
 mod siblings;
+mod span;
 mod structure;
 mod text;
 mod ties;
@@ -19,7 +20,7 @@ pub(crate) use arguments::{Argument, Spoken};
 pub use constants::Constants;
 pub(crate) use dice::{Dice, Style, scale};
 pub(crate) use handles::Handles;
-pub(crate) use numbers::Span;
+pub(crate) use span::Span;
 pub(crate) use structure::UNBOUNDED;
 
 use crate::tape::{Choice, Kind, end_of, order};
@@ -165,7 +166,7 @@ impl Source {
         self.follow(script.input.as_deref().unwrap_or(&[]));
         self.mode = script.mode;
         self.dice = Dice::new(script.seed);
-        self.style = Style::choose(&mut self.dice, script, !self.constants.by_name.is_empty());
+        self.style = Style::choose(&mut self.dice, script, &self.constants);
         self.ties = script.ties.then(ties::Ties::default);
         self.spoken = narrated.then(Box::default);
         self.drew_extreme = false;

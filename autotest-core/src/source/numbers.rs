@@ -1,5 +1,6 @@
-//! Integers: which are ordinary, and how the search picks them.
+//! How the search picks integers.
 
+use super::span::{KNOWN_SIZE, Span};
 use super::{Source, dice::scale};
 use crate::tape::{Choice, Kind, order::simplest_number};
 use std::hint::select_unpredictable;
@@ -50,69 +51,6 @@ const POWERS: [i128; 24] = [
 /// How far a related number lies from the one that it comes from. The first few stand for sums, multiples and the like.
 const STEPS: [i8; 32] =
     [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, -1, -1, -1, -1, 2, -2];
-/// The largest size that is drawn without a reason, and the largest that is taken from the state.
-const SMALL_SIZE: i128 = 255;
-const KNOWN_SIZE: i128 = 4096;
-
-/// The values that an integer may take, and the part of them that is ordinary.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Span {
-    pub low: i128,
-    pub high: i128,
-    ordinary_low: i128,
-    ordinary_high: i128,
-    /// A size or an index: never extreme, and large only near a number in the code.
-    is_size: bool,
-}
-
-impl Span {
-    /// A range that the user wrote, so all of it is ordinary.
-    #[inline(always)]
-    pub(crate) const fn written(low: i128, high: i128) -> Self {
-        Self { low, high, ordinary_low: low, ordinary_high: high, is_size: false }
-    }
-
-    /// A range of which only a part is ordinary.
-    pub(crate) const fn with_ordinary(low: i128, high: i128, ordinary_low: i128, ordinary_high: i128) -> Self {
-        Self { low, high, ordinary_low, ordinary_high, is_size: false }
-    }
-
-    /// All of a type, of which the numbers that fit in half its bits are ordinary.
-    pub(crate) const fn of_type(low: i128, high: i128, bits: u32) -> Self {
-        let half = 1 << (bits / 2);
-        if low < 0 {
-            Self::with_ordinary(low, high, -half / 2, half / 2 - 1)
-        } else {
-            Self::with_ordinary(low, high, 0, half - 1)
-        }
-    }
-
-    pub(crate) const fn of_size() -> Self {
-        Self { low: 0, high: usize::MAX as i128, ordinary_low: 0, ordinary_high: SMALL_SIZE, is_size: true }
-    }
-
-    #[inline(always)]
-    fn has_extremes(&self) -> bool {
-        self.high != self.ordinary_high || self.low != self.ordinary_low
-    }
-
-    #[inline(always)]
-    fn is_ordinary(&self, value: i128) -> bool {
-        value.wrapping_sub(self.ordinary_low) as u128 <= self.ordinary_high.wrapping_sub(self.ordinary_low) as u128
-    }
-
-    /// The part from `low` on, for a range with no end.
-    pub(crate) fn starting_at(self, low: i128) -> Self {
-        let ordinary_high = self.ordinary_high.max(low.saturating_add(self.ordinary_high.min(16))).min(self.high);
-        Self { low, ordinary_low: low, ordinary_high, ..self }
-    }
-
-    /// The part up to `high`, for a range with no start.
-    pub(crate) fn ending_at(self, high: i128) -> Self {
-        let ordinary_low = self.ordinary_low.min(high.saturating_sub(16)).max(self.low);
-        Self { high, ordinary_low, ordinary_high: high, is_size: false, ..self }
-    }
-}
 
 impl Source {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -202,6 +140,9 @@ impl Source {
     /// A number from the code, the state, earlier in the case or the edge of the range, or a neighbour of one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
+        if self.style.unit > 0 {
+            return self.multiple(span, word);
+        }
         let earlier = if self.numbers_drawn < REMEMBERED { self.numbers_drawn } else { REMEMBERED };
         let (constants, seen): (&[i128], &[i128]) = (&self.offered.numbers, &self.seen_numbers);
         let filled = !constants.is_empty() as usize | (!seen.is_empty() as usize) << 1 | ((earlier > 0) as usize) << 2;
@@ -231,6 +172,17 @@ impl Source {
                 && (span.low..=span.high).contains(&value)
                 && self.may_go_beyond(span, value, (pool == 0).then_some(base)));
         is_usable.then_some(value)
+    }
+
+    /// One of the first few multiples of the case's unit. Sums and differences of large numbers meet only by such luck.
+    #[inline(never)]
+    fn multiple(&self, span: &Span, word: u64) -> Option<i128> {
+        let (unit, origin) = (self.style.unit as u64, simplest_number(span.ordinary_low, span.ordinary_high));
+        let count = scale(word, self.style.reach as usize + 1) as u64;
+        let first = u64::try_from(origin.unsigned_abs()).ok()?.div_ceil(unit);
+        let size = (first as i128 + count as i128) * unit as i128;
+        let downward = span.ordinary_low < origin && (span.ordinary_high == origin || word >> 17 & 3 == 0);
+        Some(if downward { -size } else { size }).filter(|&value| span.is_ordinary(value))
     }
 
     #[inline(never)]

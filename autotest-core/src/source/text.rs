@@ -69,9 +69,13 @@ impl Source {
 
     fn random_char(&mut self) -> char {
         let word = self.dice.word();
+        let share_of_constants = if self.style.is_literal() { 200 } else { 50 };
         let among = |first: u8, count: u32| char::from(first + scale(word, count as usize) as u8);
         match word as u8 {
-            0..50 if !self.offered.chars.is_empty() => self.offered.chars[self.dice.below(self.offered.chars.len())],
+            roll if roll < share_of_constants && !self.offered.chars.is_empty() => {
+                let chars = self.offers((word >> 8) as u8, |constants| &constants.chars);
+                chars[scale(word, chars.len())]
+            }
             0..130 => among(b'a', (self.style.reach + 1).min(26)),
             130..160 => among(b'0', 10),
             160..185 => among(b'A', (self.style.reach + 1).min(26)),

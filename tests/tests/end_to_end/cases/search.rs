@@ -3,6 +3,7 @@
 use crate::harness::{Child, Printed, planted};
 use autotest::prelude::*;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 /// The reports of a few seeds, all of which must find the bug.
 fn found(law: Child, bug: &str, headline: &str) -> Vec<Printed> {
@@ -98,6 +99,63 @@ fn frames_are_priced(frame: Frame, lane: u16, rate: u32) -> bool {
 fn each_argument_and_field_gets_the_constant_that_it_is_compared_with() {
     for report in found(law!(frames_are_priced), "free ride", "Property failed.") {
         report.says("frames_are_priced(Frame { port: 9009, length: 1472 }, 613, 0)");
+    }
+}
+
+#[property]
+fn cells_are_named(column: char, row: char, sheet: char) -> bool {
+    let is_skipped = planted("skips a cell") && column == 'Ж' && row == '§' && sheet == '→';
+    let name = format!("{sheet}!{column}{row}").replace(['k', 'm', '3', '5', '8', '+', '~', '#', 'Z', 'q'], "");
+    !is_skipped && name.contains('!')
+}
+
+#[test]
+fn each_character_gets_the_one_that_it_is_compared_with() {
+    for report in found(law!(cells_are_named), "skips a cell", "Property failed.") {
+        report.says("cells_are_named('Ж', '§', '→')");
+    }
+}
+
+const GRACE: Duration = Duration::from_millis(731);
+
+#[property]
+fn grace_is_granted(millis: u32) -> bool {
+    !(planted("ends early") && Duration::from_millis(millis.into()) == GRACE)
+}
+
+#[test]
+fn the_milliseconds_of_a_duration_in_the_code_are_offered_as_a_number() {
+    for report in found(law!(grace_is_granted), "ends early", "Property failed.") {
+        report.says("grace_is_granted(731)");
+    }
+}
+
+/// Reserved extents, as `start → end`, with those that touch joined into one.
+#[derive(Debug, Default)]
+struct Extents(BTreeMap<u64, u64>);
+
+#[autotest]
+#[invariant(|extents| extents.0.values().all(|end| !extents.0.contains_key(end)))]
+impl Extents {
+    fn reserve(&mut self, #[with(1000..1_000_000)] offset: u64, #[with(1000..1_000_000)] length: u64) {
+        let (mut start, mut end) = (offset, offset + length);
+        if self.0.iter().any(|(&from, &to)| from < end && start < to) {
+            return;
+        }
+        if let Some((&from, _)) = self.0.iter().find(|&(_, &to)| to == offset) {
+            start = from;
+        }
+        if start == offset || !planted("joins one side") {
+            end = self.0.remove(&end).unwrap_or(end);
+        }
+        self.0.insert(start, end);
+    }
+}
+
+#[test]
+fn a_range_among_large_numbers_fills_the_gap_between_two_others() {
+    for report in found(law!(extents_invariant), "joins one side", "Invariant failed.") {
+        report.calls(&["reserve(1000, 1000)", "reserve(3000, 1000)", "reserve(2000, 1000)"]);
     }
 }
 
