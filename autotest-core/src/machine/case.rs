@@ -183,10 +183,17 @@ impl<S> Case<S> {
         self.plan.traits.clone.filter(|_| !self.clones.shares())
     }
 
+    /// Says whether the next call only leads back to where an earlier case has been. Costly checks pass over such calls.
+    #[inline(always)]
+    pub(super) fn set_retracing(&mut self, is_retracing: bool) {
+        (self.clones.is_resting, self.snapshots.is_resting) = (is_retracing, is_retracing);
+    }
+
     /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
     pub(crate) fn affords_experiment(&self) -> bool {
         let length = self.history.len() as u64;
-        self.copies_are_cheap() || self.sampling.is_none_or(|seed| crate::hash::combine(seed, length) % length < 6)
+        let has_turn = |seed| crate::hash::combine(seed, length) % length < 6;
+        !self.clones.is_resting && (self.copies_are_cheap() || self.sampling.is_none_or(has_turn))
     }
 
     /// All the text that there is of `state`, for telling whether it changed.

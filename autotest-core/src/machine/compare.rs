@@ -13,7 +13,9 @@ const AFFORDABLE_TEXT: usize = 8 << 10;
 /// Notices, by its `Debug` text, a copy that changes along with its original.
 #[derive(Default)]
 pub(crate) struct Audit {
-    pub watched: Cell<bool>,
+    pub watched: bool,
+    /// The running call has been judged in an earlier case, so there is nothing to be fooled about.
+    pub is_resting: bool,
     shares: Cell<bool>,
     last_length: Cell<usize>,
 }
@@ -32,7 +34,7 @@ impl Audit {
     /// The text of a copy just made. A type with nothing to drop has no `Rc` or `Arc`, and is seldom checked.
     #[inline(always)]
     pub(crate) fn note(&self, may_share: bool, describe: impl FnOnce() -> String) -> Option<String> {
-        if !self.watched.get() && (!may_share || self.last_length.get() > AFFORDABLE_TEXT) {
+        if self.is_resting || (!self.watched && (!may_share || self.last_length.get() > AFFORDABLE_TEXT)) {
             return None;
         }
         let text = describe();

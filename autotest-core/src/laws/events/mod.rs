@@ -132,7 +132,7 @@ impl<S> Law<S> for EventLaw<S> {
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {
-        self.monitor.begin(case.line.is_some(), case.clones.watched.get());
+        self.monitor.begin(case.line.is_some(), case.clones.watched);
         self.monitor.enter_step(case.step.judged, case.line);
         self.slow_calls.clear();
         (self.step_start, self.is_settled) = (case.world.now, false);

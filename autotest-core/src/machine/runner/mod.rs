@@ -93,8 +93,8 @@ impl<S> Runner<S> {
         let (script, case) = (trial.script, &mut self.case);
         let is_search = script.mode == Mode::Search;
         case.world.context.source.begin(script, trial.story.is_some());
-        case.clones.watched.set(script.watched);
-        case.snapshots.watched.set(script.watched);
+        (case.clones.watched, case.snapshots.watched) = (script.watched, script.watched);
+        case.set_retracing(false);
         (case.careful, case.verbose) = (script.careful, is_search || trial.story.is_some());
         (case.sampling, case.step, case.line) = (is_search.then_some(script.seed), Step::NONE, None);
         case.patience = patience(case.sampling, false);

@@ -77,6 +77,10 @@ impl<S> Runner<S> {
         trial: &mut Trial<'_>,
     ) -> Verdict {
         let (index, position, script) = (self.case.step.operation, self.made, trial.script);
+        // The followed part of a search's case has been looked at before, except for its last state.
+        let is_fresh =
+            !is_following || script.mutation > 0 || script.ties || !self.case.world.context.source.is_following();
+        self.case.set_retracing(!is_fresh && trial.novelty.is_some() && !script.careful);
         self.case.phase = Phase::Law;
         if self.case.step.judged && !self.needs.judges_states {
             self.case.step.judged = self.meets_when();
@@ -89,9 +93,6 @@ impl<S> Runner<S> {
             }
             self.law.before(&mut self.case);
         }
-        // The followed part of a search's case has been looked at before, except for its last state.
-        let is_fresh =
-            !is_following || script.mutation > 0 || script.ties || !self.case.world.context.source.is_following();
         let learns = script.watched && is_fresh && self.watch.is_affordable(position);
         let watched = careful || learns || (script.watched && (script.careful || script.mode != Mode::Search));
         if watched {
