@@ -12,12 +12,19 @@ pub(super) enum Bracket {
     Table,
 }
 
+/// What stands between quotes, with its escapes as they are.
+#[derive(Clone, Copy)]
+pub(super) struct Quoted<'a> {
+    pub text: &'a str,
+    pub hash: u64,
+    pub has_escapes: bool,
+}
+
 /// Is told each part of a text in turn. Names come as hashes.
 pub(super) trait Listener {
     fn integer(&mut self, number: i128);
     fn float(&mut self, float: f64);
-    /// What stands between quotes, with its escapes.
-    fn quoted(&mut self, text: &str);
+    fn quoted(&mut self, quoted: Quoted<'_>);
     fn field(&mut self, _name: u64) {}
     fn word(&mut self, _word: u64) {}
     fn open(&mut self, _bracket: Bracket) {}
@@ -57,7 +64,7 @@ pub(super) fn scan(text: &str, listener: &mut impl Listener) -> bool {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
                 let mut hash = byte as u64;
                 while at < end && IS_IN_WORD[bytes[at] as usize] {
-                    hash = hash.rotate_left(5) ^ bytes[at] as u64;
+                    hash = stir(hash, bytes[at]);
                     at += 1;
                 }
                 if at < end && bytes[at] == b':' {
@@ -68,11 +75,15 @@ pub(super) fn scan(text: &str, listener: &mut impl Listener) -> bool {
                 }
             }
             b'"' | b'\'' => {
+                let (mut hash, mut has_escapes) = (0, false);
                 while at < end && bytes[at] != byte {
-                    at += 1 + (bytes[at] == b'\\') as usize;
+                    if bytes[at] == b'\\' && at + 1 < end {
+                        (has_escapes, at) = (true, at + 1);
+                    }
+                    (hash, at) = (stir(hash, bytes[at]), at + 1);
                 }
                 if at < end {
-                    listener.quoted(&text[start + 1..at]);
+                    listener.quoted(Quoted { text: &text[start + 1..at], hash, has_escapes });
                 }
                 at += 1;
             }
@@ -93,6 +104,11 @@ pub(super) fn scan(text: &str, listener: &mut impl Listener) -> bool {
         at += (at < end && bytes[at] == b' ') as usize;
     }
     has_table
+}
+
+#[inline(always)]
+fn stir(hash: u64, byte: u8) -> u64 {
+    (hash ^ byte as u64).wrapping_mul(0x0100_0000_01b3)
 }
 
 static IS_IN_WORD: [bool; 256] = {

@@ -1,7 +1,7 @@
 //! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
 
 use super::novelty::{Novelty, bucket};
-use super::scan::{Bracket, Listener, scan};
+use super::scan::{Bracket, Listener, Quoted, scan};
 use crate::hash::combine;
 use crate::source::{Constants, Source};
 
@@ -40,7 +40,6 @@ pub(crate) fn look_at(
     if has_table {
         sample(&mut source.seen_numbers, source.dice.word());
         crate::sorting::sort_by(&mut source.seen_floats, f64::total_cmp);
-        crate::sorting::sort_by(&mut source.seen_strings, String::cmp);
     }
 }
 
@@ -135,9 +134,9 @@ impl Listener for Sight<'_> {
         Listener::float(self.source, float);
     }
 
-    fn quoted(&mut self, text: &str) {
-        self.add(crate::hash::of_bytes(text.as_bytes()));
-        self.source.quoted(text);
+    fn quoted(&mut self, quoted: Quoted<'_>) {
+        self.add(quoted.hash);
+        self.source.quoted(quoted);
     }
 
     fn field(&mut self, name: u64) {
@@ -208,9 +207,9 @@ impl Listener for Source {
         }
     }
 
-    fn quoted(&mut self, text: &str) {
-        if !text.contains('\\') {
-            self.seen_strings.push(text.to_owned());
+    fn quoted(&mut self, quoted: Quoted<'_>) {
+        if !quoted.has_escapes {
+            self.seen_strings.add(quoted.text);
         }
     }
 }
@@ -229,7 +228,7 @@ impl Listener for Constants {
         self.add_float(float);
     }
 
-    fn quoted(&mut self, text: &str) {
+    fn quoted(&mut self, Quoted { text, .. }: Quoted<'_>) {
         self.add_string(&text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\\\", "\\"));
     }
 }

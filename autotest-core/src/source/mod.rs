@@ -9,6 +9,7 @@ mod dice;
 mod floats;
 mod handles;
 mod numbers;
+mod seen;
 mod siblings;
 mod span;
 mod structure;
@@ -79,7 +80,7 @@ pub struct Source {
     /// The numbers and strings last seen in the state or in a result.
     pub(crate) seen_numbers: Vec<i128>,
     pub(crate) seen_floats: Vec<f64>,
-    pub(crate) seen_strings: Vec<String>,
+    pub(crate) seen_strings: seen::SeenStrings,
     /// Present while numbers are tied to the state.
     pub(crate) ties: Option<ties::Ties>,
     /// Present while arguments are being put into words.
@@ -137,7 +138,7 @@ impl Source {
             drew_extreme: false,
             seen_numbers: Vec::new(),
             seen_floats: Vec::new(),
-            seen_strings: Vec::new(),
+            seen_strings: seen::SeenStrings::default(),
             ties: None,
             spoken: None,
             skip: Skip::Requires,

@@ -44,12 +44,13 @@ impl Source {
     }
 
     pub(crate) fn string(&mut self) -> String {
-        let string = if self.is_free() {
-            let string = self.random_string();
+        let whole = if self.is_free() { Some(self.random_string()) } else { self.followed_string() };
+        let string = if let Some(string) = whole {
             let frame = self.open(Choice::new(Kind::List, 0, 0, super::structure::UNBOUNDED as i128));
             for char in string.chars() {
                 self.tape.push(Choice::new(Kind::Char, char as i128, 0, char::MAX as i128));
             }
+            self.next = self.end;
             self.close(frame);
             string
         } else {
@@ -65,6 +66,19 @@ impl Source {
             }
         }
         string
+    }
+
+    /// The string that is to be followed, where that takes no more than reading it.
+    fn followed_string(&self) -> Option<String> {
+        let list = self.upcoming().filter(|list| list.kind == Kind::List && self.style.mutation == 0)?;
+        let (chars, mut at) = (&self.input[self.next + 1..][..list.len as usize], 0);
+        let mut string = String::with_capacity(chars.len());
+        while at < chars.len() {
+            let Choice { kind: Kind::Char, value: code @ 0..=0x10_ffff, .. } = chars[at] else { return None };
+            string.push(char::from_u32(code as u32)?);
+            at += 1;
+        }
+        Some(string)
     }
 
     fn random_char(&mut self) -> char {
@@ -114,10 +128,13 @@ impl Source {
     fn known_string(&mut self) -> Option<String> {
         let (word, is_literal) = (self.dice.word(), self.style.is_literal() && self.dice.chance(190));
         let constants = self.offers(word as u8, |constants| &constants.strings);
-        let pools = [constants, &self.earlier_strings, &self.seen_strings, &self.earlier_strings];
-        let first = if is_literal { 0 } else { (word >> 8) as usize % pools.len() };
-        let pool = (0..pools.len()).map(|turn| pools[(first + turn) % pools.len()]).find(|pool| !pool.is_empty())?;
-        Some(pool[scale(word, pool.len())].clone())
+        let among = |pool: &[String]| pool.get(scale(word, pool.len())).cloned();
+        let first = if is_literal { 0 } else { word >> 8 & 3 };
+        (first..first + 4).find_map(|pool| match pool % 4 {
+            0 => among(constants),
+            2 => self.seen_strings.pick(word).map(str::to_owned),
+            _ => among(&self.earlier_strings),
+        })
     }
 
     /// A string that is nearly `known`.
