@@ -161,7 +161,7 @@ pub(super) fn each_thoroughly(shrinker: &mut Shrinker<'_>) {
     });
 }
 
-/// Points a handle at an earlier call, or puts a fresh value in its place.
+/// Points a handle at an earlier call or an earlier part of its result, or puts a fresh value in its place.
 pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, at| {
         let (handle, base) = (shrinker.best[at], shrinker.best.clone());
@@ -169,7 +169,9 @@ pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
             return;
         }
         let mut replace = |choice| shrinker.adopt(&edit::replace(&base, at, &[choice]));
-        if (1..handle.value.min(16)).any(|call| replace(Choice { value: call, ..handle })) {
+        let earlier_calls = (1..handle.value.min(16)).flat_map(|call| [(call, 0), (call, handle.name)]);
+        let earlier_parts = (0..handle.name).map(|part| (handle.value, part));
+        if earlier_calls.chain(earlier_parts).any(|(value, name)| replace(Choice { value, name, ..handle })) {
             return;
         }
         match handle.number() {

@@ -20,6 +20,8 @@ struct Entry {
     /// The position of its call in the recording, and in the tape being followed. They differ once a call is skipped.
     recorded: usize,
     followed: usize,
+    /// How many values of its type came before it in the same result.
+    part: u32,
 }
 
 #[derive(Default)]
@@ -60,12 +62,12 @@ impl Handles {
         self.last_taker = 0;
     }
 
-    pub(crate) fn offer<T: 'static>(&mut self, value: T, clone: Option<fn(&T) -> T>) {
+    pub(crate) fn offer<T: 'static>(&mut self, value: T, part: u32, clone: Option<fn(&T) -> T>) {
         let id = TypeId::of::<T>();
         if self.wanted.contains(&id) && id != TypeId::of::<bool>() {
             let (number, (recorded, followed)) = (as_number(&value), self.position);
             let held = Rc::new(Held { value, clone });
-            self.entries.push(Entry { id, held, can_clone: clone.is_some(), number, recorded, followed });
+            self.entries.push(Entry { id, held, can_clone: clone.is_some(), number, recorded, followed, part });
         }
     }
 
@@ -73,7 +75,7 @@ impl Handles {
     pub(crate) fn give_back<T: 'static>(&mut self, value: T) {
         let Some(at) = self.taken.iter().rposition(|taken| taken.0 == TypeId::of::<T>()) else { return };
         let current = std::mem::replace(&mut self.position, self.taken.remove(at).1);
-        self.offer(value, None);
+        self.offer(value, 0, None);
         self.position = current;
     }
 
@@ -122,7 +124,7 @@ impl Source {
         let index = self.choose_handle(TypeId::of::<T>(), has_other_source)?;
         let entry = &self.handles.entries[index];
         let (low, high) = entry.number.map_or((0, -1), |number| (number, number));
-        self.tape.push(Choice::new(Kind::Handle, entry.recorded as i128, low, high));
+        self.tape.push(Choice { name: entry.part, ..Choice::new(Kind::Handle, entry.recorded as i128, low, high) });
         if let Some(spoken) = &mut self.spoken {
             spoken.made_by_code = true;
         }
@@ -159,10 +161,13 @@ impl Source {
                 .or(Some(newest));
         };
         let position = |entry: &Entry| if *by_recorded_position { entry.recorded } else { entry.followed } as i128;
-        let exact = entries.iter().position(|entry| entry.id == id && position(entry) == wanted.value);
+        let is_from_call = |entry: &Entry| entry.id == id && position(entry) == wanted.value;
+        let exact = entries.iter().position(|entry| is_from_call(entry) && entry.part == wanted.name);
         let found = match exact.filter(|_| wanted.kind == Kind::Handle) {
             Some(index) => index,
             None => {
+                // The result may only have become shorter.
+                let nearest = entries.iter().rposition(is_from_call).filter(|_| wanted.kind == Kind::Handle).or(newest);
                 if wanted.kind == Kind::Handle {
                     self.note(Misfit::NoHandle);
                     if matches!(self.mode, Mode::Again | Mode::Token) {
@@ -172,7 +177,7 @@ impl Source {
                     return None;
                 }
                 self.note(Misfit::Shape);
-                newest?
+                nearest?
             }
         };
         self.next = crate::tape::end_of(&self.input, self.next);

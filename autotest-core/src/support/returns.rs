@@ -181,8 +181,11 @@ impl Next {
     }
 }
 
-/// The types that one result has offered. A token names a returned value by its call and its type, so one of each is all.
+/// The types of the parts that one result has offered so far.
 pub type Offered = Vec<TypeId>;
+
+/// How many items of a returned `Vec` are offered. More would crowd out what other calls returned.
+pub const OFFERED_ITEMS: usize = 8;
 
 impl Kept {
     /// The accepted value, if it is a `W` and its parts may be wanted.
@@ -197,9 +200,11 @@ impl Kept {
     }
 
     pub fn offer<T: 'static>(self, offered: &mut Offered, context: &mut Context, part: &T, clone: Cloner<T>) {
-        if let Some(cloner) = clone.filter(|_| !offered.contains(&TypeId::of::<T>())) {
-            offered.push(TypeId::of::<T>());
-            context.source.handles.offer(cloner(part), clone);
+        let id = TypeId::of::<T>();
+        if let Some(cloner) = clone.filter(|_| context.source.handles.wanted.contains(&id)) {
+            let earlier = offered.iter().filter(|&&known| known == id).count();
+            offered.push(id);
+            context.source.handles.offer(cloner(part), earlier as u32, clone);
         }
     }
 
@@ -217,13 +222,13 @@ impl Kept {
     ) -> Option<S> {
         if context.wants_result {
             if let Some((inner, cloner)) = shape.peek(&result).zip(clone) {
-                context.source.handles.offer(cloner(inner), clone);
+                context.source.handles.offer(cloner(inner), 0, clone);
             }
             context.result = Some(Box::new(result));
         } else if context.source.handles.wants_any()
             && let Some(inner) = shape.into_inner(result)
         {
-            context.source.handles.offer(inner, clone);
+            context.source.handles.offer(inner, 0, clone);
         }
         None
     }

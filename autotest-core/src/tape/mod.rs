@@ -55,7 +55,7 @@ pub(crate) struct Choice {
     /// A sibling has the same short name.
     pub long_name: bool,
     /// The hashed name of a variant or an operation, or zero where the position identifies it. Of an integer being
-    /// shrunk, its tie to the state.
+    /// shrunk, its tie to the state. Of a handle, its place among the values of its type in one result.
     pub name: u32,
     /// How many choices after this one are its descendants.
     pub len: u32,
@@ -130,7 +130,8 @@ pub(crate) fn digest(tape: &[Choice]) -> u64 {
     let mut hash = 0;
     for choice in tape {
         let shape = ((choice.len as u64) << 8 | choice.kind as u64) ^ ((choice.value >> 64) as u64).rotate_left(40);
-        hash = crate::hash::combine(crate::hash::combine(hash, shape), choice.value as u64);
+        let part = if matches!(choice.kind, Kind::Handle) { (choice.name as u64) << 32 } else { 0 };
+        hash = crate::hash::combine(crate::hash::combine(hash, shape), choice.value as u64 ^ part);
     }
     hash
 }

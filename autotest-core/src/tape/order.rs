@@ -78,8 +78,9 @@ fn compare_leaves(a: &Choice, b: &Choice) -> Ordering {
         _ => number_key(leaf.number().unwrap_or(leaf.value)),
     };
     // Of two equal numbers the handle is simpler, as it keeps its meaning when calls are deleted.
-    let origin = |leaf: &Choice| (leaf.kind != Kind::Handle, leaf.value);
-    if a.kind == b.kind && a.value == b.value && a.low == b.low {
+    let origin =
+        |leaf: &Choice| if leaf.kind == Kind::Handle { (0, leaf.value, leaf.name) } else { (1, leaf.value, 0) };
+    if a.kind == b.kind && a.low == b.low && origin(a) == origin(b) {
         return Ordering::Equal;
     }
     key(a).cmp(&key(b)).then_with(|| origin(a).cmp(&origin(b)))

@@ -12,6 +12,8 @@ const VERSION: u8 = 1;
 const CHECKSUM_SYMBOLS: usize = 4;
 const LAW_BITS: u32 = 20;
 const LONG_NAME_BITS: u32 = 30;
+/// A handle's number has the position of its call below this bit, and the part of the result above.
+const PART_SHIFT: u32 = 32;
 pub(crate) const LONGEST: usize = 100_000;
 
 /// The tags of the common kinds. Tag 0 ends a container, and tag 7 is followed by two bits that pick a rare kind.
@@ -69,6 +71,7 @@ fn write_choice(out: &mut Writer, choice: &Choice) {
     match choice.kind {
         Kind::Group | Kind::List => {}
         Kind::Float => out.number((choice.value as u64).reverse_bits().into()),
+        Kind::Handle => out.number(choice.value | i128::from(choice.name) << PART_SHIFT),
         Kind::Variant | Kind::Call if out.flag(choice.name != 0) => {
             let bits = if out.flag(choice.long_name) { LONG_NAME_BITS } else { SHORT_NAME_BITS };
             out.bits(choice.name.into(), bits);
@@ -90,6 +93,10 @@ fn read_choice(input: &mut Reader<'_>, kind: Kind) -> Option<Choice> {
     match kind {
         Kind::Group | Kind::List => {}
         Kind::Float => choice.value = u64::try_from(input.number()?).ok()?.reverse_bits().into(),
+        Kind::Handle => {
+            let number = u64::try_from(input.number()?).ok()?;
+            (choice.value, choice.name) = ((number as u32).into(), (number >> PART_SHIFT) as u32);
+        }
         Kind::Variant | Kind::Call if input.flag()? => {
             choice.long_name = input.flag()?;
             // The high bit of a short name is set only so that the name is never zero.

@@ -7,9 +7,11 @@ fn random_tree(dice: &mut Dice, kind: Kind, depth: usize, tape: &mut Vec<Choice>
     let value = match kind {
         Kind::Group | Kind::List => 0,
         Kind::Float => dice.word().into(),
+        Kind::Handle => dice.below(1000) as i128,
         _ => dice.up_to(u128::MAX) as i128 >> dice.below(128),
     };
-    tape.push(Choice::new(kind, value, 0, -1));
+    let name = if kind == Kind::Handle { dice.below(3) as u32 } else { 0 };
+    tape.push(Choice { name, ..Choice::new(kind, value, 0, -1) });
     if kind == Kind::Call && dice.chance(128) {
         tape[at].seal =
             Seal { values: dice.word() as u16, name_set: 1 + dice.below(255) as u8, name_order: dice.word() as u8 };

@@ -226,16 +226,20 @@ fn offer_parts(payload: &Type, route: &TokenStream) -> Option<TokenStream> {
         Type::Tuple(tuple) => (0..tuple.elems.len()).map(syn::Index::from).map(|at| quote!(&__whole.#at)).collect(),
         _ => vec![item.map(|_| quote!(__whole))?],
     };
-    let (whole, first) = match item {
-        Some(item) => (quote!(#support::std::vec::Vec<#item>), quote!(.and_then(|__items| __items.first()))),
-        None => (quote!(#payload), quote!()),
+    let offers = quote!(#(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).probe_clone());)*);
+    let (whole, offers) = match item {
+        Some(item) => (
+            quote!(#support::std::vec::Vec<#item>),
+            quote!(for __whole in ::core::iter::Iterator::take(__whole.iter(), #support::OFFERED_ITEMS) { #offers }),
+        ),
+        None => (quote!(#payload), offers),
     };
     (!parts.is_empty()).then(|| {
         quote! {
             let __tag = #support::Tag::of(&__result);
-            if let ::core::option::Option::Some(__whole) = #route.whole::<#whole, _, _>(__context, __tag.shape(), &__result) #first {
+            if let ::core::option::Option::Some(__whole) = #route.whole::<#whole, _, _>(__context, __tag.shape(), &__result) {
                 let mut __offered = #support::Offered::new();
-                #(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).probe_clone());)*
+                #offers
             }
         }
     })

@@ -57,3 +57,57 @@ cloakroom!(plain, derive(Debug, Clone), Ticket, std::convert::identity);
 cloakroom!(not_clone, derive(Debug), Ticket, std::convert::identity);
 cloakroom!(in_a_result, derive(Debug, Clone), Result<Ticket, ()>, Ok);
 cloakroom!(in_an_option, derive(Debug), Option<Ticket>, Some);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct End(usize);
+
+#[derive(Debug, Default)]
+struct Pipes {
+    open: Vec<bool>,
+    closed: usize,
+}
+
+#[autotest(cases = 100, steps = 8)]
+#[invariant(|pipes| pipes.open.iter().filter(|open| !**open).count() == pipes.closed)]
+impl Pipes {
+    fn pair(&mut self) -> (End, End) {
+        self.open.extend([true; 2]);
+        (End(self.open.len() - 2), End(self.open.len() - 1))
+    }
+
+    fn close(&mut self, end: End) {
+        let was_open = std::mem::take(&mut self.open[end.0]);
+        self.closed += usize::from(was_open && !(planted("far end") && end.0 % 2 == 1));
+    }
+}
+
+#[test]
+fn every_part_of_a_tuple_is_passed_on() {
+    law!(pipes_invariant).plant("far end").fails("Invariant failed.").calls(&["pair()", "close(End(1))"]);
+}
+
+#[derive(Debug, Default)]
+struct Manifold {
+    outlets: usize,
+}
+
+#[autotest(cases = 100, steps = 8)]
+impl Manifold {
+    fn fit(&mut self, #[with(0..8)] count: usize) -> Vec<End> {
+        self.outlets += count;
+        (0..count).map(End).collect()
+    }
+
+    #[never_panics]
+    fn drain(&mut self, end: End) {
+        assert!(end.0 < self.outlets && !(planted("later outlets") && end.0 >= 2));
+    }
+}
+
+#[test]
+fn later_items_of_a_vec_are_passed_on_and_shrunk() {
+    for seed in ["1", "2", "3"] {
+        let law = law!(manifold_drain_never_panics).plant("later outlets").set("AUTOTEST_SEED", seed);
+        law.fails("A call panicked.").calls(&["fit(3)", "drain(End(2))"]);
+    }
+}

@@ -105,3 +105,24 @@ fn orderings() {
     let shuffle = replaying(law!(lockers_stack_confluent), "order", "1n4mkrc6r3ajmjj0900jfqm");
     shuffle.fails("Confluence failed.").calls(&["stack([0, 1])"]).says("[1, 0]");
 }
+
+#[derive(Debug, Default)]
+struct Keyring;
+
+#[autotest(cases = 10, steps = 4)]
+impl Keyring {
+    fn cut(&mut self) -> Vec<(Key, Key)> {
+        vec![(Key(1), Key(2)), (Key(3), Key(4))]
+    }
+
+    #[never_panics]
+    fn turn(&mut self, key: Key) {
+        assert!(!(planted("part") && key.0 == 3));
+    }
+}
+
+#[test]
+fn a_handle_to_a_later_part_of_a_result() {
+    let law = replaying(law!(keyring_turn_never_panics), "part", "14adtrc6r34axgcx2rf2gggggggm0bg3c");
+    law.fails("A call panicked.").calls(&["cut()", "turn(Key(3))"]);
+}
