@@ -4,6 +4,7 @@ mod effects;
 mod novelty;
 mod scan;
 mod sight;
+mod totals;
 
 pub(crate) use novelty::Novelty;
 pub(crate) use sight::{constants_in, look_at};

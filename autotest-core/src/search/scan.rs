@@ -29,6 +29,8 @@ pub(super) trait Listener {
     fn word(&mut self, _word: u64) {}
     fn open(&mut self, _bracket: Bracket) {}
     fn comma(&mut self) {}
+    /// One that follows a map's key, unless that is a word.
+    fn colon(&mut self) {}
     fn close(&mut self) {}
 }
 
@@ -98,6 +100,7 @@ pub(super) fn scan(text: &str, listener: &mut impl Listener) -> bool {
             }
             b')' | b']' | b'}' => listener.close(),
             b',' => listener.comma(),
+            b':' => listener.colon(),
             _ => {}
         }
         // Most parts are followed by a space.

@@ -2,6 +2,7 @@
 
 use super::novelty::{Novelty, bucket};
 use super::scan::{Bracket, Listener, Quoted, scan};
+use super::totals::Totals;
 use crate::hash::combine;
 use crate::source::{Constants, Source};
 
@@ -27,8 +28,12 @@ pub(crate) fn look_at(
         novelty.begin_state(state.len(), source.handles.position.0);
     }
     let (level, outer) = (Level::TOP, [Level::TOP; MOST_DEPTH]);
-    let mut sight = Sight { source, novelty, level, outer, depth: 0, outline: 0, fingerprint: 1, position: 0 };
+    let totals = Totals::default();
+    let mut sight = Sight { source, novelty, level, outer, totals, depth: 0, outline: 0, fingerprint: 1, position: 0 };
     let mut has_table = scan(state, &mut sight);
+    while let Some((column, sum)) = sight.totals.pop() {
+        sight.keep(!column, sum);
+    }
     if let Some(novelty) = sight.novelty {
         novelty.note(3, sight.outline);
         novelty.note(4, (call.0 as u64) << 2 | call.1);
@@ -71,6 +76,8 @@ struct Level {
     entry: u64,
     commas: u16,
     is_filled: bool,
+    /// The current entry is a map's, and its key has been read.
+    is_past_key: bool,
     is_collection: bool,
     in_collection: bool,
     in_table: bool,
@@ -82,6 +89,7 @@ impl Level {
         entry: 0,
         commas: 0,
         is_filled: false,
+        is_past_key: false,
         is_collection: false,
         in_collection: false,
         in_table: false,
@@ -96,6 +104,7 @@ struct Sight<'a> {
     /// The brackets around `level`. Those that lie deeper than these count as part of it.
     outer: [Level; MOST_DEPTH],
     depth: usize,
+    totals: Totals,
     /// Sums up the state as a whole: its flags and variants, and what is zero or empty.
     outline: u64,
     /// Tells the state from all others, and how many values have gone into it.
@@ -104,6 +113,15 @@ struct Sight<'a> {
 }
 
 impl Sight<'_> {
+    /// Keeps a number for later arguments.
+    #[inline(always)]
+    fn keep(&mut self, place: u64, number: i128) {
+        if let Some(ties) = &mut self.source.ties {
+            ties.add(place, number);
+        }
+        self.source.seen_numbers.push(number);
+    }
+
     #[inline(always)]
     fn add(&mut self, value: u64) {
         self.level.is_filled = true;
@@ -117,16 +135,17 @@ impl Sight<'_> {
 impl Listener for Sight<'_> {
     fn integer(&mut self, number: i128) {
         self.add(number as u64);
-        if !self.level.in_collection {
+        if self.level.is_collection {
+            self.totals.add(self.level.place ^ (self.level.is_past_key as u64) << 20, number);
+        } else if self.level.in_collection {
+            self.totals.add(self.level.entry, number);
+        } else {
             if let Some(novelty) = &mut self.novelty {
                 novelty.note_number(self.level.entry, number);
             }
             self.outline = combine(self.outline, (number == 0) as u64);
         }
-        if let Some(ties) = &mut self.source.ties {
-            ties.add(self.level.entry, number);
-        }
-        self.source.seen_numbers.push(number);
+        self.keep(self.level.entry, number);
     }
 
     fn float(&mut self, float: f64) {
@@ -140,7 +159,11 @@ impl Listener for Sight<'_> {
     }
 
     fn field(&mut self, name: u64) {
-        self.level.entry = combine(self.level.place, name);
+        (self.level.entry, self.level.is_past_key) = (combine(self.level.place, name), true);
+    }
+
+    fn colon(&mut self) {
+        self.level.is_past_key = true;
     }
 
     fn word(&mut self, word: u64) {
@@ -168,6 +191,7 @@ impl Listener for Sight<'_> {
 
     fn comma(&mut self) {
         self.level.commas += 1;
+        self.level.is_past_key = false;
         self.level.entry = self.level.entry.wrapping_add(!self.level.is_collection as u64);
     }
 
@@ -217,6 +241,10 @@ impl Listener for Source {
 /// Adds the values in the text of a named constant.
 pub(crate) fn constants_in(text: &str, constants: &mut Constants) {
     scan(text, constants);
+    let items = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or_default();
+    if let Ok(bytes) = items.split(", ").map(str::parse).collect::<Result<Vec<u8>, _>>() {
+        constants.add_bytes(&bytes);
+    }
 }
 
 impl Listener for Constants {
