@@ -5,6 +5,7 @@ use super::{Form, Gen, Generate, Generator, combinators::tree};
 use crate::Source;
 use crate::source::UNBOUNDED;
 use crate::trial::discard;
+use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Bound, RangeBounds};
@@ -15,6 +16,12 @@ impl Source {
         let mut items = Vec::new();
         self.list(least, most, &mut |source| items.push(item(source)));
         items
+    }
+
+    /// Any number of any values of a type.
+    fn any_items<T: Generate>(&mut self) -> Vec<T> {
+        let draw = |source: &mut Self| source.items(0, UNBOUNDED, Source::any);
+        if TypeId::of::<T>() == TypeId::of::<u8>() { self.bytes(draw) } else { draw(self) }
     }
 
     /// Notes that the argument being drawn shows its entries in no fixed order.
@@ -93,7 +100,7 @@ macro_rules! collections {
 
             fn generate(source: &mut Source) -> Self {
                 $(source.$mark();)?
-                source.items(0, UNBOUNDED, Source::any::<$item>).into_iter().collect()
+                source.any_items::<$item>().into_iter().collect()
             }
         }
     )*};

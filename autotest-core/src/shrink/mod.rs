@@ -2,7 +2,9 @@
 
 mod delete;
 mod explore;
+mod keys;
 mod lower;
+mod numerals;
 mod regrow;
 mod relate;
 mod reshape;
@@ -45,6 +47,9 @@ const STAGES: [&[Pass]; 5] = [
         delete::pairs,
         reshape::move_items,
         relate::renamings,
+        keys::lists,
+        numerals::each,
+        relate::trades,
         relate::some_equals,
         regrow::trees,
         lower::each_thoroughly,

@@ -126,6 +126,30 @@ pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
     });
 }
 
+/// A number goes down while a later one goes up, by more than it lost: as far as it can, or so that their product stays.
+pub(super) fn trades(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, a| {
+        let (origin, value) = (simplest(&shrinker.best[a]), shrinker.best[a].value);
+        if shrinker.best[a].kind != Kind::Int || value <= origin {
+            return;
+        }
+        let tape = shrinker.best.clone();
+        let can_rise = |&b: &usize| tape[b].kind == Kind::Int && (0..tape[b].high).contains(&tape[b].value);
+        for b in (a + 1..tape.len()).filter(can_rise).take(2) {
+            let product = value.saturating_mul(tape[b].value);
+            let in_proportion =
+                |lowered: i128| (product.saturating_add(lowered - 1) / lowered.max(1)).min(tape[b].high);
+            let mut trade = |lowered, raised| shrinker.adopt(&edit::set(&tape, [(a, lowered), (b, raised)]));
+            // At the end of a whole type's range, arithmetic overflows before anything else goes wrong.
+            let raised = |lowered| if tape[b].high < i32::MAX.into() { tape[b].high } else { in_proportion(lowered) };
+            if trade(value - 1, raised(value - 1)) {
+                let lowered = |left| toward(origin, value, left);
+                return descend((value - 1).abs_diff(origin), |left| trade(lowered(left), raised(lowered(left))));
+            }
+        }
+    });
+}
+
 /// Deletes a call or an item, and adds its number to another: two deposits become one.
 pub(super) fn merges(shrinker: &mut Shrinker<'_>) {
     shrinker.each_sequence(|shrinker, parent, first| {

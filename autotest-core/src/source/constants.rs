@@ -10,6 +10,7 @@ pub struct Constants {
     pub(crate) floats: Vec<f64>,
     pub(crate) strings: Vec<String>,
     pub(crate) chars: Vec<char>,
+    pub(crate) byte_strings: Vec<Vec<u8>>,
     pub(crate) durations: Vec<Duration>,
     /// For the name of a parameter or a field, those that it is compared with.
     pub(super) by_name: Vec<(&'static str, Constants)>,
@@ -44,8 +45,10 @@ impl Constants {
         }
     }
 
-    pub(crate) fn add_char(&mut self, char: char) {
-        add(&mut self.chars, char);
+    pub(crate) fn add_bytes(&mut self, bytes: &[u8]) {
+        if (1..=32).contains(&bytes.len()) {
+            add(&mut self.byte_strings, bytes.to_vec());
+        }
     }
 
     pub(crate) fn add_string(&mut self, string: &str) {
@@ -54,7 +57,7 @@ impl Constants {
         }
         // The characters of a short string are often separators, and its digits an amount.
         if string.len() <= 4 {
-            string.chars().for_each(|char| self.add_char(char));
+            string.chars().for_each(|char| add(&mut self.chars, char));
         }
         if let Ok(number) = string.parse() {
             self.add_number(number);
@@ -68,18 +71,32 @@ impl Constants {
             self.add_number(duration.subsec_millis().into());
         }
     }
-}
 
-impl Source {
-    /// One `sort` of constants for the value being drawn. By the `roll`, it may be only those that it is compared with.
-    pub(super) fn offers<T>(&self, roll: u8, sort: fn(&Constants) -> &[T]) -> &[T] {
-        let (by_name, mut at): (&[_], _) = (&self.offered.by_name, 0);
-        while roll < self.style.focus && at < by_name.len() {
-            if by_name[at].0 == self.subject && !sort(&by_name[at].1).is_empty() {
+    /// One `sort` of constants: those that `subject` is compared with if there are any, or else all.
+    pub(super) fn of<T>(&self, subject: Option<&str>, sort: fn(&Self) -> &[T]) -> &[T] {
+        let (by_name, mut at): (&[_], _) = (&self.by_name, 0);
+        while let Some(subject) = subject
+            && at < by_name.len()
+        {
+            if by_name[at].0 == subject && !sort(&by_name[at].1).is_empty() {
                 return sort(&by_name[at].1);
             }
             at += 1;
         }
-        sort(&self.offered)
+        sort(self)
+    }
+}
+
+impl Source {
+    /// The name of the value being drawn, if by the `roll` it takes only the constants that it is compared with.
+    #[inline(always)]
+    pub(super) fn focus(&self, roll: u8) -> Option<&'static str> {
+        if roll < self.style.focus { Some(self.subject) } else { None }
+    }
+
+    /// One `sort` of constants for the value being drawn.
+    #[inline(always)]
+    pub(super) fn offers<T>(&self, roll: u8, sort: fn(&Constants) -> &[T]) -> &[T] {
+        self.offered.of(self.focus(roll), sort)
     }
 }

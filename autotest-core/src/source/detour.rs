@@ -1,6 +1,7 @@
 //! Leaving the input for a while: to follow choices recorded earlier, or to try a draw that may give up.
 
 use super::{Misfit, Mode, Source};
+use crate::tape::Choice;
 use crate::trial::Stop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -38,6 +39,17 @@ impl Source {
     pub(super) fn following_own<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> T {
         let detour = self.follow_own(at);
         let value = draw(self);
+        self.resume(detour);
+        value
+    }
+
+    /// Has `draw` follow choices that were made up for it.
+    pub(super) fn following<T>(&mut self, choices: &[Choice], draw: impl FnOnce(&mut Self) -> T) -> T {
+        let (detour, mutation) = (self.detour(), std::mem::take(&mut self.style.mutation));
+        self.input.extend_from_slice(choices);
+        (self.next, self.end, self.is_echoing) = (detour.length, self.input.len(), false);
+        let value = draw(self);
+        self.style.mutation = mutation;
         self.resume(detour);
         value
     }

@@ -3,6 +3,7 @@
 //! This is the hot path, and `cargo test` does not optimise it, so it prefers plain loops and matches.
 
 mod arguments;
+mod compose;
 mod constants;
 mod detour;
 mod dice;

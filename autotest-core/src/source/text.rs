@@ -27,6 +27,8 @@ const AWKWARD: [char; 20] = [
     char::MAX,
 ];
 const PUNCTUATION: &[u8] = b"  \t\n\r/\\.,:;-_\"'%&<>=+*#@?!(){}[]|~$^`";
+/// Those that terminals, shells and protocols act on.
+const CONTROLS: [u8; 8] = *b"\x1b\x1b\x08\x07\0\t\r\n";
 const REMEMBERED: usize = 24;
 
 impl Source {
@@ -100,15 +102,28 @@ impl Source {
         }
     }
 
+    /// One that code may treat specially, or one that such code may trip over.
+    pub(super) fn awkward_char(&mut self) -> char {
+        match self.dice.below(10) {
+            0..4 => self.dice.one_of(AWKWARD),
+            4 | 5 => self.dice.one_of(CONTROLS).into(),
+            6 | 7 => PUNCTUATION[self.dice.below(PUNCTUATION.len())].into(),
+            _ => self.random_char(),
+        }
+    }
+
     fn random_string(&mut self) -> String {
         if self.dice.chance(self.style.related.max(70))
             && let Some(known) = self.known_string()
         {
             return if self.dice.chance(165) { known } else { self.altered(known) };
         }
+        if let Some(composed) = self.composed_string() {
+            return composed;
+        }
         let length = self.random_length(0, super::structure::UNBOUNDED);
         let mut string = String::with_capacity(length);
-        let (manner, mut last) = (self.dice.below(8), 'a');
+        let (manner, mut last) = (self.dice.below(9), 'a');
         for position in 0..length {
             last = match manner {
                 0 | 1 => char::from(b'a' + self.dice.below(26) as u8),
@@ -118,6 +133,7 @@ impl Source {
                     continue;
                 }
                 4 | 5 if position > 0 && self.dice.chance(100) => last,
+                8 => self.awkward_char(),
                 _ => self.random_char(),
             };
             string.push(last);

@@ -111,11 +111,11 @@ pub trait Unbounded<S>: Sized {
 impl<S, Key> Unbounded<S> for Tag<(S, Key)> {}
 
 impl Constants {
-    pub fn literals(&mut self, numbers: &[i128], floats: &[f64], strings: &[&str], chars: &[char]) {
+    pub fn literals(&mut self, numbers: &[i128], floats: &[f64], strings: &[&str], bytes: &[&[u8]]) {
         numbers.iter().for_each(|&number| self.add_number(number));
         floats.iter().for_each(|&float| self.add_float(float));
         strings.iter().for_each(|string| self.add_string(string));
-        chars.iter().for_each(|&char| self.add_char(char));
+        bytes.iter().for_each(|bytes| self.add_bytes(bytes));
     }
 
     /// Adds what a constant shows of itself, whatever its type.

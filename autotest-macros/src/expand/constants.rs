@@ -85,6 +85,15 @@ fn fold(expression: &Expr) -> Option<i128> {
     }
 }
 
+/// The value of a literal that could be a byte.
+fn byte(literal: &Lit) -> Option<u8> {
+    match literal {
+        Lit::Int(number) => number.base10_parse().ok(),
+        Lit::Byte(byte) => Some(byte.value()),
+        _ => None,
+    }
+}
+
 fn is_comparison(expression: &Expr) -> bool {
     match expression {
         Expr::Binary(binary) => {
@@ -194,6 +203,14 @@ impl Harvest {
                 TokenTree::Literal(literal) => self.visit_lit_mut(&mut Lit::new(literal)),
                 _ => {}
             }
+        }
+    }
+
+    /// Records the bytes that an array or a slice pattern begins with.
+    fn leading_bytes(&mut self, items: impl Iterator<Item = Option<u8>>) {
+        let bytes: Vec<u8> = items.map_while(|item| item).collect();
+        if bytes.len() > 1 {
+            self.record(&|found| add(&mut found.byte_strings, bytes.clone()));
         }
     }
 
@@ -319,6 +336,11 @@ impl VisitMut for Harvest {
             self.record(&|found| add(&mut found.numbers, number));
         }
         let subjects = is_comparison(expression).then(|| self.compare(expression));
+        if let Expr::Array(array) = expression {
+            self.leading_bytes(
+                array.elems.iter().map(|item| if let Expr::Lit(item) = item { byte(&item.lit) } else { None }),
+            );
+        }
         let outer = (self.is_unsafe, self.is_operand);
         match expression {
             Expr::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
@@ -352,6 +374,11 @@ impl VisitMut for Harvest {
     }
 
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
+        if let Pat::Slice(slice) = pat {
+            self.leading_bytes(
+                slice.elems.iter().map(|item| if let Pat::Lit(item) = item { byte(&item.lit) } else { None }),
+            );
+        }
         match pat {
             Pat::Ident(syn::PatIdent { ident, subpat: None, .. }) if ident.to_string().len() > 2 => {
                 self.name(&ident.clone().into())

@@ -8,8 +8,9 @@ use syn::Lit;
 pub(super) struct Found {
     pub numbers: Vec<i128>,
     floats: Vec<f64>,
+    /// Strings and characters together, in the order of the code.
     strings: Vec<String>,
-    chars: Vec<char>,
+    pub byte_strings: Vec<Vec<u8>>,
     /// The offer of each constant, with the `cfg` of the method that names it.
     pub named: Vec<(TokenStream, TokenStream)>,
 }
@@ -24,27 +25,29 @@ impl Found {
                 .filter(|float: &f64| float.is_finite())
                 .for_each(|float| add(&mut self.floats, float)),
             Lit::Str(text) => add(&mut self.strings, text.value()),
-            Lit::Char(char) => add(&mut self.chars, char.value()),
+            Lit::Char(char) => add(&mut self.strings, char.value().into()),
             Lit::Byte(byte) => {
                 add(&mut self.numbers, byte.value().into());
-                add(&mut self.chars, byte.value().into());
+                add(&mut self.strings, char::from(byte.value()).into());
+                add(&mut self.byte_strings, vec![byte.value()]);
             }
             Lit::ByteStr(bytes) => {
                 bytes.value().into_iter().take(16).for_each(|byte| add(&mut self.numbers, byte.into()));
                 String::from_utf8(bytes.value()).into_iter().for_each(|text| add(&mut self.strings, text));
+                add(&mut self.byte_strings, bytes.value());
             }
             _ => {}
         }
     }
 
     pub(super) fn offers(&self) -> TokenStream {
-        let Self { strings, chars, .. } = self;
+        let (strings, bytes) = (&self.strings, self.byte_strings.iter().map(|bytes| Literal::byte_string(bytes)));
         let (numbers, floats) = (
             self.numbers.iter().map(|&number| Literal::i128_suffixed(number)),
             self.floats.iter().map(|&float| Literal::f64_suffixed(float)),
         );
         let named = self.named.iter().map(|(cfgs, offer)| quote!(#cfgs { #offer }));
-        quote!(__constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#chars),*]); #(#named)*)
+        quote!(__constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#bytes),*]); #(#named)*)
     }
 }
 

@@ -5,6 +5,6 @@ use crate::source::UNBOUNDED;
 use ::bytes::{Bytes, BytesMut};
 
 generate! {
-    Bytes: Tree = |source| source.items(0, UNBOUNDED, aim::byte).into();
+    Bytes: Tree = |source| source.bytes(|source| source.items(0, UNBOUNDED, aim::byte)).into();
     BytesMut: Tree = |source| source.any::<Bytes>()[..].into();
 }

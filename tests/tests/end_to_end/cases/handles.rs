@@ -106,8 +106,7 @@ impl Manifold {
 
 #[test]
 fn later_items_of_a_vec_are_passed_on_and_shrunk() {
-    for seed in ["1", "2", "3"] {
-        let law = law!(manifold_drain_never_panics).plant("later outlets").set("AUTOTEST_SEED", seed);
-        law.fails("A call panicked.").calls(&["fit(3)", "drain(End(2))"]);
+    for report in super::found(law!(manifold_drain_never_panics), "later outlets", "A call panicked.") {
+        report.calls(&["fit(3)", "drain(End(2))"]);
     }
 }

@@ -1,14 +1,10 @@
 //! Bugs that need several things to line up are found at default settings, and shrunk to the least case.
 
-use crate::harness::{Child, Printed, planted};
+use super::found;
+use crate::harness::planted;
 use autotest::prelude::*;
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// The reports of a few seeds, all of which must find the bug.
-fn found(law: Child, bug: &str, headline: &str) -> Vec<Printed> {
-    ["1", "2", "3"].map(|seed| law.clone().plant(bug).set("AUTOTEST_SEED", seed).fails(headline)).into()
-}
 
 #[derive(Debug, Default)]
 struct Depot {
@@ -251,4 +247,43 @@ enum Region {
 #[property]
 fn echoes_let_a_recursive_value_end(region: Region) -> bool {
     format!("{region:?}").matches("Leaf").count() < 500
+}
+
+#[derive(Debug)]
+struct Parcel {
+    grams: u32,
+}
+
+#[derive(Debug, Default)]
+struct Van {
+    parcels: Vec<Parcel>,
+    fares: BTreeMap<u8, u32>,
+}
+
+#[autotest]
+impl Van {
+    fn load(&mut self, #[with(100..50_000)] grams: u32) {
+        self.parcels.push(Parcel { grams });
+    }
+
+    fn charge(&mut self, stop: u8, #[with(100..50_000)] fare: u32) {
+        self.fares.insert(stop, fare);
+    }
+
+    #[never_panics]
+    fn check(&mut self, figure: u32) {
+        let weight: u32 = self.parcels.iter().map(|parcel| parcel.grams).sum();
+        assert!(!(planted("field") && self.parcels.len() > 2 && figure == weight));
+        assert!(!(planted("values") && self.fares.len() > 2 && figure == self.fares.values().sum::<u32>()));
+    }
+}
+
+#[test]
+fn the_sum_of_a_field_or_of_a_maps_values_is_met() {
+    for report in found(law!(van_check_never_panics), "field", "A call panicked.") {
+        report.calls(&["load(100)", "load(100)", "load(100)", "check(300)"]);
+    }
+    for report in found(law!(van_check_never_panics), "values", "A call panicked.") {
+        report.calls(&["charge(0, 100)", "charge(1, 100)", "charge(2, 100)", "check(300)"]);
+    }
 }

@@ -1,0 +1,123 @@
+//! Strings and bytes put together from the pieces that the code looks for, as parsers refuse nearly all else.
+//!
+//! Code tends to mention a prefix and its separators in the order in which its input has them.
+
+use super::Source;
+use crate::tape::{Choice, Kind};
+
+/// How many pieces one value takes at most.
+const MOST_PIECES: usize = 6;
+/// Out of 256: a value is composed, where the code has pieces for it.
+const SHARE: u8 = 100;
+
+/// Whether a string is more likely a message than a part of some input.
+fn is_prose(text: &str) -> bool {
+    text.len() > 24 || text.split(' ').filter(|word| word.len() > 1).count() > 1
+}
+
+impl Source {
+    /// Pieces in the order of the code, with what `fill` makes around them.
+    fn composed(&mut self, pieces: &[&[u8]], fill: fn(&mut Self, usize, &mut Vec<u8>)) -> Vec<u8> {
+        let most = pieces.len().min(MOST_PIECES);
+        let first = if self.dice.chance(160) && pieces.len() == most { 0 } else { self.dice.below(pieces.len()) };
+        let count = if self.dice.chance(140) { most } else { 1 + self.dice.below(most) };
+        let (manner, skips, mut value) = (self.dice.below(8), self.dice.one_of([0, 0, 70]), Vec::new());
+        // A separator may come several times, and is seldom the first piece.
+        let repeated = self.dice.chance(100).then(|| self.dice.below(count).max(self.dice.below(count)));
+        if self.dice.chance(100) {
+            fill(self, manner, &mut value);
+        }
+        for turn in 0..count {
+            let is_last = turn + 1 == count;
+            if !is_last && self.dice.chance(skips) {
+                continue;
+            }
+            let times = if repeated == Some(turn) { self.dice.one_of([2, 2, 2, 3, 3, 5]) } else { 1 };
+            for _ in 0..times {
+                value.extend_from_slice(pieces[(first + turn) % pieces.len()]);
+                if self.dice.chance(if is_last && times == 1 { 170 } else { 230 }) {
+                    fill(self, manner, &mut value);
+                }
+            }
+        }
+        value
+    }
+
+    /// A number that a field of a format might hold.
+    fn field_number(&mut self) -> u128 {
+        let constant = self.dice.pick(&self.offered.numbers).map(|number| number.unsigned_abs());
+        match (self.dice.below(16), constant) {
+            (0..5, Some(constant)) => constant.saturating_add_signed(self.dice.one_of([0, 0, 1, -1])),
+            (0..7, _) => self.dice.below(3) as u128,
+            (7..11, _) => self.dice.below(13) as u128,
+            (11..14, _) => self.dice.below(1000) as u128,
+            _ => (1_u128 << self.dice.one_of([8, 16, 31, 32, 63, 64])) - self.dice.below(2) as u128,
+        }
+    }
+
+    fn fill_text(&mut self, manner: usize, value: &mut Vec<u8>) {
+        let text: String = match if manner < 4 { 0 } else { self.dice.below(manner - 2) } {
+            0 => self.field_number().to_string(),
+            1 | 2 => (0..=self.dice.below(3)).map(|_| char::from(b'a' + self.dice.below(6) as u8)).collect(),
+            _ => (0..=self.dice.below(3)).map(|_| self.awkward_char()).collect(),
+        };
+        value.extend_from_slice(text.as_bytes());
+    }
+
+    fn fill_bytes(&mut self, manner: usize, value: &mut Vec<u8>) {
+        if manner == 0 {
+            let manner = self.dice.below(8);
+            return self.fill_text(manner, value);
+        }
+        for _ in 0..=self.dice.below(manner * manner / 2 + 1) {
+            let (number, width) = (self.field_number(), self.dice.one_of([1, 1, 1, 1, 2, 2, 4, 8]));
+            match self.dice.below(3) {
+                0 => value.extend_from_slice(&number.to_le_bytes()[..width]),
+                1 => value.extend_from_slice(&number.to_be_bytes()[16 - width..]),
+                _ => value.push(self.dice.word() as u8),
+            }
+        }
+    }
+
+    pub(super) fn composed_string(&mut self) -> Option<String> {
+        if self.offered.strings.is_empty() || !self.dice.chance(SHARE) {
+            return None;
+        }
+        let (constants, roll) = (self.offered.clone(), self.dice.word() as u8);
+        let strings = constants.of(self.focus(roll), |constants| &constants.strings);
+        let pieces: Vec<&[u8]> = strings.iter().filter(|text| !is_prose(text)).map(|text| text.as_bytes()).collect();
+        String::from_utf8((!pieces.is_empty()).then(|| self.composed(&pieces, Self::fill_text))?).ok()
+    }
+
+    fn composed_bytes(&mut self) -> Option<Vec<u8>> {
+        if !self.is_free() || self.is_spent() || !self.dice.chance(SHARE) {
+            return None;
+        }
+        let (constants, roll) = (self.offered.clone(), self.dice.word() as u8);
+        let known = constants.of(self.focus(roll), |constants| &constants.byte_strings);
+        let mut pieces: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
+        if pieces.is_empty() || self.dice.chance(40) {
+            pieces.extend(constants.strings.iter().filter(|text| !is_prose(text)).map(|text| text.as_bytes()));
+        }
+        // A magic number stands in a format as its bytes, in either order.
+        let magic = self.dice.pick(&constants.numbers).filter(|&&number| number > 255).map(|&number| {
+            let mut bytes = number.to_le_bytes()[..(number.ilog2() as usize / 8 + 1).next_power_of_two()].to_vec();
+            if self.dice.chance(128) {
+                bytes.reverse();
+            }
+            bytes
+        });
+        if pieces.is_empty() || self.dice.chance(60) {
+            pieces.splice(0..0, magic.as_deref());
+        }
+        (!pieces.is_empty()).then(|| self.composed(&pieces, Self::fill_bytes))
+    }
+
+    /// Now and then has `draw`, which records a list of bytes, follow composed ones.
+    pub(crate) fn bytes<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(bytes) = self.composed_bytes() else { return draw(self) };
+        let mut list = vec![Choice { len: bytes.len() as u32, ..Choice::new(Kind::List, 0, 0, 0) }];
+        list.extend(bytes.into_iter().map(|byte| Choice::new(Kind::Int, byte.into(), 0, 255)));
+        self.following(&list, draw)
+    }
+}
