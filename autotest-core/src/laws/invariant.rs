@@ -38,10 +38,24 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
+impl<S> Invariant<S> {
+    #[cold]
+    fn judge_others(&self, case: &Case<S>) -> Verdict {
+        let mut others = case.world.context.source.handles.just_touched::<S>();
+        let Some(invalid) = others.find(|value| case.meets_when(value) && !(self.holds)(value, &())) else {
+            return Ok(());
+        };
+        Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
+            .row("That value", case.lens.text(invalid, &()))
+            .raise()
+    }
+}
+
 impl<S> Law<S> for Invariant<S> {
     fn needs(&self) -> Needs {
         Needs {
             judges_states: true,
+            judges_others: true,
             waits: true,
             carries_over: true,
             every_constructor: self.needs_every_constructor,
@@ -61,10 +75,10 @@ impl<S> Law<S> for Invariant<S> {
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
         self.checks += 1;
         self.was_at_risk |= case.step.changed;
-        if (self.holds)(case.state(), case.arguments()) {
-            return Ok(());
+        if !(self.holds)(case.state(), case.arguments()) {
+            return Failure::of_law(format!("{} is false", self.text)).raise();
         }
-        Failure::of_law(format!("{} is false", self.text)).raise()
+        if case.world.context.source.handles.keeps_others { self.judge_others(case) } else { Ok(()) }
     }
 
     fn exercised(&self) -> u64 {

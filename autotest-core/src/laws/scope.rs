@@ -29,6 +29,11 @@ pub(crate) struct Reach {
 }
 
 impl Scope {
+    /// Whether the law speaks of every value, and not of what some methods leave behind.
+    pub(crate) fn is_about_the_type(&self) -> bool {
+        matches!(self, Self::Block { only, .. } if only.is_empty())
+    }
+
     pub(crate) fn resolve<S: 'static>(&self, plan: &Plan<S>, needs: &Needs) -> Result<Reach, String> {
         match self {
             Self::Block { only, except } => of_block(only, except, plan, needs),

@@ -59,7 +59,11 @@ impl Skip {
     pub(crate) fn reason(self) -> String {
         match self {
             Self::Requires => "its `#[requires]` was not met".to_owned(),
-            Self::NoSource(of) => format!("nothing makes an argument of type `{of}`"),
+            Self::NoSource(of) => {
+                // A borrowed argument is drawn in a box.
+                let of = of.strip_prefix("alloc::boxed::Box<").and_then(|of| of.strip_suffix('>')).unwrap_or(of);
+                format!("nothing makes an argument of type `{of}`, which has no `#[with(…)]`")
+            }
             Self::Because(why) => why.to_owned(),
         }
     }
@@ -153,6 +157,9 @@ impl Tally {
                     "\n  {name:width$}  ran {ran}, refused {refused}, changed the state in {changed} of {watched} watched"
                 ),
             };
+        }
+        if self.operations.iter().any(|count| count.answers[Answer::None as usize] > count.watched_nones) {
+            table += "\n  Refusals are a range where a `None` that was not watched may have come with a change.";
         }
         for (start, count) in plan.starts.iter().zip(&self.starts) {
             let gap = match count.last_skip {

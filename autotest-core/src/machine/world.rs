@@ -30,6 +30,7 @@ impl<S> World<S> {
     pub(crate) fn sibling(&self) -> Verdict<Self> {
         let mut sibling = Self::new(self.plan.clone(), self.pulse.clone());
         sibling.context.source.handles.by_recorded_position = true;
+        sibling.context.source.handles.wanted.clone_from(&self.context.source.handles.wanted);
         sibling.boot()?;
         Ok(sibling)
     }

@@ -181,7 +181,9 @@ impl<'a> Method<'a> {
                 #inlined #perform,
             ))
         };
+        let others = signature.touches_others(&self.owner.name).then(|| quote!(__plan.touches_others = true;));
         quote! {
+            #others
             let mut __operation = #operation;
             (__operation.owner, __operation.consumes, __operation.reads_state) = (#trait_text, #consumes, #reads_state);
             #query_mark
@@ -206,7 +208,8 @@ impl<'a> Method<'a> {
             .map_or(quote!(#support::Dropped), |output| route(&state, output, &quote!(__tag)));
         let lent = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
             let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
-            Some(quote!(#support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some());))
+            let is_judged = parameter.changes_another(&self.owner.name);
+            Some(quote!(#support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some(), #is_judged);))
         });
         let mut call = arguments.call(&self.callee, receiver, &places, &quote!(__result));
         call.extend(

@@ -87,6 +87,11 @@ impl Parameter {
         matches!(self.passing, Passing::Lend { is_mut: true, .. })
     }
 
+    /// Whether it is a `&mut` to a value of the type called `own`, made by that type's own code.
+    pub(crate) fn changes_another(&self, own: &str) -> bool {
+        self.is_lent_mutably() && self.boxed.as_ref().is_some_and(|ty| is_named(ty, &["Self", own]))
+    }
+
     /// The argument, given the place that holds the drawn value. With `shared`, it is for a law to read.
     pub(crate) fn passed(&self, place: &TokenStream, shared: bool) -> TokenStream {
         let borrow = |is_mut: bool, through_pointer: bool, place: &TokenStream| {

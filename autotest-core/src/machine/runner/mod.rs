@@ -66,15 +66,16 @@ impl<S> Runner<S> {
         let law = (declaration.make)(&plan)?;
         let needs = law.needs();
         let reach = declaration.scope.resolve(&plan, &needs)?;
+        let when = declaration.when.clone().filter(|_| !declaration.reads_arguments);
+        let mut case = Case::new(plan.clone(), World::new(plan.clone(), pulse.clone()), when);
+        if needs.judges_others && plan.touches_others && declaration.scope.is_about_the_type() {
+            case.world.context.source.handles.keep_others::<S>();
+        }
         Ok(Self {
             picker: Picker::new(&reach.operations),
             reach,
             can_sprint: sprint::is_possible(&plan, &declaration, &needs),
-            case: Case::new(
-                plan.clone(),
-                World::new(plan.clone(), pulse.clone()),
-                declaration.when.clone().filter(|_| !declaration.reads_arguments),
-            ),
+            case,
             arguments: plan.operations.iter().map(|operation| operation.body.no_arguments()).collect(),
             tally: Tally::new(&plan),
             sprinted_at: Vec::new(),

@@ -116,3 +116,54 @@ fn a_generated_start_that_breaks_it_is_drawn_again() {
     let report = law!(span_invariant).plant("crosses").fails("Invariant failed.");
     report.calls(&["narrow()"]).says("Started from Span { low: 0, high: 1 }");
 }
+
+#[derive(Debug, Default)]
+struct Deck {
+    cards: Vec<u8>,
+    count: usize,
+}
+
+#[autotest(cases = 100)]
+#[invariant(|deck| deck.count == deck.cards.len(), name = "counted")]
+#[invariant(|deck| deck.cards.is_empty(), only(take), name = "emptied")]
+impl Deck {
+    fn add(&mut self, card: u8) {
+        self.cards.push(card);
+        self.count += 1;
+    }
+
+    fn cut(&mut self, #[with(|deck| 0..=deck.cards.len())] at: usize) -> Self {
+        let cards = self.cards.split_off(at);
+        self.count = at;
+        Self { count: if planted("cut miscounts") { at } else { cards.len() }, cards }
+    }
+
+    fn absorb(&mut self, other: &mut Self) {
+        self.cards.append(&mut other.cards);
+        self.count += if planted("other keeps its count") { other.count } else { std::mem::take(&mut other.count) };
+    }
+
+    #[invariant(|deck| deck.count == 0)]
+    fn take(&mut self) -> Self {
+        std::mem::take(self)
+    }
+}
+
+#[test]
+fn a_value_that_is_split_off_is_judged() {
+    let report = law!(deck_counted).plant("cut miscounts").fails("Invariant failed.");
+    report.says("of another value that the call returned or changed").says("That value Deck { cards: [0], count: 0 }");
+    report.calls(&["add(0)", "cut(0)"]);
+}
+
+#[test]
+fn a_law_about_one_method_leaves_its_result_alone() {
+    law!(deck_emptied).passes();
+    law!(deck_take_invariant).passes();
+}
+
+#[test]
+fn a_value_that_a_call_changes_through_an_argument_is_judged() {
+    let report = law!(deck_counted).plant("other keeps its count").fails("Invariant failed.");
+    report.says("That value Deck { cards: [], count: 1 }").calls(&["absorb(Deck { cards: [0], count: 1 })"]);
+}
