@@ -60,13 +60,16 @@ pub fn collection<C: FromIterator<G::Value>, G: Generator>(
         Bound::Excluded(&above) => above.min(UNBOUNDED).checked_sub(1),
         Bound::Unbounded => Some(UNBOUNDED),
     };
+    // The items need not be `'static`, so they have no `TypeId`.
+    let are_bytes = std::any::type_name::<G::Value>() == "u8";
     tree(move |source| {
         let most = if item.has_no_values() { Some(0) } else { most };
         let Some(most) = most.filter(|&most| most >= least) else { discard(EMPTY_RANGE) };
         if is_hash_table::<C>() {
             source.mark_unordered();
         }
-        source.items(least, most, |source| source.draw(&item)).into_iter().collect()
+        let draw = |source: &mut Source| source.items(least, most, |source| source.draw(&item));
+        if are_bytes { source.bytes(draw) } else { draw(source) }.into_iter().collect()
     })
 }
 

@@ -115,9 +115,34 @@ impl Source {
 
     /// Now and then has `draw`, which records a list of bytes, follow composed ones.
     pub(crate) fn bytes<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let Some(bytes) = self.composed_bytes() else { return draw(self) };
+        let Some(mut bytes) = self.composed_bytes() else { return draw(self) };
+        if !self.style.tolerates_extremes {
+            // The bytes may be amounts, whose overflow nothing would tell from a broken law.
+            let is_extreme = |byte: u8| byte == u8::MAX || !self.constants.numbers.contains(&byte.into());
+            bytes.iter_mut().filter(|byte| is_extreme(**byte)).for_each(|byte| *byte &= 15);
+        }
         let mut list = vec![Choice { len: bytes.len() as u32, ..Choice::new(Kind::List, 0, 0, 0) }];
         list.extend(bytes.into_iter().map(|byte| Choice::new(Kind::Int, byte.into(), 0, 255)));
         self.following(&list, draw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::source::{Constants, Mode, Source};
+
+    #[test]
+    fn without_overflow_checks_bytes_are_ordinary_or_from_the_code() {
+        let mut constants = Constants::default();
+        constants.literals(&[80, 75], &[], &["zip"], &[b"PK"]);
+        let mut source = Source::new(constants.into());
+        source.mode = Mode::Search;
+        let mut draw = || {
+            source.follow(&[]);
+            source.any::<Vec<u8>>()
+        };
+        let buffers: Vec<Vec<u8>> = (0..300).map(|_| draw()).collect();
+        assert!(buffers.iter().any(|bytes| bytes.starts_with(b"PK") && bytes.len() > 2));
+        assert!(buffers.iter().flatten().all(|byte| *byte < 16 || b"PK".contains(byte)));
     }
 }

@@ -101,3 +101,13 @@ reader!(
     |bytes| bytes.strip_prefix(&0x0403_4b50_u32.to_le_bytes()),
     "[80, 75, 3, 4, 0]"
 );
+
+#[never_panics]
+fn bounded(#[with(gens::vec(gens::any::<u8>(), 5..=6))] bytes: Vec<u8>) {
+    assert!((5..=6).contains(&bytes.len()) && !(trips() && bytes.starts_with(b"fLaC")));
+}
+
+#[test]
+fn a_generator_of_bytes_gets_the_magic_and_keeps_its_lengths() {
+    panics_at(law!(bounded_never_panics), "[102, 76, 97, 67, 0]");
+}

@@ -59,3 +59,25 @@ fn should_fail_is_content_with_nothing_but_a_broken_law() {
     law!(turnstile_admits_one).plant("panics").fails("A call panicked.");
     law!(turnstile_admits_one).plant("jammed").is_vacuous();
 }
+
+#[derive(Debug, Default)]
+struct Shelf(Option<u8>);
+
+#[autotest(cases = 100)]
+impl Shelf {
+    #[never_panics]
+    fn swap(&mut self, item: u8) -> Option<u8> {
+        self.0.replace(item)
+    }
+
+    fn load(&mut self, from: &std::path::Path) {
+        self.0 = from.as_os_str().len().try_into().ok();
+    }
+}
+
+#[test]
+fn a_pass_explains_its_ranges_and_the_calls_that_it_lacks() {
+    let output = law!(shelf_swap_never_panics).passes();
+    output.says("`load` never ran: nothing makes an argument of type `std::path::Path`, which has no `#[with(…)]`");
+    output.says("Refusals are a range where");
+}
