@@ -82,7 +82,9 @@ impl Shrinker<'_> {
                 let unit = if kind == Kind::Wait { 1000 } else { 1 };
                 values.extend(known.take(32).flat_map(|known| [known.saturating_mul(unit), known.saturating_add(1)]));
                 let fractions = [3, 4, 10].map(|part| distance / part);
-                let strides = [3, 4, 5, 7, 8, 10, 16, 100].map(|stride| distance.saturating_sub(stride));
+                let moduli = constants.numbers.iter().map(|number| number.unsigned_abs()).filter(|&size| size > 2);
+                let strides = [3, 4, 5, 7, 8, 10, 16, 100].into_iter().chain(moduli.take(12));
+                let strides = strides.map(|stride| distance.saturating_sub(stride));
                 let remainders = [16, 256, 1000, 1 << 16, 1 << 32].map(|modulus| distance % modulus);
                 let without_top_bit = distance - (1 << distance.max(1).ilog2());
                 let distances = (3..9).chain(fractions).chain(strides).chain(remainders).chain([without_top_bit]);
@@ -117,7 +119,13 @@ fn lower_float(value: f64, mut assign: impl FnMut(f64) -> bool) {
     if let Some(whole) = [size.trunc(), size.ceil()].into_iter().find(|&whole| whole == size || sized(whole)) {
         return descend(whole as u128, |whole| sized(whole as f64));
     }
-    // It needs a fraction. Find the fewest decimals, and then the least number with so many.
+    // It needs a fraction. Find the least whole part, then the fewest decimals, and then the least number with so many.
+    let (fraction, mut size) = (size.fract(), size);
+    descend(size as u128, |whole| {
+        let works = sized(whole as f64 + fraction);
+        size = if works { whole as f64 + fraction } else { size };
+        works
+    });
     let decimals = size.to_string().split('.').nth(1).map_or(0, str::len).min(300) as i32;
     for scale in (1..=decimals).map(|decimals| 10_f64.powi(decimals)) {
         let near = [1.0, 5.0, (size * scale).floor(), (size * scale).ceil()];

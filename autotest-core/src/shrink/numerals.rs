@@ -1,4 +1,6 @@
-//! Lowers the numbers that are written out in strings. Digit by digit, 100 would never become 60.
+//! Lowers the numbers that are written out in strings, alone or with the arguments that equal them.
+//!
+//! Digit by digit, 100 would never become 60.
 
 use super::Shrinker;
 use super::lower::descend;
@@ -14,12 +16,15 @@ pub(super) fn each(shrinker: &mut Shrinker<'_>) {
         let Some(list) = is_first.then(|| edit::parent(&shrinker.best, at)).flatten() else { return };
         let (tape, end) = (shrinker.best.clone(), end_of(&shrinker.best, list));
         let numeral: String = tape[at..end].iter().map_while(digit).collect();
-        if let (Kind::List, 2.., Ok(number)) = (tape[list].kind, numeral.len(), numeral.parse()) {
+        if let (Kind::List, Ok(number)) = (tape[list].kind, numeral.parse::<u128>()) {
+            let is_equal = |&other: &usize| tape[other].kind == Kind::Int && tape[other].value as u128 == number;
+            let equals: Vec<usize> = (0..tape.len()).filter(is_equal).collect();
             descend(number, |less| {
                 let digits: Vec<_> =
                     less.to_string().bytes().map(|code| Choice { value: code.into(), ..tape[at] }).collect();
                 let items = [&tape[list + 1..at], &digits, &tape[at + numeral.len()..end]].concat();
-                shrinker.adopt(&edit::refill(&tape, list, &items))
+                let with_equals = edit::set(&tape, equals.iter().map(|&other| (other, less as i128)));
+                [&tape, &with_equals].into_iter().any(|tape| shrinker.adopt(&edit::refill(tape, list, &items)))
             });
         }
     });

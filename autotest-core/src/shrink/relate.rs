@@ -199,3 +199,40 @@ pub(super) fn renamings(shrinker: &mut Shrinker<'_>) {
         });
     });
 }
+
+/// Two variants trade places everywhere, as buying and selling can.
+pub(super) fn mirrored_variants(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, a| {
+        let ours = shrinker.best[a];
+        if ours.kind != Kind::Variant || ours.value == 0 {
+            return;
+        }
+        let tape = shrinker.best.clone();
+        let twins = |of: Choice, value: i128| {
+            let is_twin = move |twin: &Choice| twin.is_alike(&of) && (twin.name, twin.value) == (of.name, of.value);
+            tape.iter().enumerate().filter(move |twin| is_twin(twin.1)).map(move |twin| (twin.0, value))
+        };
+        let earlier = tape[a..].iter().filter(|theirs| theirs.is_alike(&ours) && theirs.value < ours.value);
+        let _ = earlier.take(PARTNERS).any(|&theirs| {
+            shrinker.adopt(&edit::set(&tape, twins(ours, theirs.value).chain(twins(theirs, ours.value))))
+        });
+    });
+}
+
+/// Two characters keep their distance, as a letter and its capital must.
+pub(super) fn character_pairs(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, a| {
+        if shrinker.best[a].kind != Kind::Char || equal_leaves(&shrinker.best, a).is_empty() {
+            return;
+        }
+        let tape = shrinker.best.clone();
+        let is_partner = |&b: &usize| tape[b].kind == Kind::Char && !equal_leaves(&tape, b).is_empty();
+        let _ = (a + 1..tape.len()).filter(is_partner).take(2).any(|b| {
+            let places = [equal_leaves(&tape, a), equal_leaves(&tape, b)].concat();
+            b"aA0"
+                .iter()
+                .map(|&first| i128::from(first) - tape[a].value)
+                .any(|shift| shrinker.adopt(&edit::set(&tape, places.iter().map(|&at| (at, tape[at].value + shift)))))
+        });
+    });
+}

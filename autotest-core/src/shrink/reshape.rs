@@ -137,3 +137,13 @@ pub(super) fn built_as_case(shrinker: &mut Shrinker<'_>) {
         }
     });
 }
+
+/// Has the start trade places with that of an argument of the same type.
+pub(super) fn swap_starts(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let tape = &shrinker.best;
+        if at > end_of(tape, 0) && tape[at - 1].kind == Kind::Group && tape[at].is_alike(&tape[0]) {
+            shrinker.adopt(&edit::replace(&edit::replace(tape, at, subtree(tape, 0)), 0, subtree(tape, at)));
+        }
+    });
+}

@@ -43,16 +43,19 @@ impl Source {
         value
     }
 
-    /// A number that a field of a format might hold.
+    /// A number that a field of a format might hold. It may be an earlier argument, and a later one may be it.
     fn field_number(&mut self) -> u128 {
-        let constant = self.dice.pick(&self.offered.numbers).map(|number| number.unsigned_abs());
-        match (self.dice.below(16), constant) {
-            (0..5, Some(constant)) => constant.saturating_add_signed(self.dice.one_of([0, 0, 1, -1])),
+        let known = self.known_number().filter(|_| self.dice.chance(128));
+        let known = known.or_else(|| self.dice.pick(&self.offered.numbers).copied()).map(i128::unsigned_abs);
+        let number = match (self.dice.below(16), known) {
+            (0..5, Some(known)) => known.saturating_add_signed(self.dice.one_of([0, 0, 1, -1])),
             (0..7, _) => self.dice.below(3) as u128,
             (7..11, _) => self.dice.below(13) as u128,
             (11..14, _) => self.dice.below(1000) as u128,
             _ => (1_u128 << self.dice.one_of([8, 16, 31, 32, 63, 64])) - self.dice.below(2) as u128,
-        }
+        };
+        self.remember(number as i128);
+        number
     }
 
     fn fill_text(&mut self, manner: usize, value: &mut Vec<u8>) {

@@ -72,6 +72,8 @@ pub(crate) struct Style {
     pub reach: u32,
     /// The longest that an ordinary list gets.
     pub length: u32,
+    /// The case is one call, so it can afford long values more often.
+    pub is_lone: bool,
     /// Whether fresh numbers may be extreme.
     pub extremes: bool,
     /// Whether a known number may be used although it is extreme for the type that it goes to.
@@ -97,6 +99,7 @@ impl Style {
         farther: 0,
         reach: 1,
         length: 1,
+        is_lone: false,
         extremes: false,
         tolerates_extremes: false,
         mutation: 0,
@@ -110,7 +113,8 @@ impl Style {
         const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
         let word = dice.word();
         let (mutation, echo) = (script.mutation, ECHOES[(word >> 20 & 7) as usize]);
-        let style = Self { mutation, echo, ..Self::from_word(word, script.size, script.extremes) };
+        let is_lone = script.calls == 0 && script.input.is_none();
+        let style = Self { mutation, echo, is_lone, ..Self::from_word(word, script.size, script.extremes) };
         match word >> 16 & 15 {
             // Several arguments at once from the code,
             0 | 1 => Self { related: 235, near: 245, turns: 3, farther: 1, ..style },
@@ -159,6 +163,7 @@ impl Style {
             farther: 2,
             reach: REACHES[word >> 3 & 7],
             length: if length < size { length } else { size },
+            is_lone: false,
             extremes: extremes && word >> 9 & 7 < 3,
             tolerates_extremes: extremes,
             mutation: 0,

@@ -114,7 +114,7 @@ impl Source {
     }
 
     #[inline(always)]
-    fn remember(&mut self, number: i128) {
+    pub(super) fn remember(&mut self, number: i128) {
         self.earlier_numbers[self.numbers_drawn % REMEMBERED] = number;
         self.numbers_drawn += 1;
     }

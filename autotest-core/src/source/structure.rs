@@ -8,6 +8,8 @@ use std::any::TypeId;
 
 /// The upper bound of a list that has none.
 pub(crate) const UNBOUNDED: usize = u32::MAX as usize;
+/// A list with more items than this may be drawn in runs.
+const LONG: usize = 16;
 /// Past this depth a value is brought to an end.
 const DEEP: u32 = 16;
 /// Past this depth it evidently has none.
@@ -120,10 +122,29 @@ impl Source {
             self.note(Misfit::OutOfRange);
         }
         let frame = self.open_nested(Choice::new(Kind::List, 0, least as i128, most as i128));
-        for _ in 0..length.clamp(least, most) {
-            item(self);
+        if followed.is_none() && length > LONG && self.is_searching() && self.dice.chance(128) {
+            self.runs(length, item);
+        } else {
+            for _ in 0..length.clamp(least, most) {
+                item(self);
+            }
         }
         self.close(frame);
+    }
+
+    /// Items that mostly repeat the one before. By chance, a long list would have no long run and lack no small value.
+    fn runs(&mut self, length: usize, item: &mut dyn FnMut(&mut Self)) {
+        let (changes, mut last) = (self.dice.one_of([0, 1, 4, 24]), self.tape.len());
+        item(self);
+        for _ in 1..length {
+            let at = self.tape.len();
+            if self.dice.chance(changes) {
+                item(self)
+            } else {
+                self.following_own(last, &mut *item)
+            }
+            last = at;
+        }
     }
 
     fn upcoming_children(&self) -> usize {
@@ -139,12 +160,17 @@ impl Source {
             return least;
         }
         let (usual, is_outermost) = (self.style.length as usize, self.tape.len() <= self.value_start + 1);
+        let (may_be_long, is_lone) = (usual > 3 && is_outermost, self.style.is_lone);
         let extra = match self.dice.word() as u8 {
-            0..16 if usual > 3 && is_outermost => {
+            roll @ (0..16 | 52..76) if may_be_long && (is_lone || roll < 16) => {
                 let limit = self.dice.pick(&self.offered.numbers).and_then(|&number| usize::try_from(number).ok());
                 // Longer lists cost more, so they are tried less often.
                 let limit = limit.filter(|&limit| limit <= 4096 && self.dice.below(limit) < 128).unwrap_or(usual);
-                (limit + self.dice.below(3)).saturating_sub(1 + least)
+                (limit + self.dice.one_of([0, 0, 1, 1, 2, 2, 2, 5])).saturating_sub(1 + least)
+            }
+            // Where counters and blocks fill up.
+            76..92 if may_be_long && is_lone => {
+                (self.dice.one_of([16, 32, 64, 128, 256, 256, 256]) + self.dice.below(5)).saturating_sub(2 + least)
             }
             16..40 if usual > 8 && most != UNBOUNDED => self.dice.below((most - least).min(4096) + 1),
             40..46 if usual > 8 && most - least <= 4096 => most - least,

@@ -123,7 +123,7 @@ impl Source {
         }
         let length = self.random_length(0, super::structure::UNBOUNDED);
         let mut string = String::with_capacity(length);
-        let (manner, mut last) = (self.dice.below(9), 'a');
+        let (manner, mut last) = (self.dice.below(11), 'a');
         for position in 0..length {
             last = match manner {
                 0 | 1 => char::from(b'a' + self.dice.below(26) as u8),
@@ -134,6 +134,9 @@ impl Source {
                 }
                 4 | 5 if position > 0 && self.dice.chance(100) => last,
                 8 => self.awkward_char(),
+                9 if self.dice.chance(90) => ' ',
+                9 => char::from(b'a' + self.dice.below(26) as u8),
+                10 if position > 0 && !self.dice.chance(2) => last,
                 _ => self.random_char(),
             };
             string.push(last);
