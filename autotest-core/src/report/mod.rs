@@ -137,10 +137,13 @@ impl Report {
     }
 
     fn states(&mut self, failure: &Failure, evidence: &Evidence) {
-        let Story { lines, before, after } = &evidence.story;
+        let Story { lines, before, after, unsettled } = &evidence.story;
         let own = failure.rows.iter().map(|(label, text)| (*label, text));
         let shows_states = failure.rows.iter().any(|(_, text)| !matches!(text.form, Form::Block(_)));
-        let produced = after.iter().filter(|_| !shows_states).map(|after| ("Produced", after));
+        let settled =
+            after.iter().filter(|&after| unsettled.as_ref().is_some_and(|unsettled| unsettled.line != after.line));
+        let produced = unsettled.as_ref().or(after.as_ref()).map(|after| ("Produced", after)).into_iter();
+        let produced = produced.chain(settled.map(|settled| ("Once settled", settled))).filter(|_| !shows_states);
         let mut previous = None;
         for (label, text) in before.iter().map(|before| ("Started from", before)).chain(produced).chain(own) {
             if let Form::Swap(line) = text.form {

@@ -22,6 +22,8 @@ pub(crate) struct Story {
     /// The state before the last line, and at the end.
     pub before: Option<Text>,
     pub after: Option<Text>,
+    /// The state after the last line, where time then passed for events to settle.
+    pub unsettled: Option<Text>,
 }
 
 impl Line {

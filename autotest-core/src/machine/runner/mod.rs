@@ -108,12 +108,12 @@ impl<S> Runner<S> {
         let source = &mut self.case.world.context.source;
         if plan.operations.is_empty() {
             let is_stale = script.mode == Mode::Token && source.is_following();
-            return if is_stale { self.stale("names a method that is gone") } else { self.finish() };
+            return if is_stale { self.stale("names a method that is gone") } else { self.finish(trial) };
         }
         self.picker.begin(&mut source.dice, script);
         if self.can_sprint && is_search && !script.watched && script.input.is_none() && trial.gate.is_none() {
             self.sprint(plan)?;
-            return self.finish();
+            return self.finish(trial);
         }
         let mut picked = 0;
         loop {
@@ -127,7 +127,7 @@ impl<S> Runner<S> {
                 break;
             }
         }
-        self.finish()
+        self.finish(trial)
     }
 
     /// Notes that the latest step gave no call, and replaces its `pick` if it had one. False at a dead end.
@@ -139,10 +139,13 @@ impl<S> Runner<S> {
         Ok(pick.is_none_or(|pick| self.picker.replace(&mut source.dice, pick, reads_state, source.skip)))
     }
 
-    fn finish(&mut self) -> Verdict {
+    fn finish(&mut self, trial: &mut Trial<'_>) -> Verdict {
         let _current = self.case.world.enter();
         self.case.phase = Phase::Law;
         if self.needs.every_step {
+            if let Some(story) = &mut trial.story {
+                story.unsettled = Some(self.case.lens.text(self.case.state(), &()));
+            }
             // Settling is judged as a wait would be.
             let clock = self.plan.operations.iter().position(|operation| operation.role == Role::Wait);
             self.case.step.judged = clock.is_none_or(|clock| self.reach.operations[clock]) && self.meets_when();
