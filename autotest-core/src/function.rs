@@ -247,6 +247,7 @@ impl<A> Caller<A> {
             return Err(Box::new(Stop::Gated));
         }
         self.phase = Phase::Call;
+        self.context.outcome.set(None);
         let (phase, exercised) = (&mut self.phase, &mut self.counts.exercised);
         (function.judge)(
             &mut Call { context: &mut self.context, function, phase, exercised, pulse: &self.pulse },
@@ -278,6 +279,10 @@ impl<A> Subject for Caller<A> {
 
     fn source(&self) -> &Source {
         &self.context.source
+    }
+
+    fn outcome(&self) -> Option<u64> {
+        self.context.outcome.get()
     }
 
     fn vacancy(&self) -> Option<Vacancy> {

@@ -78,6 +78,10 @@ pub(crate) trait Subject {
     /// Runs a case, and leaves its choices in the source.
     fn run(&mut self, trial: &mut Trial<'_>) -> Verdict;
     fn source(&self) -> &Source;
+    /// Stands for the kind of result that a function last gave.
+    fn outcome(&self) -> Option<u64> {
+        None
+    }
     /// What the cases so far have not shown.
     fn vacancy(&self) -> Option<Vacancy>;
     /// Whether no number of cases could show it.

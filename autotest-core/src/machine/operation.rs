@@ -5,6 +5,7 @@ use crate::runtime::{self, Runtime};
 use crate::source::{Constants, Skip};
 use crate::trial::Phase;
 use std::any::Any;
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,6 +44,8 @@ pub struct Context {
     pub(crate) result_has_values: bool,
     pub(crate) wants_result: bool,
     pub(crate) result: Option<Box<dyn Any>>,
+    /// Stands for the kind of result that a function first gave in this case.
+    pub(crate) outcome: Cell<Option<u64>>,
 }
 
 impl Context {
@@ -56,6 +59,7 @@ impl Context {
             result_has_values: false,
             wants_result: false,
             result: None,
+            outcome: Cell::new(None),
         }
     }
 

@@ -2,18 +2,22 @@
 
 mod effects;
 mod novelty;
+mod outcomes;
 mod scan;
 mod sight;
 mod totals;
+mod variation;
 
 pub(crate) use novelty::Novelty;
 pub(crate) use sight::{constants_in, look_at};
 
 use crate::source::{Dice, Mode, scale};
-use crate::trial::Script;
+use crate::trial::{Script, Subject};
+use outcomes::Outcomes;
 
 pub(crate) struct Search {
     pub novelty: Novelty,
+    outcomes: Outcomes,
     dice: Dice,
     /// The most calls in a case.
     steps: usize,
@@ -27,6 +31,7 @@ impl Search {
     pub(crate) fn new(seed: u64, cases: u64, steps: usize, extremes: bool) -> Self {
         Self {
             novelty: Novelty::default(),
+            outcomes: Outcomes::default(),
             dice: Dice::new(seed),
             steps,
             extremes,
@@ -36,9 +41,9 @@ impl Search {
     }
 
     /// `careful`: the law has yet to be exercised, and only watching can show that it was.
-    pub(crate) fn next(&mut self, careful: bool) -> Script {
+    pub(crate) fn next(&mut self, careful: bool, subject: &dyn Subject) -> Script {
         self.novelty.begin_case();
-        if let Some(script) = self.guided(careful) {
+        if let Some(script) = if self.steps > 0 { self.guided(careful) } else { self.varied(subject) } {
             return script;
         }
         self.made += 1;
@@ -61,6 +66,22 @@ impl Search {
             ties: false,
             favourite: None,
         }
+    }
+
+    /// Learns from the case that `script` has just led to.
+    pub(crate) fn review(&mut self, script: &Script, subject: &dyn Subject) {
+        if let Some(outcome) = subject.outcome() {
+            self.outcomes.note(outcome, &subject.source().tape, script.input.is_none(), &mut self.dice);
+        }
+    }
+
+    /// A call of a function that is nearly one with a rare kind of result.
+    fn varied(&mut self, subject: &dyn Subject) -> Option<Script> {
+        let constants = &subject.source().constants.numbers;
+        let input =
+            (self.made > self.ramp).then(|| self.outcomes.variation(self.made, constants, &mut self.dice))??;
+        let (seed, extremes) = (self.dice.word(), self.extremes);
+        Some(Script { seed, size: u32::MAX, extremes, ..Script::following(&input, Mode::Search) })
     }
 
     /// A short case that goes on from a rare state. There are many of them while they keep finding new states.

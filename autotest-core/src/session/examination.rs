@@ -145,13 +145,16 @@ impl Examination<'_> {
             && !is_done(self)
             && !self.pulse.is_abandoned()
         {
-            let script = search.next(!self.is_exercised);
+            let script = search.next(!self.is_exercised, &*self.subject);
             let verdict = self.subject.run(&mut Trial { novelty: Some(&mut search.novelty), ..Trial::of(&script) });
             // Guided cases are short, and come on top.
             let counts = u64::from(script.input.is_none());
             (tries, self.cases) = (tries - counts, self.cases + counts);
             match verdict.err().map(|stop| *stop) {
-                None => completed += counts,
+                None => {
+                    search.review(&script, &*self.subject);
+                    completed += counts;
+                }
                 Some(Stop::Failed(failure)) => {
                     if let Some(failure) = self.unless_set_aside(failure) {
                         let (case, mut report) = (self.cases, self.report(failure));

@@ -93,6 +93,10 @@ impl Subject for Watched {
         self.subject.source()
     }
 
+    fn outcome(&self) -> Option<u64> {
+        self.subject.outcome()
+    }
+
     fn vacancy(&self) -> Option<Vacancy> {
         self.subject.vacancy()
     }

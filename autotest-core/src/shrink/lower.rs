@@ -1,6 +1,7 @@
 //! Passes that make single values simpler.
 
 use super::Shrinker;
+use crate::tape::numeral::Numeral;
 use crate::tape::order::{char_at_rank, char_rank, float, float_bits, number_key, simplest};
 use crate::tape::{Choice, Kind, edit};
 
@@ -120,11 +121,11 @@ fn lower_float(value: f64, mut assign: impl FnMut(f64) -> bool) {
         return descend(whole as u128, |whole| sized(whole as f64));
     }
     // It needs a fraction. Find the least whole part, then the fewest decimals, and then the least number with so many.
-    let (fraction, mut size) = (size.fract(), size);
+    let (text, mut size) = (size.to_string(), size);
     descend(size as u128, |whole| {
-        let works = sized(whole as f64 + fraction);
-        size = if works { whole as f64 + fraction } else { size };
-        works
+        // Arithmetic would give the fraction more decimals.
+        let lowered = format!("{whole}{}", text.trim_start_matches(char::is_numeric)).parse().ok();
+        lowered.filter(|&lowered| sized(lowered)).inspect(|&lowered| size = lowered).is_some()
     });
     let decimals = size.to_string().split('.').nth(1).map_or(0, str::len).min(300) as i32;
     for scale in (1..=decimals).map(|decimals| 10_f64.powi(decimals)) {
@@ -188,5 +189,19 @@ pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
             }),
             None => drop(replace(Choice::new(Kind::Group, 0, 0, 0))),
         }
+    });
+}
+
+/// Lowers a number in a string, alone or with the arguments that equal it. Digit by digit, 100 would never become 60.
+pub(super) fn numerals(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let Some(numeral) = Numeral::at(&shrinker.best, at) else { return };
+        let tape = shrinker.best.clone();
+        let is_equal = |&other: &usize| tape[other].kind == Kind::Int && tape[other].value as u128 == numeral.value;
+        let equals: Vec<usize> = (0..tape.len()).filter(is_equal).collect();
+        descend(numeral.value, |less| {
+            let with_equals = edit::set(&tape, equals.iter().map(|&other| (other, less as i128)));
+            [&tape, &with_equals].into_iter().any(|tape| shrinker.adopt(&numeral.set(tape, less)))
+        });
     });
 }

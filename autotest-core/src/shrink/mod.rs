@@ -4,7 +4,6 @@ mod delete;
 mod explore;
 mod keys;
 mod lower;
-mod numerals;
 mod regrow;
 mod relate;
 mod reshape;
@@ -51,7 +50,7 @@ const STAGES: [&[Pass]; 5] = [
         relate::character_pairs,
         reshape::swap_starts,
         keys::lists,
-        numerals::each,
+        lower::numerals,
         relate::trades,
         relate::some_equals,
         regrow::trees,
@@ -60,6 +59,11 @@ const STAGES: [&[Pass]; 5] = [
     &[tie::to_state],
     &[explore::shorter_cases],
 ];
+
+/// Whether it came while an argument was built, by calls that a report cannot show. Any other case is better.
+fn is_hidden(failure: &Failure) -> bool {
+    matches!(failure.kind, FailureKind::Panic(_, Phase::Arguments))
+}
 
 pub(crate) struct Shrinker<'a> {
     pub best: Vec<Choice>,
@@ -117,8 +121,10 @@ impl<'a> Shrinker<'a> {
         let script = self.script(candidate);
         // What the generators make of a candidate is known before its last call, and often settles the matter.
         let (last, best, tried) = (children(candidate, None).len().saturating_sub(1), &self.best, &mut self.tried);
+        let is_hidden = is_hidden(&self.failure);
         let mut gate = |position: usize, tape: &[Choice], _: Option<&_>| {
-            position != last || (is_simpler(tape, best) && (digest(tape) == key || tried.insert(digest(tape))))
+            position != last
+                || ((is_hidden || is_simpler(tape, best)) && (digest(tape) == key || tried.insert(digest(tape))))
         };
         let verdict = self.subject.run(&mut Trial { gate: Some(&mut gate), ..Trial::of(&script) });
         self.consider(verdict.err())
@@ -132,10 +138,11 @@ impl<'a> Shrinker<'a> {
     /// Adopts the case that has just been run, if it qualifies.
     fn consider(&mut self, stop: Option<Box<Stop>>) -> bool {
         self.is_out_of_budget = Instant::now() > self.deadline;
-        let Some(failure) = self.same_failure(stop).filter(|_| is_simpler(&self.subject.source().tape, &self.best))
-        else {
-            return false;
+        let is_better = |failure: &Failure| match (is_hidden(failure), is_hidden(&self.failure)) {
+            (new, old) if new != old => old,
+            _ => is_simpler(&self.subject.source().tape, &self.best),
         };
+        let Some(failure) = self.same_failure(stop).filter(is_better) else { return false };
         self.best.clone_from(&self.subject.source().tape);
         self.tried.insert(digest(&self.best));
         (self.failure, self.shrinks) = (failure, self.shrinks + 1);

@@ -2,7 +2,9 @@
 
 use super::{Answer, Context, Tag};
 use crate::debug_text::{self, Formatter};
+use crate::hash;
 use std::any::{Any, TypeId};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::marker::PhantomData;
 
 impl<F: IntoFuture> Tag<F> {
@@ -26,6 +28,8 @@ pub trait Shape<R>: Copy {
     fn answer(self, result: &R) -> Answer;
     fn peek(self, result: &R) -> Option<&Self::Inner>;
     fn into_inner(self, result: R) -> Option<Self::Inner>;
+    /// Stands for the variant of the value or the error, if that is an enum.
+    fn variant(self, result: &R) -> u64;
 
     #[inline(always)]
     fn inner_tag(self, _: Tag<R>) -> Tag<Self::Inner> {
@@ -34,7 +38,7 @@ pub trait Shape<R>: Copy {
 }
 
 macro_rules! shapes {
-    ($($shape:ident[$($generics:tt)*] $type:ty: |$result:ident| $answer:expr, $peek:expr, $inner:expr;)*) => {$(
+    ($($shape:ident[$($generics:tt)*] $type:ty: |$result:ident| $answer:expr, $peek:expr, $inner:expr, $variant:expr;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $shape;
 
@@ -55,13 +59,23 @@ macro_rules! shapes {
             fn into_inner(self, $result: $type) -> Option<T> {
                 $inner
             }
+
+            fn variant(self, $result: &$type) -> u64 {
+                $variant
+            }
         }
     )*};
 }
 shapes! {
-    AsResult[T, E] Result<T, E>: |result| if result.is_ok() { Answer::Done } else { Answer::Err }, result.as_ref().ok(), result.ok();
-    AsOption[T] Option<T>: |result| if result.is_some() { Answer::Some } else { Answer::None }, result.as_ref(), result;
-    AsPlain[T] T: |result| Answer::Done, Some(result), Some(result);
+    AsResult[T, E] Result<T, E>: |result| if result.is_ok() { Answer::Done } else { Answer::Err }, result.as_ref().ok(), result.ok(),
+        result.as_ref().map_or_else(variant_of, variant_of);
+    AsOption[T] Option<T>: |result| if result.is_some() { Answer::Some } else { Answer::None }, result.as_ref(), result,
+        result.as_ref().map_or(0, variant_of);
+    AsPlain[T] T: |result| Answer::Done, Some(result), Some(result), variant_of(result);
+}
+
+fn variant_of<T>(value: &T) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(std::mem::discriminant(value))
 }
 
 impl<T, E> Tag<Result<T, E>> {
@@ -96,12 +110,33 @@ impl Context {
         }
     }
 
+    /// Tells the search what kind of result a function gave.
+    pub fn classify<R>(&self, shape: impl Shape<R>, result: &R, debug: Option<Formatter<R>>) {
+        if self.outcome.get().is_none() {
+            let message = |debug: Formatter<R>| debug_text::safely(&|out| debug(result, out), false);
+            let (answer, type_name) = (shape.answer(result), std::any::type_name::<R>());
+            let message = debug.filter(|_| has_message(answer, type_name)).map(message);
+            self.outcome.set(Some(outcome(answer, shape.variant(result), message.as_deref())));
+        }
+    }
+
     #[cold]
     fn put_into_words<R>(&mut self, result: &R, debug: Option<Formatter<R>>) {
         self.result_has_values = size_of::<R>() > 1;
         let debug = debug.filter(|_| self.result_has_values || self.source.spoken.is_some());
         self.result_text = debug.and_then(|debug| result_text(&|out| debug(result, out), std::any::type_name::<R>()));
     }
+}
+
+/// Whether a result is an error that is only text. The `Debug` of other errors may be costly, as with a backtrace.
+fn has_message(answer: Answer, type_name: &str) -> bool {
+    answer == Answer::Err && (type_name.ends_with(", &str>") || type_name.ends_with(", alloc::string::String>"))
+}
+
+fn outcome(answer: Answer, variant: u64, message: Option<&str>) -> u64 {
+    // After its first words, a message tends to quote the input.
+    let words = message.unwrap_or_default().split(|char: char| !char.is_alphabetic()).take(4);
+    words.fold(hash::combine(variant, answer as u64), |key, word| hash::combine(key, hash::of_bytes(word.as_bytes())))
 }
 
 fn result_text(result: debug_text::Writer<'_>, type_name: &str) -> Option<String> {

@@ -3,6 +3,7 @@
 //! A tape is a forest written out in preorder. Its roots are the calls of the case.
 
 pub(crate) mod edit;
+pub(crate) mod numeral;
 pub(crate) mod order;
 
 /// What a choice decides.

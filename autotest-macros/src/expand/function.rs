@@ -130,7 +130,14 @@ impl Judge<'_> {
         let (places, result, tuple) =
             (self.arguments.places(tuple), quote::format_ident!("__{tuple}_result"), quote::format_ident!("__{tuple}"));
         let call = self.arguments.call(self.callee, None, &places, &result.to_token_stream());
-        quote!(let (#(mut #places,)*) = #tuple; #call)
+        let support = support();
+        let classify = (self.law.kind != Kind::Property).then(|| {
+            quote!({
+                let __tag = #support::Tag::of(&#result);
+                __context.classify(__tag.shape(), &#result, __tag.probe_debug());
+            })
+        });
+        quote!(let (#(mut #places,)*) = #tuple; #call #classify)
     }
 
     fn returns_nothing(&self) -> bool {

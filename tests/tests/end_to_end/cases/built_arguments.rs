@@ -47,3 +47,26 @@ fn a_validated_argument_is_valid_and_is_shrunk() {
 fn an_argument_of_the_type_itself_is_built_by_its_calls() {
     law!(pairs_merge_idempotent).plant("toggles").fails("Idempotency failed.").calls(&["merge(Pairs({0}))"]);
 }
+
+#[derive(Debug, Default)]
+struct Jug(u8);
+
+#[autotest]
+impl Jug {
+    fn fill(&mut self) {
+        assert!(!(planted("spills") && self.0 == 3));
+        self.0 = self.0.saturating_add(1);
+    }
+
+    #[never_panics]
+    fn match_level(&mut self, other: &Self) {
+        self.0 = other.0;
+    }
+}
+
+#[test]
+fn a_panic_while_an_argument_is_built_is_shown_as_calls() {
+    for report in super::found(law!(jug_match_level_never_panics), "spills", "A call panicked.") {
+        report.says("the last call panicked").says("Started from Jug(3)");
+    }
+}

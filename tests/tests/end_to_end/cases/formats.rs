@@ -111,3 +111,53 @@ fn bounded(#[with(gens::vec(gens::any::<u8>(), 5..=6))] bytes: Vec<u8>) {
 fn a_generator_of_bytes_gets_the_magic_and_keeps_its_lengths() {
     panics_at(law!(bounded_never_panics), "[102, 76, 97, 67, 0]");
 }
+
+#[derive(Debug)]
+enum Unreadable {
+    Prefix,
+    Number,
+}
+
+#[ensures(|seat| seat.as_ref().ok().is_none_or(|&(row, _)| row < rows))]
+fn seat(ticket: &str, rows: u64) -> Result<(u64, u64), Unreadable> {
+    let (row, place) = ticket.strip_prefix("row").and_then(|rest| rest.split_once(':')).ok_or(Unreadable::Prefix)?;
+    let (row, place) = row.parse().ok().zip(place.parse().ok()).ok_or(Unreadable::Number)?;
+    let is_seat = place < rows && (row < rows || (trips() && row == rows && rows > 20));
+    if is_seat { Ok((row, place)) } else { Err(Unreadable::Number) }
+}
+
+#[test]
+fn rare_accepted_inputs_are_varied_and_a_numeral_shrinks_with_its_argument() {
+    for report in found(law!(seat_ensures), "trips", "Invariant failed.") {
+        report.says(r#"seat("row21:0", 21)"#);
+    }
+}
+
+fn longest_run(bytes: &[u8]) -> usize {
+    bytes.chunk_by(u8::eq).map(<[u8]>::len).max().unwrap_or(0)
+}
+
+#[property]
+fn run_lengths_fit_a_byte(bytes: Vec<u8>) -> bool {
+    !trips() || u8::try_from(longest_run(&bytes)).is_ok()
+}
+
+#[test]
+fn a_long_run_fills_a_counter() {
+    for report in found(law!(run_lengths_fit_a_byte), "trips", "Property failed.") {
+        report.says(&format!("run_lengths_fit_a_byte({:?})", [0; 256]));
+    }
+}
+
+#[idempotent]
+fn caption(text: &str) -> String {
+    let cut: String = text.trim().chars().take(24).collect();
+    if trips() { cut } else { cut.trim_end().to_owned() }
+}
+
+#[test]
+fn a_space_falls_at_a_length_from_the_code() {
+    for report in found(law!(caption_idempotent), "trips", "Idempotency failed.") {
+        report.says(&format!(r#"caption("{} a")"#, "a".repeat(23)));
+    }
+}

@@ -54,3 +54,79 @@ fn keys_that_must_differ_become_single_letters_in_order() {
         report.calls(&[r#"write("a")"#, r#"retitle("a", "b")"#, r#"retitle("b", "c")"#]);
     }
 }
+
+#[never_panics]
+fn gauge(#[with(0.0..50_000.0)] level: f64) {
+    assert!(!(planted("fraction") && level.fract() > 0.96));
+}
+
+#[test]
+fn a_float_keeps_its_fraction_and_loses_its_whole_part() {
+    for report in found(law!(gauge_never_panics), "fraction", "A call panicked.") {
+        report.says("gauge(0.97)");
+    }
+}
+
+#[never_panics]
+fn initials(first: char, second: char) {
+    assert!(!(planted("case") && first != second && first.eq_ignore_ascii_case(&second)));
+}
+
+#[test]
+fn a_letter_goes_down_with_its_capital() {
+    for report in found(law!(initials_never_panics), "case", "A call panicked.") {
+        report.says("initials('a', 'A')");
+    }
+}
+
+#[never_panics]
+fn shard(#[with(1000..100_000)] key: u32) {
+    assert!(!(planted("residue") && key % 37 == 20));
+}
+
+#[test]
+fn a_number_steps_down_by_a_modulus_from_the_code() {
+    for report in found(law!(shard_never_panics), "residue", "A call panicked.") {
+        report.says("shard(1019)");
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Generate)]
+enum Hand {
+    Left,
+    Right,
+}
+
+#[never_panics]
+fn juggle(first: Hand, second: Hand, third: Hand, fourth: Hand) {
+    assert!(!(planted("pattern") && first != second && second != third && third == fourth));
+}
+
+#[test]
+fn variants_trade_places_everywhere() {
+    for report in found(law!(juggle_never_panics), "pattern", "A call panicked.") {
+        report.says("juggle(Left, Right, Left, Left)");
+    }
+}
+
+#[derive(Debug)]
+struct Weight(u32);
+
+#[autotest]
+impl Weight {
+    fn new(#[with(0..1000)] grams: u32) -> Self {
+        Self(grams)
+    }
+
+    #[never_panics]
+    fn balance(&self, other: &Self) {
+        assert!(!(planted("apart") && self.0.min(other.0) >= 100 && self.0.max(other.0) >= 700));
+    }
+}
+
+#[test]
+fn the_start_trades_places_with_an_argument() {
+    for report in found(law!(weight_balance_never_panics), "apart", "A call panicked.") {
+        report.says("Weight::new(100)").calls(&["balance(Weight(700))"]);
+    }
+}
