@@ -2,6 +2,7 @@
 
 use super::{Declaration, Law, MAKE_IT_CHANGE, Needs, Predicate, axis, unless_exercised};
 use crate::machine::Case;
+use crate::report::Text;
 use crate::trial::{Failure, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
@@ -38,24 +39,10 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
-impl<S> Invariant<S> {
-    #[cold]
-    fn judge_others(&self, case: &Case<S>) -> Verdict {
-        let mut others = case.world.context.source.handles.just_touched::<S>();
-        let Some(invalid) = others.find(|value| case.meets_when(value) && !(self.holds)(value, &())) else {
-            return Ok(());
-        };
-        Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
-            .row("That value", case.lens.text(invalid, &()))
-            .raise()
-    }
-}
-
 impl<S> Law<S> for Invariant<S> {
     fn needs(&self) -> Needs {
         Needs {
             judges_states: true,
-            judges_others: true,
             waits: true,
             carries_over: true,
             every_constructor: self.needs_every_constructor,
@@ -64,6 +51,9 @@ impl<S> Law<S> for Invariant<S> {
     }
 
     fn start(&mut self, case: &mut Case<S>) -> Verdict {
+        if case.is_about_the_type && case.world.context.inspector.is_none() {
+            case.inspect_others(self.holds.clone());
+        }
         if !case.step.judged {
             return Ok(());
         }
@@ -73,12 +63,15 @@ impl<S> Law<S> for Invariant<S> {
 
     #[inline]
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        self.checks += 1;
-        self.was_at_risk |= case.step.changed;
-        if !(self.holds)(case.state(), case.arguments()) {
+        self.checks += case.step.judged as u64;
+        self.was_at_risk |= case.step.changed & case.step.judged;
+        if case.step.judged && !(self.holds)(case.state(), case.arguments()) {
             return Failure::of_law(format!("{} is false", self.text)).raise();
         }
-        if case.world.context.source.handles.keeps_others { self.judge_others(case) } else { Ok(()) }
+        let Some(offender) = &case.world.context.offender else { return Ok(()) };
+        Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
+            .row("That value", Text::clone(offender))
+            .raise()
     }
 
     fn exercised(&self) -> u64 {

@@ -32,8 +32,6 @@ use std::time::Duration;
 pub(crate) struct Needs {
     /// It judges states and not moves, so `when` is asked of the state after a call.
     pub judges_states: bool,
-    /// On a whole block, it also judges the other values of the type that calls return or change.
-    pub judges_others: bool,
     /// It is shown the steps that it does not judge too.
     pub every_step: bool,
     /// It is vacuous until each constructor has given a value.

@@ -31,7 +31,7 @@ pub(crate) struct Reach {
 impl Scope {
     /// Whether the law speaks of every value, and not of what some methods leave behind.
     pub(crate) fn is_about_the_type(&self) -> bool {
-        matches!(self, Self::Block { only, .. } if only.is_empty())
+        matches!(self, Self::Block { only, except } if only.is_empty() && except.is_empty())
     }
 
     pub(crate) fn resolve<S: 'static>(&self, plan: &Plan<S>, needs: &Needs) -> Result<Reach, String> {

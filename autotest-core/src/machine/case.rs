@@ -97,6 +97,8 @@ pub struct Case<S: 'static> {
     pub(crate) sampling: Option<u64>,
     /// How much more work the waits of this case may take, in instants visited.
     pub(crate) patience: usize,
+    /// The law speaks of every value of the type, and not of what some methods leave behind.
+    pub(crate) is_about_the_type: bool,
     /// The law's `when`, if it depends on the state alone.
     when: Option<Predicate<S>>,
     checkpoints: VecDeque<Checkpoint<S>>,
@@ -123,6 +125,7 @@ impl<S> Case<S> {
             careful: false,
             sampling: None,
             patience: 0,
+            is_about_the_type: false,
             checkpoints: VecDeque::new(),
             trailing: None,
         }
@@ -158,6 +161,15 @@ impl<S> Case<S> {
     /// Whether the law would judge a call made in `state`.
     pub(crate) fn meets_when(&self, state: &S) -> bool {
         self.when.as_ref().is_none_or(|when| when(state, &()))
+    }
+
+    /// Has the other values of the type that calls return or change checked, before they are dropped.
+    pub(crate) fn inspect_others(&mut self, holds: Predicate<S>) {
+        let (when, lens) = (self.when.clone(), self.lens.clone());
+        self.world.context.inspector = Some(Box::new(move |value| {
+            let value = value.downcast_ref::<S>().filter(|value| when.as_ref().is_none_or(|when| when(value, &())))?;
+            (!holds(value, &())).then(|| Box::new(lens.text(value, &())))
+        }));
     }
 
     /// Lets time pass in the case itself. `look` may end the wait early under tokio.

@@ -1,6 +1,7 @@
 //! One constructor, method or clock, with its types erased.
 
 use crate::Source;
+use crate::report::Text;
 use crate::runtime::{self, Runtime};
 use crate::source::{Constants, Skip};
 use crate::trial::Phase;
@@ -34,6 +35,9 @@ pub enum Role {
 /// Holds an `Option` of an operation's tuple of arguments.
 pub(crate) type Arguments = Box<dyn Any>;
 
+/// Gives the text of a value that breaks the law.
+type Inspector = Box<dyn Fn(&dyn Any) -> Option<Box<Text>>>;
+
 /// What a call may use, and where it leaves what it returned.
 pub struct Context {
     pub(crate) source: Source,
@@ -44,6 +48,9 @@ pub struct Context {
     pub(crate) result_has_values: bool,
     pub(crate) wants_result: bool,
     pub(crate) result: Option<Box<dyn Any>>,
+    pub(crate) inspector: Option<Inspector>,
+    /// The first value that the inspector refused.
+    pub(crate) offender: Option<Box<Text>>,
     /// Stands for the kind of result that a function first gave in this case.
     pub(crate) outcome: Cell<Option<u64>>,
 }
@@ -59,7 +66,16 @@ impl Context {
             result_has_values: false,
             wants_result: false,
             result: None,
+            inspector: None,
+            offender: None,
             outcome: Cell::new(None),
+        }
+    }
+
+    /// Shows the law a value of its type that the call returned or changed, besides the state itself.
+    pub fn inspect(&mut self, value: &dyn Any) {
+        if let (Some(inspector), None) = (&self.inspector, &self.offender) {
+            self.offender = inspector(value);
         }
     }
 

@@ -49,8 +49,6 @@ pub struct Plan<S> {
     /// The names of all other methods, which `except` may mention.
     pub(crate) others: Vec<&'static str>,
     pub(crate) wanted: Vec<TypeId>,
-    /// Whether a method returns or changes other values of the type, as `split_off` and `append` do.
-    pub touches_others: bool,
     pub(crate) problems: Vec<String>,
     validity: Vec<Validity<S>>,
     given_start: Option<Operation<S>>,
@@ -76,7 +74,6 @@ impl<S: 'static> Plan<S> {
             uncallable_starts: Vec::new(),
             others: Vec::new(),
             wanted: Vec::new(),
-            touches_others: false,
             problems: Vec::new(),
             validity: Vec::new(),
             given_start: None,

@@ -30,7 +30,6 @@ impl<S> World<S> {
     pub(crate) fn sibling(&self) -> Verdict<Self> {
         let mut sibling = Self::new(self.plan.clone(), self.pulse.clone());
         sibling.context.source.handles.by_recorded_position = true;
-        sibling.context.source.handles.wanted.clone_from(&self.context.source.handles.wanted);
         sibling.boot()?;
         Ok(sibling)
     }
@@ -47,7 +46,7 @@ impl<S> World<S> {
         let runtime = self.context.runtime.take();
         let _current = runtime.as_ref().map(Runtime::enter);
         self.now = Duration::ZERO;
-        self.context.result = None;
+        (self.context.result, self.context.offender) = (None, None);
         self.context.source.handles.clear();
         drop(self.state.take());
     }

@@ -192,7 +192,8 @@ impl Listener for Sight<'_> {
     fn comma(&mut self) {
         self.level.commas += 1;
         self.level.is_past_key = false;
-        self.level.entry = self.level.entry.wrapping_add(!self.level.is_collection as u64);
+        // A table's entries come in any order, so none may leave its key to the next.
+        self.level.entry = if self.level.is_collection { self.level.place } else { self.level.entry.wrapping_add(1) };
     }
 
     fn close(&mut self) {

@@ -22,8 +22,6 @@ struct Entry {
     followed: usize,
     /// How many values of its type came before it in the same result.
     part: u32,
-    /// The recorded position of the last call that returned or borrowed it.
-    touched: usize,
 }
 
 #[derive(Default)]
@@ -31,8 +29,6 @@ pub(crate) struct Handles {
     entries: Vec<Entry>,
     /// The types that some argument takes. Other results are dropped at once, as their callers would drop them.
     pub wanted: Vec<TypeId>,
-    /// The law judges the other values of its type that calls return or change, so those are kept.
-    pub keeps_others: bool,
     /// The position of the current call in the recording, and in the tape being followed.
     pub position: (usize, usize),
     pub by_recorded_position: bool,
@@ -69,39 +65,18 @@ impl Handles {
     pub(crate) fn offer<T: 'static>(&mut self, value: T, part: u32, clone: Option<fn(&T) -> T>) {
         let id = TypeId::of::<T>();
         if self.wanted.contains(&id) && id != TypeId::of::<bool>() {
-            self.push(id, value, part, clone);
+            let (number, (recorded, followed)) = (as_number(&value), self.position);
+            let held = Rc::new(Held { value, clone });
+            self.entries.push(Entry { id, held, can_clone: clone.is_some(), number, recorded, followed, part });
         }
     }
 
-    fn push<T: 'static>(&mut self, id: TypeId, value: T, part: u32, clone: Option<fn(&T) -> T>) {
-        let (number, (recorded, followed), can_clone) = (as_number(&value), self.position, clone.is_some());
-        let held = Rc::new(Held { value, clone });
-        self.entries.push(Entry { id, held, can_clone, number, recorded, followed, part, touched: recorded });
-    }
-
-    pub(crate) fn keep_others<S: 'static>(&mut self) {
-        self.keeps_others = true;
-        self.wanted.push(TypeId::of::<S>());
-    }
-
-    /// The kept values that the current call returned or borrowed.
-    pub(crate) fn just_touched<T: 'static>(&self) -> impl Iterator<Item = &T> {
-        let latest = self.entries.iter().filter(|entry| entry.touched == self.position.0);
-        latest.filter_map(|entry| Some(&entry.held.downcast_ref::<Held<T>>()?.value))
-    }
-
-    /// Takes back a value that a call only borrowed. A handle without `Clone` goes by its old position again.
-    pub(crate) fn give_back<T: 'static>(&mut self, value: T, can_clone: bool, is_judged: bool) {
-        let id = TypeId::of::<T>();
-        if let Some(at) = if can_clone { None } else { self.taken.iter().rposition(|taken| taken.0 == id) } {
-            let (recorded, followed) = self.taken.remove(at).1;
-            self.push(id, value, 0, None);
-            let last = self.entries.len() - 1;
-            (self.entries[last].recorded, self.entries[last].followed) = (recorded, followed);
-        } else if is_judged && self.keeps_others {
-            // No argument has this type, so the value is only there to be judged.
-            self.push(TypeId::of::<Held<T>>(), value, 0, None);
-        }
+    /// Takes back a value without `Clone` that a call only borrowed. A handle goes by its old position again.
+    pub(crate) fn give_back<T: 'static>(&mut self, value: T) {
+        let Some(at) = self.taken.iter().rposition(|taken| taken.0 == TypeId::of::<T>()) else { return };
+        let current = std::mem::replace(&mut self.position, self.taken.remove(at).1);
+        self.offer(value, 0, None);
+        self.position = current;
     }
 
     /// Ends the case if a call that is not being made has used up a handle, as the tape could not tell of that.
@@ -121,7 +96,6 @@ impl Handles {
         Self {
             entries: entries.collect(),
             wanted: self.wanted.clone(),
-            keeps_others: false,
             position: (0, 0),
             by_recorded_position: true,
             taken: Vec::new(),

@@ -15,6 +15,17 @@ const DEEP: u32 = 16;
 /// Past this depth it evidently has none.
 const BOTTOMLESS: u32 = 400;
 
+/// Whether a list may hold so many `copies` of an item. One that could not be made has no choices.
+fn may_repeat(item: &[Choice], copies: usize) -> bool {
+    // Only in 16 bits would a sum overflow that ordinary numbers otherwise leave room for.
+    let overflows = |number: &Choice| {
+        matches!((number.kind, number.high), (Kind::Int, 0x7fff | 0xffff))
+            && number.value.abs() * copies as i128 > number.high
+    };
+    // Copies of large items would multiply where lists are nested.
+    (1..=4).contains(&item.len()) && !item.iter().any(overflows)
+}
+
 impl Source {
     /// Draws a value from `generator`.
     #[inline(always)]
@@ -122,7 +133,8 @@ impl Source {
             self.note(Misfit::OutOfRange);
         }
         let frame = self.open_nested(Choice::new(Kind::List, 0, least as i128, most as i128));
-        if followed.is_none() && length > LONG && self.is_searching() && self.dice.chance(128) {
+        // A least length may be meant for a set, in which equal items merge.
+        if followed.is_none() && length > LONG && least < 2 && self.is_searching() && self.dice.chance(128) {
             self.runs(length, item);
         } else {
             for _ in 0..length.clamp(least, most) {
@@ -138,10 +150,10 @@ impl Source {
         item(self);
         for _ in 1..length {
             let at = self.tape.len();
-            if self.dice.chance(changes) {
-                item(self)
+            if may_repeat(&self.tape[last..], length) && !self.dice.chance(changes) {
+                self.following_own(last, &mut *item);
             } else {
-                self.following_own(last, &mut *item)
+                item(self);
             }
             last = at;
         }

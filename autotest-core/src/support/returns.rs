@@ -231,7 +231,8 @@ impl Kept {
         shape: H,
         result: &'a R,
     ) -> Option<&'a W> {
-        (shape.peek(result).filter(|_| context.source.handles.wants_any())? as &dyn Any).downcast_ref()
+        let is_wanted = context.source.handles.wants_any() || context.inspector.is_some();
+        (shape.peek(result).filter(|_| is_wanted)? as &dyn Any).downcast_ref()
     }
 
     pub fn offer<T: 'static>(self, offered: &mut Offered, context: &mut Context, part: &T, clone: Cloner<T>) {

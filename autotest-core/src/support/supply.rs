@@ -126,18 +126,20 @@ pub trait WithoutGenerate<T: ?Sized>: Sized {
 impl<T: ?Sized> WithoutGenerate<T> for Tag<T> {}
 
 impl<T> Tag<T> {
-    /// Keeps a lent argument for later calls if it cannot be cloned, and for the law if it `is_judged`.
+    /// Keeps a lent argument that cannot be cloned, for later calls.
     #[allow(clippy::boxed_local, reason = "it must match the fallback, where `T` may be unsized")]
-    pub fn take_back(self, context: &mut super::Context, lent: Box<T>, can_clone: bool, is_judged: bool)
+    pub fn take_back(self, context: &mut super::Context, lent: Box<T>, can_clone: bool)
     where
         T: 'static,
     {
-        context.source.handles.give_back(*lent, can_clone, is_judged);
+        if !can_clone {
+            context.source.handles.give_back(*lent);
+        }
     }
 }
 
 pub trait Unsized<T: ?Sized>: Sized {
-    fn take_back(self, _: &mut super::Context, lent: Box<T>, _can_clone: bool, _is_judged: bool) {
+    fn take_back(self, _: &mut super::Context, lent: Box<T>, _can_clone: bool) {
         drop(lent);
     }
 }

@@ -2,14 +2,13 @@
 
 use super::call::Arguments;
 use super::owner::Owner;
-use super::support;
+use super::{parts, support};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
 use crate::parse::law::Kind;
 use crate::parse::settings::Marker;
 use crate::parse::signature::{Receiver, Signature};
-use crate::parse::types::{bare, inside};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -181,9 +180,7 @@ impl<'a> Method<'a> {
                 #inlined #perform,
             ))
         };
-        let others = signature.touches_others(&self.owner.name).then(|| quote!(__plan.touches_others = true;));
         quote! {
-            #others
             let mut __operation = #operation;
             (__operation.owner, __operation.consumes, __operation.reads_state) = (#trait_text, #consumes, #reads_state);
             #query_mark
@@ -208,44 +205,16 @@ impl<'a> Method<'a> {
             .map_or(quote!(#support::Dropped), |output| route(&state, output, &quote!(__tag)));
         let lent = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
             let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
-            let is_judged = parameter.changes_another(&self.owner.name);
-            Some(quote!(#support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some(), #is_judged);))
+            let inspect = parameter.changes_another(&self.owner.name).then(|| quote!(__context.inspect(&*#place);));
+            Some(quote!(#inspect #support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some());))
         });
         let mut call = arguments.call(&self.callee, receiver, &places, &quote!(__result));
-        call.extend(
-            self.signature
-                .payload()
-                .filter(|_| self.signature.owns_output())
-                .and_then(|payload| offer_parts(payload, &route)),
-        );
+        if let Some(payload) = self.signature.payload().filter(|_| self.signature.owns_output()) {
+            call.extend(parts::offered(payload, &route));
+            call.extend(parts::inspected(payload, &route, &self.owner.name));
+        }
         performing(&places, &call, &route, &lent.collect())
     }
-}
-
-/// Statements that offer what a returned tuple or `Vec` holds to later arguments.
-fn offer_parts(payload: &Type, route: &TokenStream) -> Option<TokenStream> {
-    let (support, item) = (support(), inside(payload, &["Vec"]));
-    let parts: Vec<TokenStream> = match bare(item.unwrap_or(payload)) {
-        Type::Tuple(tuple) => (0..tuple.elems.len()).map(syn::Index::from).map(|at| quote!(&__whole.#at)).collect(),
-        _ => vec![item.map(|_| quote!(__whole))?],
-    };
-    let offers = quote!(#(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).probe_clone());)*);
-    let (whole, offers) = match item {
-        Some(item) => (
-            quote!(#support::std::vec::Vec<#item>),
-            quote!(for __whole in ::core::iter::Iterator::take(__whole.iter(), #support::OFFERED_ITEMS) { #offers }),
-        ),
-        None => (quote!(#payload), offers),
-    };
-    (!parts.is_empty()).then(|| {
-        quote! {
-            let __tag = #support::Tag::of(&__result);
-            if let ::core::option::Option::Some(__whole) = #route.whole::<#whole, _, _>(__context, __tag.shape(), &__result) {
-                let mut __offered = #support::Offered::new();
-                #offers
-            }
-        }
-    })
 }
 
 /// The closure that makes a `call` and sends its result along a `route`.

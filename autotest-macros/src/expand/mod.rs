@@ -12,6 +12,7 @@ mod keep_alive;
 mod law;
 mod method;
 mod owner;
+mod parts;
 mod scope;
 mod supply;
 mod test;

@@ -141,15 +141,6 @@ impl Signature {
         })
     }
 
-    /// Whether it returns or changes values of that type besides its receiver and the next one.
-    pub(crate) fn touches_others(&self, own: &str) -> bool {
-        let is_list = |payload| inside(payload, &["Vec"]).is_some_and(|item| is_named(item, &["Self", own]));
-        (self.receiver == Receiver::Mutable && self.surely_returns(own))
-            || self.wraps(own)
-            || self.payload().is_some_and(is_list)
-            || self.parameters.iter().flatten().any(|parameter| parameter.changes_another(own))
-    }
-
     /// Whether it could, through an alias. Only the compiler can tell.
     pub(crate) fn may_return(&self, own: &str) -> bool {
         const OTHERS: [&str; 19] = [

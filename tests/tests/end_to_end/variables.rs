@@ -37,7 +37,7 @@ fn a_seed_fixes_the_run() {
 
 /// Its table has another order in each run, and after each `rebuild`.
 #[derive(Debug, Default)]
-struct Fleet(HashMap<u8, u32>);
+struct Fleet(HashMap<Option<u8>, Vec<u32>>);
 
 #[autotest(cases = 30)]
 #[never_panics]
@@ -46,11 +46,11 @@ impl Fleet {
         if planted("traces") {
             println!("drove {van} {miles}");
         }
-        self.0.entry(van).or_insert(miles);
+        self.0.entry(van.checked_sub(1)).or_insert(vec![miles]);
     }
 
     fn sell(&mut self, #[with(0..4)] van: u8) {
-        self.0.remove(&van);
+        self.0.remove(&van.checked_sub(1));
     }
 
     fn rebuild(&mut self) {

@@ -68,9 +68,7 @@ impl<S> Runner<S> {
         let reach = declaration.scope.resolve(&plan, &needs)?;
         let when = declaration.when.clone().filter(|_| !declaration.reads_arguments);
         let mut case = Case::new(plan.clone(), World::new(plan.clone(), pulse.clone()), when);
-        if needs.judges_others && plan.touches_others && declaration.scope.is_about_the_type() {
-            case.world.context.source.handles.keep_others::<S>();
-        }
+        case.is_about_the_type = declaration.scope.is_about_the_type();
         Ok(Self {
             picker: Picker::new(&reach.operations),
             reach,

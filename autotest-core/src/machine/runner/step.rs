@@ -127,7 +127,8 @@ impl<S> Runner<S> {
         if self.needs.judges_states && self.case.step.judged {
             self.case.step.judged = self.meets_when();
         }
-        if self.case.step.judged || self.needs.every_step { self.law.after(&mut self.case) } else { Ok(()) }
+        let is_due = self.case.step.judged || self.needs.every_step || self.case.world.context.offender.is_some();
+        if is_due { self.law.after(&mut self.case) } else { Ok(()) }
     }
 
     #[inline(always)]

@@ -95,3 +95,25 @@ fn spans_are_short(
 fn dependent_draws_shrink() {
     law!(spans_are_short).plant("long").fails("Property failed.").says("spans_are_short((5, 15))");
 }
+
+#[derive(Debug, Generate)]
+struct Nest(Vec<Nest>);
+
+fn nests(nest: &Nest) -> usize {
+    1 + nest.0.iter().map(nests).sum::<usize>()
+}
+
+/// Out of the law's sight, where the limit would be a length to aim at.
+fn is_modest(root: &Nest) -> bool {
+    nests(root) < 3000
+}
+
+#[property]
+fn long_lists_do_not_multiply_where_they_are_nested(root: Nest) -> bool {
+    is_modest(&root)
+}
+
+#[property]
+fn a_run_of_ordinary_numbers_has_a_sum(readings: Vec<u16>) -> bool {
+    readings.iter().any(|&reading| reading > 255) || readings.into_iter().try_fold(0, u16::checked_add).is_some()
+}

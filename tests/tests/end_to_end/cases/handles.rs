@@ -110,3 +110,20 @@ fn later_items_of_a_vec_are_passed_on_and_shrunk() {
         report.calls(&["fit(3)", "drain(End(2))"]);
     }
 }
+
+#[derive(Debug, Default)]
+struct Bundle(usize);
+
+#[autotest(steps = 3)]
+impl Bundle {
+    #[never_panics]
+    fn tie(&mut self, ends: Vec<End>) -> End {
+        self.0 = ends.len().min(40);
+        End(self.0)
+    }
+}
+
+#[test]
+fn a_long_list_of_handles_that_do_not_exist_yet_is_passed_over() {
+    law!(bundle_tie_never_panics).passes().says("held in 1000 cases");
+}

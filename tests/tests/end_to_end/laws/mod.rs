@@ -11,5 +11,6 @@ mod idempotent;
 mod invariant;
 mod monotonic;
 mod never_panics;
+mod other_values;
 mod transitions;
 mod vacancy;
