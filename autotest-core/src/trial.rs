@@ -19,7 +19,7 @@ pub(crate) struct Script {
     pub mutation: u8,
     /// How many random calls may come after the followed ones.
     pub calls: usize,
-    /// A cap on the usual length of lists.
+    /// A cap on the usual length of lists. Only without one does a lone call get long lists often.
     pub size: u32,
     pub extremes: bool,
     /// Whether to look at the state around each call, which costs more than most calls do.

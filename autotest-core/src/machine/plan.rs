@@ -132,7 +132,10 @@ impl<S: 'static> Plan<S> {
     pub fn start_from<G: Generator<Value = S>>(&mut self, generator: impl Fn() -> G + Send + Sync + 'static) {
         let debug = self.traits.debug;
         let draw = move |source: &mut Source| {
-            source.argument("start", debug, |source| gens::try_draw::<_, S>(source, &generator()))
+            // To build a value of the type would take this very start.
+            source.argument("start", debug, |source| {
+                source.within::<S, _>(|source| gens::try_draw::<_, S>(source, &generator()))
+            })
         };
         self.given_start = Some(Operation::generated("start", draw));
     }

@@ -58,7 +58,14 @@ impl Search {
             input: None,
             mutation: 0,
             calls: if word & 1 == 0 && !is_early { longest } else { longest.min(1 + self.dice.below(longest)) },
-            size: if is_early { 2 + self.made as u32 / 3 } else { u32::MAX },
+            // Long values come last, as a bug found in one takes longer to shrink.
+            size: if is_early {
+                2 + self.made as u32 / 3
+            } else if self.made <= 6 * self.ramp {
+                40
+            } else {
+                u32::MAX
+            },
             extremes: self.extremes && self.made > self.ramp / 4,
             watched: careful
                 || (self.novelty.affords_watching(self.made) && (self.made <= 12 || scale(word, watch_one_in) == 0)),

@@ -113,7 +113,7 @@ impl Style {
         const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
         let word = dice.word();
         let (mutation, echo) = (script.mutation, ECHOES[(word >> 20 & 7) as usize]);
-        let is_lone = script.calls == 0 && script.input.is_none();
+        let is_lone = script.calls == 0 && script.input.is_none() && script.size == u32::MAX;
         let style = Self { mutation, echo, is_lone, ..Self::from_word(word, script.size, script.extremes) };
         match word >> 16 & 15 {
             // Several arguments at once from the code,

@@ -62,8 +62,13 @@ impl Source {
 
     /// A value straight from the type's `Generate`.
     pub(crate) fn generated<T: Generate>(&mut self) -> T {
+        self.within::<T, _>(|source| source.shaped(T::FORM, T::generate))
+    }
+
+    /// Runs `draw`, in which any `T` comes from its `Generate` and is not built.
+    pub(crate) fn within<T: 'static, V>(&mut self, draw: impl FnOnce(&mut Self) -> V) -> V {
         self.generating.push(TypeId::of::<T>());
-        let value = self.shaped(T::FORM, T::generate);
+        let value = draw(self);
         self.generating.pop();
         value
     }

@@ -55,3 +55,19 @@ impl Oven {
 fn start_replaces_them_and_is_shrunk() {
     law!(oven_bake_never_panics).plant("burns").fails("A call panicked.").says("Started from Oven(151)");
 }
+
+#[derive(Debug, Generate)]
+struct Kiln(u8);
+
+#[autotest(start = gens::any::<Kiln>().filter(|kiln| kiln.0 > 2), cases = 100, steps = 4)]
+impl Kiln {
+    #[never_panics]
+    fn vent_into(&mut self, other: &mut Self) {
+        assert!(self.0 > 2 && other.0 > 2 && !(planted("cracks") && self.0 > 9));
+    }
+}
+
+#[test]
+fn a_start_may_draw_any_value_of_its_own_type() {
+    law!(kiln_vent_into_never_panics).plant("cracks").fails("A call panicked.").says("Started from Kiln(10)");
+}
