@@ -27,6 +27,7 @@ const STAGES: [&[Pass]; 5] = [
         lower::many_at_once,
         delete::runs,
         reshape::subtrees,
+        relate::totals,
         relate::equals,
         relate::neighbours,
         lower::each,
@@ -104,10 +105,15 @@ impl<'a> Shrinker<'a> {
     }
 
     pub(crate) fn shrink(&mut self) {
-        let mut stage = 0;
+        let (mut stage, mut creeps) = (0, 0);
         while stage < STAGES.len() && !self.is_out_of_budget {
-            let before = self.shrinks;
+            let (before, length) = (self.shrinks, self.best.len());
             STAGES[stage].iter().for_each(|pass| pass(self));
+            // Two numbers can take turns to go down by one, and keep out the passes that would move both.
+            creeps = if stage == 0 && self.shrinks > before && self.best.len() == length { creeps + 1 } else { 0 };
+            if creeps > 2 {
+                STAGES[1].iter().for_each(|pass| pass(self));
+            }
             stage = if self.shrinks == before { stage + 1 } else { 0 };
         }
     }

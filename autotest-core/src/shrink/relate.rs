@@ -3,7 +3,7 @@
 use super::Shrinker;
 use super::lower::{descend, is_reducible, toward};
 use crate::tape::order::{compare_at, simplest};
-use crate::tape::{Choice, Kind, children, edit, end_of};
+use crate::tape::{Choice, Kind, children, edit, end_of, subtree};
 
 /// How many other numbers each number is paired with.
 const PARTNERS: usize = 6;
@@ -168,6 +168,18 @@ pub(super) fn merges(shrinker: &mut Shrinker<'_>) {
                     .any(|at| shrinker.adopt(&edit::set(&shorter, [(at, sum(&shorter[at], amount.value))])))
             });
             child += usize::from(!adopted);
+        }
+    });
+}
+
+/// Puts its sum in place of a long list of numbers, which would be costly to lower one by one.
+pub(super) fn totals(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let (tape, items) = (&shrinker.best, &subtree(&shrinker.best, at)[1..]);
+        if tape[at].kind == Kind::List && items.len() > 8 && items.iter().all(|item| item.kind == Kind::Int) {
+            let total =
+                items[1..].iter().fold(items[0], |total, item| Choice { value: sum(&total, item.value), ..total });
+            shrinker.adopt(&edit::refill(tape, at, &[total]));
         }
     });
 }
