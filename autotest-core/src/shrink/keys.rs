@@ -17,16 +17,20 @@ fn twins(tape: &[Choice], at: usize) -> Vec<usize> {
     if (0..at).any(|earlier| is_equal(&earlier)) { Vec::new() } else { (at..tape.len()).filter(is_equal).collect() }
 }
 
-/// `tape` with new items in some lists, none of which holds another.
-fn refilled<'a>(tape: &[Choice], lists: impl Iterator<Item = (usize, &'a [Choice])>) -> Vec<Choice> {
-    let mut lists: Vec<_> = lists.collect();
-    crate::sorting::sort_by(&mut lists, |a, b| b.0.cmp(&a.0));
-    lists.into_iter().fold(tape.to_vec(), |tape, (at, items)| edit::refill(&tape, at, items))
+/// `tape` with the `items` for each of some `lists`, none of which holds another. The last ones go first, so none moves.
+fn refilled<'a>(tape: &[Choice], lists: &[usize], items: &dyn Fn(usize) -> &'a [Choice]) -> Vec<Choice> {
+    let mut edited = tape.to_vec();
+    for at in (0..tape.len()).rev() {
+        if lists.contains(&at) {
+            edited = edit::refill(&edited, at, items(at));
+        }
+    }
+    edited
 }
 
 impl Shrinker<'_> {
     fn refill_all(&mut self, lists: &[usize], items: &[Choice]) -> bool {
-        self.adopt(&refilled(&self.best, lists.iter().map(|&at| (at, items))))
+        self.adopt(&refilled(&self.best, lists, &|_| items))
     }
 
     /// Gives equal lists no item or one, which need only differ from the other keys.
@@ -55,8 +59,8 @@ impl Shrinker<'_> {
         };
         (a + 1..tape.len()).filter(is_partner).take(FEW).any(|b| {
             let (ours, theirs) = (&subtree(&tape, a)[1..], &subtree(&tape, b)[1..]);
-            let others = twins(&tape, b).into_iter().map(|at| (at, ours));
-            self.adopt(&refilled(&tape, lists.iter().map(|&at| (at, theirs)).chain(others)))
+            let both = [lists, &twins(&tape, b)].concat();
+            self.adopt(&refilled(&tape, &both, &|at| if lists.contains(&at) { theirs } else { ours }))
         })
     }
 }

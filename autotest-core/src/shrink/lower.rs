@@ -7,6 +7,11 @@ use crate::tape::{Choice, Kind, edit};
 
 /// Searches `0..from` for the least distance that `works`. It gives up early where nothing near either end does.
 pub(super) fn descend(from: u128, mut works: impl FnMut(u128) -> bool) {
+    // One copy of the search serves every pass, which keeps users' builds short.
+    search(from, &mut works);
+}
+
+fn search(from: u128, mut works: &mut dyn FnMut(u128) -> bool) {
     if (0..from.min(3)).any(&mut works) || from <= 3 {
         return;
     }
@@ -78,18 +83,15 @@ impl Shrinker<'_> {
             Kind::Char => (0..char_rank(value).min(127)).map(char_at_rank).collect(),
             Kind::Float => constants.floats.iter().map(|&constant| float_bits(constant)).collect(),
             _ => {
-                let (distance, mut values) = (value.abs_diff(origin), Vec::new());
-                let known = constants.numbers.iter().copied().chain(base.iter().filter_map(Choice::number));
-                let unit = if kind == Kind::Wait { 1000 } else { 1 };
-                values.extend(known.take(32).flat_map(|known| [known.saturating_mul(unit), known.saturating_add(1)]));
-                let fractions = [3, 4, 10].map(|part| distance / part);
-                let moduli = constants.numbers.iter().map(|number| number.unsigned_abs()).filter(|&size| size > 2);
-                let strides = [3, 4, 5, 7, 8, 10, 16, 100].into_iter().chain(moduli.take(12));
-                let strides = strides.map(|stride| distance.saturating_sub(stride));
-                let remainders = [16, 256, 1000, 1 << 16, 1 << 32].map(|modulus| distance % modulus);
-                let without_top_bit = distance - (1 << distance.max(1).ilog2());
-                let distances = (3..9).chain(fractions).chain(strides).chain(remainders).chain([without_top_bit]);
-                values.extend(distances.filter(|&less| less < distance).map(|less| toward(origin, value, less)));
+                let (distance, unit) = (value.abs_diff(origin), if kind == Kind::Wait { 1000 } else { 1 });
+                let (mut values, mut known) = (Vec::new(), constants.numbers.clone());
+                known.extend(base.iter().filter_map(Choice::number));
+                for known in &known[..known.len().min(32)] {
+                    values.extend_from_slice(&[known.saturating_mul(unit), known.saturating_add(1)]);
+                }
+                for less in shorter_distances(distance, &constants.numbers) {
+                    values.extend((less < distance).then(|| toward(origin, value, less)));
+                }
                 values.extend(1_i128.checked_sub(value));
                 values.retain(|other| number_key(*other) < number_key(value) && (low..=high).contains(other));
                 crate::sorting::sort_by(&mut values, |&a, &b| number_key(a).cmp(&number_key(b)));
@@ -99,6 +101,19 @@ impl Shrinker<'_> {
         values.dedup();
         let _ = values.into_iter().any(|value| self.assign(&base, places, value));
     }
+}
+
+/// Small distances, and what is left of `distance` after a division, a stride or a modulus.
+fn shorter_distances(distance: u128, constants: &[i128]) -> Vec<u128> {
+    let without_top_bit = distance.saturating_sub(1 << distance.max(1).ilog2());
+    let mut distances = vec![3, 4, 5, 6, 7, 8, distance / 3, distance / 4, distance / 10, without_top_bit];
+    for stride in [&[3, 4, 5, 7, 8, 10, 16, 100], &constants[..constants.len().min(16)]].concat() {
+        distances.push(distance.saturating_sub(stride.unsigned_abs().max(3)));
+    }
+    for modulus in &[16, 256, 1000, 1 << 16, 1 << 32] {
+        distances.push(distance % modulus);
+    }
+    distances
 }
 
 /// The number at `distance` from `origin`, on the side of `value`.
@@ -178,9 +193,12 @@ pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
             return;
         }
         let mut replace = |choice| shrinker.adopt(&edit::replace(&base, at, &[choice]));
-        let earlier_calls = (1..handle.value.min(16)).flat_map(|call| [(call, 0), (call, handle.name)]);
-        let earlier_parts = (0..handle.name).map(|part| (handle.value, part));
-        if earlier_calls.chain(earlier_parts).any(|(value, name)| replace(Choice { value, name, ..handle })) {
+        for value in 1..handle.value.min(16) {
+            if replace(Choice { value, name: 0, ..handle }) || replace(Choice { value, ..handle }) {
+                return;
+            }
+        }
+        if (0..handle.name).any(|name| replace(Choice { name, ..handle })) {
             return;
         }
         match handle.number() {
@@ -201,7 +219,7 @@ pub(super) fn numerals(shrinker: &mut Shrinker<'_>) {
         let equals: Vec<usize> = (0..tape.len()).filter(is_equal).collect();
         descend(numeral.value, |less| {
             let with_equals = edit::set(&tape, equals.iter().map(|&other| (other, less as i128)));
-            [&tape, &with_equals].into_iter().any(|tape| shrinker.adopt(&numeral.set(tape, less)))
+            shrinker.adopt(&numeral.set(&tape, less)) || shrinker.adopt(&numeral.set(&with_equals, less))
         });
     });
 }

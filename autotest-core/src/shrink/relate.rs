@@ -42,9 +42,13 @@ pub(super) fn some_equals(shrinker: &mut Shrinker<'_>) {
         let some =
             |keep: &dyn Fn(usize) -> bool| places.iter().copied().filter(|&place| keep(place)).collect::<Vec<_>>();
         let few = &places[..places.len().min(PARTNERS)];
-        let mut parts: Vec<_> =
-            few.iter().flat_map(|&a| [some(&|b| tape[a].high == tape[b].high), some(&|b| a != b)]).collect();
-        parts.extend(few.iter().flat_map(|&a| few.iter().filter(move |&&b| b > a).map(move |&b| vec![a, b])));
+        let mut parts = Vec::new();
+        for &a in few {
+            parts.extend_from_slice(&[some(&|b| tape[a].high == tape[b].high), some(&|b| a != b)]);
+        }
+        for (index, &a) in few.iter().enumerate() {
+            few[index + 1..].iter().for_each(|&b| parts.push(vec![a, b]));
+        }
         for part in parts.iter().filter(|part| part.len() > 1) {
             if shrinker.shrinks == shrinks {
                 shrinker.lower(part);
