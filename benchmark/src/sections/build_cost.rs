@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 5;
 
 struct TinyCrate {
     tool: &'static str,
