@@ -2,7 +2,6 @@
 
 use super::{Declaration, Law, MAKE_IT_CHANGE, Needs, Predicate, axis, unless_exercised};
 use crate::machine::Case;
-use crate::report::Text;
 use crate::trial::{Failure, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
@@ -63,14 +62,17 @@ impl<S> Law<S> for Invariant<S> {
 
     #[inline]
     fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        self.checks += case.step.judged as u64;
-        self.was_at_risk |= case.step.changed & case.step.judged;
-        if case.step.judged && !(self.holds)(case.state(), case.arguments()) {
-            return Failure::of_law(format!("{} is false", self.text)).raise();
+        // The state may miss `when` while another value meets it.
+        if case.step.judged {
+            self.checks += 1;
+            self.was_at_risk |= case.step.changed;
+            if !(self.holds)(case.state(), case.arguments()) {
+                return Failure::of_law(format!("{} is false", self.text)).raise();
+            }
         }
         let Some(offender) = &case.world.context.offender else { return Ok(()) };
         Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
-            .row("That value", Text::clone(offender))
+            .row("That value", offender.clone())
             .raise()
     }
 

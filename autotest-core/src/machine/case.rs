@@ -168,7 +168,7 @@ impl<S> Case<S> {
         let (when, lens) = (self.when.clone(), self.lens.clone());
         self.world.context.inspector = Some(Box::new(move |value| {
             let value = value.downcast_ref::<S>().filter(|value| when.as_ref().is_none_or(|when| when(value, &())))?;
-            (!holds(value, &())).then(|| Box::new(lens.text(value, &())))
+            (!holds(value, &())).then(|| lens.text(value, &()))
         }));
     }
 

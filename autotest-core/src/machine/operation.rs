@@ -36,7 +36,7 @@ pub enum Role {
 pub(crate) type Arguments = Box<dyn Any>;
 
 /// Gives the text of a value that breaks the law.
-type Inspector = Box<dyn Fn(&dyn Any) -> Option<Box<Text>>>;
+type Inspector = Box<dyn Fn(&dyn Any) -> Option<Text>>;
 
 /// What a call may use, and where it leaves what it returned.
 pub struct Context {
@@ -50,7 +50,7 @@ pub struct Context {
     pub(crate) result: Option<Box<dyn Any>>,
     pub(crate) inspector: Option<Inspector>,
     /// The first value that the inspector refused.
-    pub(crate) offender: Option<Box<Text>>,
+    pub(crate) offender: Option<Text>,
     /// Stands for the kind of result that a function first gave in this case.
     pub(crate) outcome: Cell<Option<u64>>,
 }

@@ -4,9 +4,6 @@ use crate::source::Dice;
 use crate::tape::numeral::Numeral;
 use crate::tape::{Choice, Kind, children, edit, end_of};
 
-/// No generator records a call, so whatever stands in its place is drawn afresh.
-const AFRESH: Choice = Choice::new(Kind::Call, 0, 0, 0);
-
 pub(super) fn varied(tape: &[Choice], constants: &[i128], dice: &mut Dice) -> Vec<Choice> {
     let changed = match dice.below(8) {
         0..3 => with_other_numeral(tape, constants, dice),
@@ -15,7 +12,7 @@ pub(super) fn varied(tape: &[Choice], constants: &[i128], dice: &mut Dice) -> Ve
     };
     changed.unwrap_or_else(|| match tape.len() {
         0 | 1 => tape.to_vec(),
-        length => edit::replace(tape, 1 + dice.below(length - 1), &[AFRESH]),
+        length => edit::replace(tape, 1 + dice.below(length - 1), &[Choice::AFRESH]),
     })
 }
 
@@ -45,7 +42,7 @@ fn with_other_items(tape: &[Choice], dice: &mut Dice) -> Option<Vec<Choice>> {
     let run = match dice.below(3) {
         0 => Vec::new(),
         1 => tape[start..end].repeat(2),
-        _ => [&tape[start..end], &vec![AFRESH; dice.one_of([1, 1, 2, 4])]].concat(),
+        _ => [&tape[start..end], &vec![Choice::AFRESH; dice.one_of([1, 1, 2, 4])]].concat(),
     };
     Some(edit::refill(tape, list, &[&tape[list + 1..start], &run, &tape[end..end_of(tape, list)]].concat()))
 }

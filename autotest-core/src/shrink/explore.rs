@@ -66,8 +66,7 @@ impl Shrinker<'_> {
         if self.is_out_of_budget || at >= self.best.len() || subtree(&self.best, at).iter().any(matters) {
             return false;
         }
-        // No generator records a call, so whatever stands here is drawn afresh.
-        let input = edit::replace(&self.best, at, &[Choice::new(Kind::Call, 0, 0, 0)]);
+        let input = edit::replace(&self.best, at, &[Choice::AFRESH]);
         let (calls, mut seen) = (self.count(None), vec![digest(&self.best)]);
         for seed in 0..PROBES {
             let mut gate = |position: usize, tape: &[Choice], _: Option<&_>| {

@@ -15,6 +15,10 @@ fn is_prose(text: &str) -> bool {
     text.len() > 24 || text.split(' ').filter(|word| word.len() > 1).count() > 1
 }
 
+fn text_pieces(strings: &[String]) -> Vec<&[u8]> {
+    strings.iter().filter(|text| !is_prose(text)).map(|text| text.as_bytes()).collect()
+}
+
 impl Source {
     /// Pieces in the order of the code, with what `fill` makes around them.
     fn composed(&mut self, pieces: &[&[u8]], fill: fn(&mut Self, usize, &mut Vec<u8>)) -> Vec<u8> {
@@ -87,8 +91,7 @@ impl Source {
             return None;
         }
         let (constants, roll) = (self.offered.clone(), self.dice.word() as u8);
-        let strings = constants.of(self.focus(roll), |constants| &constants.strings);
-        let pieces: Vec<&[u8]> = strings.iter().filter(|text| !is_prose(text)).map(|text| text.as_bytes()).collect();
+        let pieces = text_pieces(constants.of(self.focus(roll), |constants| &constants.strings));
         String::from_utf8((!pieces.is_empty()).then(|| self.composed(&pieces, Self::fill_text))?).ok()
     }
 
@@ -100,7 +103,7 @@ impl Source {
         let known = constants.of(self.focus(roll), |constants| &constants.byte_strings);
         let mut pieces: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
         if pieces.is_empty() || self.dice.chance(40) {
-            pieces.extend(constants.strings.iter().filter(|text| !is_prose(text)).map(|text| text.as_bytes()));
+            pieces.append(&mut text_pieces(&constants.strings));
         }
         // A magic number stands in a format as its bytes, in either order.
         let magic = self.dice.pick(&constants.numbers).filter(|&&number| number > 255).map(|&number| {

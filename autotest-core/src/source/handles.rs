@@ -162,23 +162,20 @@ impl Source {
         };
         let position = |entry: &Entry| if *by_recorded_position { entry.recorded } else { entry.followed } as i128;
         let is_from_call = |entry: &Entry| entry.id == id && position(entry) == wanted.value;
-        let exact = entries.iter().position(|entry| is_from_call(entry) && entry.part == wanted.name);
-        let found = match exact.filter(|_| wanted.kind == Kind::Handle) {
-            Some(index) => index,
-            None => {
-                // The result may only have become shorter.
-                let nearest = entries.iter().rposition(is_from_call).filter(|_| wanted.kind == Kind::Handle).or(newest);
-                if wanted.kind == Kind::Handle {
-                    self.note(Misfit::NoHandle);
-                    if matches!(self.mode, Mode::Again | Mode::Token) {
-                        return None;
-                    }
-                } else if has_other_source {
-                    return None;
-                }
-                self.note(Misfit::Shape);
-                nearest?
+        let found = if wanted.kind != Kind::Handle {
+            if has_other_source {
+                return None;
             }
+            self.note(Misfit::Shape);
+            newest?
+        } else if let Some(exact) = entries.iter().position(|entry| is_from_call(entry) && entry.part == wanted.name) {
+            exact
+        } else if matches!(self.mode, Mode::Again | Mode::Token) {
+            self.note(Misfit::NoHandle);
+            return None;
+        } else {
+            // The result may only have become shorter.
+            entries.iter().rposition(is_from_call).or(newest)?
         };
         self.next = crate::tape::end_of(&self.input, self.next);
         Some(found)
