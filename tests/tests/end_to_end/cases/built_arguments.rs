@@ -37,8 +37,7 @@ impl Pairs {
 #[test]
 fn a_validated_argument_is_valid_and_is_shrunk() {
     // Some seeds first meet the fault inside the argument of `merge`.
-    for seed in 1..=8 {
-        let law = law!(pairs_invariant).plant("odd").set("AUTOTEST_SEED", &seed.to_string());
+    for law in law!(pairs_invariant).plant("odd").under_seeds(8) {
         law.fails("Invariant failed.").calls(&["add(Even(4))"]);
     }
 }

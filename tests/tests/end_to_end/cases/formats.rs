@@ -1,6 +1,6 @@
 //! Strings and bytes get past the first checks of a parser, at default settings.
 
-use super::found;
+use super::{found, found_by};
 use crate::harness::{Child, planted};
 use autotest::prelude::*;
 
@@ -144,7 +144,8 @@ fn run_lengths_fit_a_byte(bytes: Vec<u8>) -> bool {
 
 #[test]
 fn a_long_run_fills_a_counter() {
-    for report in found(law!(run_lengths_fit_a_byte), "trips", "Property failed.") {
+    // About four seeds in five find it.
+    for report in found_by(10, 20, law!(run_lengths_fit_a_byte).plant("trips"), "Property failed.") {
         report.says(&format!("run_lengths_fit_a_byte({:?})", [0; 256]));
     }
 }

@@ -15,7 +15,16 @@ mod starts;
 
 use crate::harness::{Child, Printed};
 
-/// The reports of a few seeds, all of which must find the bug.
+/// The reports of a bug that nearly every seed finds.
+#[track_caller]
 fn found(law: Child, bug: &str, headline: &str) -> Vec<Printed> {
-    ["1", "2", "3"].map(|seed| law.clone().plant(bug).set("AUTOTEST_SEED", seed).fails(headline)).into()
+    found_by(3, 5, law.plant(bug), headline)
+}
+
+/// The reports of the first `least` seeds that find the bug, among no more than `seeds`.
+#[track_caller]
+fn found_by(least: usize, seeds: u64, law: Child, headline: &str) -> Vec<Printed> {
+    let reports: Vec<_> = law.under_seeds(seeds).filter_map(|law| law.may_fail(headline)).take(least).collect();
+    assert!(reports.len() == least, "only {} of {seeds} seeds found the bug, and {least} should", reports.len());
+    reports
 }

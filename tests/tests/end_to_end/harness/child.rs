@@ -14,6 +14,11 @@ pub fn planted(bug: &str) -> bool {
     *PLANTED == bug
 }
 
+/// A fixed seed, unless the suite was given one. No test may depend on which it is.
+fn seed() -> u64 {
+    env::var("AUTOTEST_SEED").map_or(7, |seed| seed.parse().expect("AUTOTEST_SEED should be a decimal number"))
+}
+
 /// The name of an unnamed law on a block ends in a hash, which callers leave out.
 fn full_name(name: &str) -> &'static str {
     static LISTING: LazyLock<String> = LazyLock::new(|| {
@@ -39,7 +44,12 @@ impl Child {
         let (_crate, module) = module.split_once("::").unwrap();
         let test = full_name(&format!("{module}::{test}"));
         let child = Self { binary: env::current_exe().unwrap(), test, variables: vec![] };
-        child.set("AUTOTEST_SEED", "7").set("AUTOTEST_CASES", "1000")
+        child.set("AUTOTEST_SEED", &seed().to_string()).set("AUTOTEST_CASES", "1000")
+    }
+
+    /// The same child under each of `count` seeds.
+    pub fn under_seeds(self, count: u64) -> impl Iterator<Item = Self> {
+        (0..count).map(move |offset| self.clone().set("AUTOTEST_SEED", &seed().wrapping_add(offset).to_string()))
     }
 
     pub fn plant(self, bug: &str) -> Self {
@@ -74,6 +84,13 @@ impl Child {
         let (passed, printed) = self.run();
         assert!(!passed, "the law should have failed:\n{printed}");
         printed.headed(headline)
+    }
+
+    /// The report, or `None` if the search missed the bug.
+    #[track_caller]
+    pub fn may_fail(&self, headline: &str) -> Option<Printed> {
+        let (passed, printed) = self.run();
+        (!passed).then(|| printed.headed(headline))
     }
 
     #[track_caller]
