@@ -1,4 +1,4 @@
-use crate::support::{always, smallest};
+use crate::support::{assert_share, replayed, smallest, token, tried};
 use autotest::gens::any;
 use indexmap::{IndexMap, IndexSet};
 
@@ -10,6 +10,18 @@ fn the_order_of_insertion_survives_shrinking() {
 }
 
 #[test]
-fn every_item_is_at_its_index() {
-    always(any(), |set: IndexSet<String>| set.iter().enumerate().all(|(at, item)| set.get_index_of(item) == Some(at)));
+fn maps_and_sets_vary_in_size_and_order() {
+    let maps = tried(any::<IndexMap<u8, bool>>()).into_iter().map(|map| Vec::from_iter(map.into_keys()));
+    let sets = tried(any::<IndexSet<u8>>()).into_iter().map(Vec::from_iter);
+    for keys in [Vec::from_iter(maps), Vec::from_iter(sets)] {
+        assert_share(&keys, 1..=50, Vec::is_empty);
+        assert_share(&keys, 1..=80, |keys| keys.len() > 8);
+        assert_share(&keys, 20..=95, |keys| !keys.is_sorted());
+    }
+}
+
+#[test]
+fn a_token_from_a_list_of_entries_keeps_their_order() {
+    let entries = token(any::<Vec<(u8, u8)>>(), |entries| matches!(entries[..], [(5.., 7..), (..5, 3..)]));
+    assert_eq!(Vec::from_iter(replayed(any::<IndexMap<u8, u8>>(), &entries).unwrap()), [(5, 7), (0, 3)]);
 }

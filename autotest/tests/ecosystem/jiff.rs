@@ -1,7 +1,8 @@
-use crate::support::{always, smallest};
+use crate::support::{always, assert_share, smallest, tried};
 use autotest::gens::any;
 use jiff::civil::{Date, Weekday, date};
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
+use std::collections::BTreeSet;
 
 #[test]
 fn values_shrink_to_the_boundary() {
@@ -14,11 +15,44 @@ fn values_shrink_to_the_boundary() {
 }
 
 #[test]
-fn every_zoned_time_agrees_with_its_timestamp() {
-    always(any(), |at: ZonedDateTime| at.offset().to_datetime(at.timestamp()) == at.datetime());
+fn dates_are_mostly_ordinary_and_meet_the_edges() {
+    let days = tried(any::<Date>());
+    assert_share(&days, 70..=99, |day| (1900..=2100).contains(&day.year()));
+    assert_share(&days, 1..=20, |day| (day.month(), day.day()) == (2, 29));
+    assert_share(&days, 10..=60, |day| *day == day.last_of_month());
+    assert_share(&days, 0..=5, |day| *day == date(1970, 1, 1));
+}
+
+#[test]
+fn both_ends_of_time_are_reached() {
+    assert_eq!(smallest(any::<Date>, |day| day.yesterday().is_err()), Date::MIN);
+    assert_eq!(smallest(any::<Date>, |day| day.tomorrow().is_err()), Date::MAX);
+}
+
+#[test]
+fn zones_are_fixed_at_quarters_of_an_hour_from_minus_12_to_14() {
+    let times = tried(any::<ZonedDateTime>());
+    let offsets: BTreeSet<i32> = times.iter().map(|at| at.time_zone().to_fixed_offset().unwrap().seconds()).collect();
+    assert_eq!((offsets.first(), offsets.last()), (Some(&(-12 * 3600)), Some(&(14 * 3600))));
+    assert!(offsets.len() > 50 && offsets.iter().all(|seconds| seconds % 900 == 0), "{offsets:?}");
+}
+
+#[test]
+fn spans_have_both_signs_and_few_units_at_a_time() {
+    let spans = tried(any::<Span>());
+    assert_share(&spans, 25..=65, |span| span.is_negative());
+    assert_share(&spans, 25..=65, |span| span.is_positive());
+    let units = spans.iter().map(|span| {
+        let long = [span.get_years().into(), span.get_months(), span.get_weeks(), span.get_days(), span.get_hours()];
+        long.map(i64::from).into_iter().chain([span.get_minutes(), span.get_seconds()]).collect()
+    });
+    let units: Vec<Vec<i64>> = units.collect();
+    for unit in 0..7 {
+        assert_share(&units, 10..=50, |units| units[unit] != 0);
+    }
 }
 
 #[test]
 fn any_span_can_be_added_to_an_ordinary_date() {
-    always(any(), |span: Span| date(2100, 12, 31).checked_add(span).is_ok());
+    always(any(), |span: Span| [date(1900, 1, 1), date(2100, 12, 31)].iter().all(|day| day.checked_add(span).is_ok()));
 }

@@ -1,7 +1,6 @@
-use crate::support::{always, law, smallest};
+use crate::support::{assert_share, smallest, tried};
 use autotest::gens::any;
-use std::sync::{Arc, Mutex};
-use uuid::Uuid;
+use uuid::{Uuid, Variant};
 
 #[test]
 fn uuids_shrink_to_nil() {
@@ -17,19 +16,20 @@ fn a_uuid_comes_up_twice() {
 }
 
 #[test]
-fn most_uuids_are_of_version_4() {
-    let counts = Arc::new(Mutex::new([0, 0]));
-    let counted = Arc::clone(&counts);
-    let count = move |id: Uuid| {
-        counted.lock().unwrap()[usize::from(id.get_version_num() == 4)] += 1;
-        true
-    };
-    law(any(), count).check().unwrap();
-    let [others, random] = *counts.lock().unwrap();
-    assert!(random > others && others > 0, "{random} of version 4 and {others} others");
+fn most_uuids_are_random_ones_of_version_4() {
+    let ids = tried(any::<Uuid>());
+    let is_random = |id: &Uuid| id.get_version_num() == 4 && id.get_variant() == Variant::RFC4122;
+    assert_share(&ids, 70..=95, is_random);
+    // Every bit varies but the four of the version and the two of the variant.
+    let bits = || ids.iter().filter(|id| is_random(id)).map(Uuid::as_u128);
+    let first = bits().next().unwrap();
+    assert_eq!(bits().fold(0, |varied, id| varied | (id ^ first)).count_ones(), 122);
 }
 
 #[test]
-fn text_round_trips() {
-    always(any(), |id: Uuid| id.to_string().parse() == Ok(id));
+fn the_nil_the_greatest_and_other_versions_come_up() {
+    let ids = tried(any::<Uuid>());
+    assert_share(&ids, 1..=15, Uuid::is_nil);
+    assert_share(&ids, 1..=15, |id| id.as_u128() == u128::MAX);
+    assert_share(&ids, 1..=15, |id| ![0, 4, 15].contains(&id.get_version_num()));
 }

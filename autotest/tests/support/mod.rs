@@ -3,11 +3,12 @@
 
 use autotest::{AutoTest, Generator};
 use std::fmt::Debug;
-use std::sync::{Arc, Mutex, Once};
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, Once, mpsc};
 
 /// What the builder asks of a generator, and the tests of its values.
-pub trait Tested: Generator<Value: Debug + Send + 'static> + Send + Sync + 'static {}
-impl<G: Generator<Value: Debug + Send + 'static> + Send + Sync + 'static> Tested for G {}
+pub trait Tested: Generator<Value: Debug + 'static> + Send + Sync + 'static {}
+impl<G: Generator<Value: Debug + 'static> + Send + Sync + 'static> Tested for G {}
 
 /// Fixes the seed, unless one was given.
 pub fn seed() {
@@ -37,6 +38,28 @@ pub fn always<G: Tested>(generator: G, holds: impl Fn(G::Value) -> bool + Send +
     }
 }
 
+/// Every value that a search tries.
+///
+/// The state never changes. A search repeats the calls that led to a new state, so a few values would count hundreds of
+/// times, and the seed would decide which.
+#[track_caller]
+pub fn tried<G: Tested<Value: Send>>(generator: G) -> Vec<G::Value> {
+    seed();
+    let (sender, values) = mpsc::channel();
+    let test = AutoTest::new(|| ()).operation("take", generator, move |(), value| sender.send(value).unwrap());
+    if let Err(report) = test.steps(4).never_panics("calm").check() {
+        panic!("{report}");
+    }
+    values.try_iter().collect()
+}
+
+/// Asserts that the share of `values` that are `wanted` lies in `percent`, and is not none.
+#[track_caller]
+pub fn assert_share<T>(values: &[T], percent: RangeInclusive<usize>, wanted: impl Fn(&T) -> bool) {
+    let (count, all) = (values.iter().filter(|value| wanted(value)).count(), values.len());
+    assert!(count > 0 && percent.contains(&(100 * count / all)), "{count} of {all} values, and not {percent:?}%");
+}
+
 /// The token of the smallest value that `is_bad`.
 #[track_caller]
 pub fn token<G: Tested>(generator: G, is_bad: fn(&G::Value) -> bool) -> String {
@@ -45,7 +68,7 @@ pub fn token<G: Tested>(generator: G, is_bad: fn(&G::Value) -> bool) -> String {
 }
 
 /// The value in a token, or the report that refuses it.
-pub fn replayed<G: Tested>(generator: G, token: &str) -> Result<G::Value, String> {
+pub fn replayed<G: Tested<Value: Send>>(generator: G, token: &str) -> Result<G::Value, String> {
     let first = Arc::new(Mutex::new(None));
     let seen = Arc::clone(&first);
     let note = move |value| {
@@ -59,14 +82,14 @@ pub fn replayed<G: Tested>(generator: G, token: &str) -> Result<G::Value, String
 
 /// The smallest value that `is_bad`, as its token gives it back.
 #[track_caller]
-pub fn smallest<G: Tested>(generator: impl Fn() -> G, is_bad: fn(&G::Value) -> bool) -> G::Value {
+pub fn smallest<G: Tested<Value: Send>>(generator: impl Fn() -> G, is_bad: fn(&G::Value) -> bool) -> G::Value {
     let token = token(generator(), is_bad);
     replayed(generator(), &token).unwrap_or_else(|report| panic!("{report}"))
 }
 
 /// Asserts that `generator` refuses the token.
 #[track_caller]
-pub fn assert_stale<G: Tested>(generator: G, token: &str) {
+pub fn assert_stale<G: Tested<Value: Send>>(generator: G, token: &str) {
     let report = replayed(generator, token).expect_err("the token was accepted");
     assert!(report.starts_with("Replay is stale."), "{report}");
 }
