@@ -100,3 +100,23 @@ pub fn complaint<G: Tested>(generator: G) -> String {
     let report = law(generator, |_| true).cases(20).check().expect_err("the law passed");
     report.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// Asserts that a token from a release still gives the value with this `Debug` text.
+#[track_caller]
+pub fn assert_golden<G: Tested>(generator: G, token: &str, expected: &str) {
+    assert_eq!(golden(generator, token, |value| format!("{value:?}")), expected);
+}
+
+/// What `read` makes of the value in a token from a release. Its case must also still be written as that token.
+#[track_caller]
+pub fn golden<G: Tested, T: Send + 'static>(generator: G, token: &str, read: fn(G::Value) -> T) -> T {
+    let (sender, values) = mpsc::channel();
+    let note = move |value| {
+        sender.send(read(value)).unwrap();
+        false
+    };
+    let report = law(generator, note).replay(token).check().expect_err("the law is always broken");
+    assert!(report.to_string().starts_with("Invariant failed."), "{report}");
+    assert_eq!(report.token(), Some(token), "{report}");
+    values.try_recv().expect("the token makes a call")
+}

@@ -56,6 +56,11 @@ impl Child {
         self.set(BUG, bug)
     }
 
+    /// Runs the token and no search.
+    pub fn replaying(self, token: &str) -> Self {
+        self.set("AUTOTEST_REPLAY", token).set("AUTOTEST_CASES", "0")
+    }
+
     pub fn set(mut self, variable: &'static str, value: &str) -> Self {
         self.variables.push((variable, value.to_owned()));
         self

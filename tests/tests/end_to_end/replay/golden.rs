@@ -2,14 +2,9 @@
 //!
 //! A token also names its law, so the laws here keep their names and their module.
 
-use crate::harness::{Child, planted};
+use crate::harness::planted;
 use autotest::prelude::*;
 use std::time::Duration;
-
-/// Runs the token and no search.
-fn replaying(law: Child, bug: &str, token: &str) -> Child {
-    law.plant(bug).set("AUTOTEST_REPLAY", token).set("AUTOTEST_CASES", "0")
-}
 
 #[derive(Debug, Clone, PartialEq, Generate)]
 enum Paint {
@@ -34,7 +29,7 @@ fn numbers_floats_strings_and_derived_enums() {
             r#"values(0, 0, 0.0, "", [Grey(3), Named { name: "", gloss: Some(true) }])"#,
         ),
     ] {
-        replaying(law!(values), "any", token).fails("Property failed.").says(call);
+        law!(values).plant("any").replaying(token).fails("Property failed.").says(call);
     }
 }
 
@@ -94,15 +89,15 @@ fn handles_and_waits_in_stacked_tokens() {
 
 #[test]
 fn a_built_argument() {
-    let law = replaying(law!(lockers_copy_never_panics), "built", "1zx11rc6r3ezr2frc6r2ztcbg60000p965");
+    let law = law!(lockers_copy_never_panics).plant("built").replaying("1zx11rc6r3ezr2frc6r2ztcbg60000p965");
     law.fails("A call panicked.").calls(&["copy(Lockers { rented: 0, idle: 0ns, label: 4 })"]);
 }
 
 #[test]
 fn orderings() {
-    let swap = replaying(law!(lockers_label_confluent), "order", "1x7c1rc6r39he0g1mrq090066e9");
+    let swap = law!(lockers_label_confluent).plant("order").replaying("1x7c1rc6r39he0g1mrq090066e9");
     swap.fails("Confluence failed.").calls(&["label(0)", "label(1)"]).says("label(1), then label(0)");
-    let shuffle = replaying(law!(lockers_stack_confluent), "order", "1n4mkrc6r3ajmjj0900jfqm");
+    let shuffle = law!(lockers_stack_confluent).plant("order").replaying("1n4mkrc6r3ajmjj0900jfqm");
     shuffle.fails("Confluence failed.").calls(&["stack([0, 1])"]).says("[1, 0]");
 }
 
@@ -123,6 +118,6 @@ impl Keyring {
 
 #[test]
 fn a_handle_to_a_later_part_of_a_result() {
-    let law = replaying(law!(keyring_turn_never_panics), "part", "14adtrc6r34axgcx2rf2gggggggm0bg3c");
+    let law = law!(keyring_turn_never_panics).plant("part").replaying("14adtrc6r34axgcx2rf2gggggggm0bg3c");
     law.fails("A call panicked.").calls(&["cut()", "turn(Key(3))"]);
 }

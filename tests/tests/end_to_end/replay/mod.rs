@@ -2,4 +2,5 @@
 
 mod edits;
 mod golden;
+mod golden_calls;
 mod typos;
