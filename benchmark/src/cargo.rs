@@ -29,12 +29,17 @@ pub fn finish(command: &mut Command) -> Result<String> {
 
 /// Builds the test target that holds the subjects, and gives the path of its executable.
 pub fn build_subjects(profile: Profile) -> Result<PathBuf> {
+    build_tests(package(), &["--test", "subjects"], profile)
+}
+
+/// Builds the one test target that the options select, and gives the path of its executable.
+pub fn build_tests(folder: &Path, options: &[&str], profile: Profile) -> Result<PathBuf> {
     let profile = match profile {
         Profile::Debug => "test",
         Profile::Release => "release",
     };
-    let log = finish(command(package()).args(["test", "--no-run", "--test", "subjects", "--profile", profile]))?;
+    let log = finish(command(folder).args(["test", "--no-run", "--profile", profile]).args(options))?;
     let path =
         log.lines().find_map(|line| line.trim().strip_prefix("Executable ")?.split_once('(')?.1.strip_suffix(')'));
-    Ok(package().join(path.ok_or("cargo named no test executable")?))
+    Ok(folder.join(path.ok_or("cargo named no test executable")?))
 }

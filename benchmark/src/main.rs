@@ -2,10 +2,12 @@
 
 mod cargo;
 mod page;
+mod published;
 mod run;
 mod sections;
 mod table;
 mod tool;
+mod tune;
 
 use sections::SECTIONS;
 use std::process::ExitCode;
@@ -16,9 +18,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn usage() -> String {
     let names: Vec<_> = SECTIONS.iter().map(|section| section.name).collect();
     format!(
-        "Usage: autotest-benchmark [--write] [SECTION]...\n\n\
+        "Usage: autotest-benchmark [--write] [SECTION]...\n       autotest-benchmark tune SEEDS [BUG]...\n\n\
          Sections: {}. With none named, all of them run.\n\
-         --write also puts their figures into docs/benchmark.md.",
+         --write also puts their figures into docs/benchmark.md.\n\
+         tune runs autotest alone on the published bugs, or on those whose file names contain a BUG.",
         names.join(", ")
     )
 }
@@ -28,6 +31,9 @@ fn benchmark(arguments: &[String]) -> Result<()> {
     if has("--help") || has("-h") {
         println!("{}", usage());
         return Ok(());
+    }
+    if let Some(("tune", rest)) = arguments.split_first().map(|(first, rest)| (first.as_str(), rest)) {
+        return tune::run(rest);
     }
     let names: Vec<_> = arguments.iter().filter(|argument| *argument != "--write").collect();
     if let Some(unknown) = names.iter().find(|name| SECTIONS.iter().all(|section| section.name != **name)) {

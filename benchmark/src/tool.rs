@@ -13,5 +13,8 @@ pub const QUICKCHECK: Tool = Tool { name: "quickcheck", test: "by_quickcheck" };
 pub const CHAOS_THEORY: Tool = Tool { name: "chaos_theory", test: "by_chaos_theory" };
 pub const HAND_LOOP: Tool = Tool { name: "hand loop", test: "by_hand" };
 
+/// The tools that have a harness for each published bug.
+pub const SEARCHERS: [Tool; 4] = [AUTOTEST, PROPTEST, QUICKCHECK, CHAOS_THEORY];
+
 /// The same law as `AUTOTEST`'s, with ten times the steps.
 pub const AUTOTEST_IN_LONG_CASES: Tool = Tool { name: "autotest", test: "by_autotest_in_long_cases" };

@@ -3,6 +3,7 @@
 mod build_cost;
 mod finding;
 mod long_failure;
+mod published;
 mod scaling;
 mod shrinking;
 mod speed;
@@ -16,6 +17,7 @@ pub struct Section {
 }
 
 pub const SECTIONS: &[Section] = &[
+    Section { name: "published", title: "Published bugs", measure: published::measure },
     Section { name: "finding", title: "Finding", measure: finding::measure },
     Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
