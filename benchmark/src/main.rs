@@ -4,6 +4,7 @@ mod cargo;
 mod page;
 mod published;
 mod run;
+mod scratch_crate;
 mod sections;
 mod table;
 mod tool;

@@ -1,10 +1,8 @@
 //! The CPU time of a clean test build of a tiny crate.
 
+use crate::Result;
+use crate::scratch_crate::{AUTOTEST_DEPENDENCY, ScratchCrate};
 use crate::table::Table;
-use crate::{Result, cargo};
-use autotest_benchmark::usage::children_cpu_time;
-use std::fs;
-use std::path::PathBuf;
 use std::time::Duration;
 
 const ROUNDS: usize = 5;
@@ -16,11 +14,7 @@ struct TinyCrate {
 }
 
 const CRATES: [TinyCrate; 2] = [
-    TinyCrate {
-        tool: "autotest",
-        dependency: "[dependencies]\nautotest = { path = \"../../../../autotest\" }",
-        source: include_str!("../../tiny/autotest.rs"),
-    },
+    TinyCrate { tool: "autotest", dependency: AUTOTEST_DEPENDENCY, source: include_str!("../../tiny/autotest.rs") },
     TinyCrate {
         tool: "proptest",
         dependency: "[dev-dependencies]\nproptest = \"1.12\"",
@@ -29,34 +23,11 @@ const CRATES: [TinyCrate; 2] = [
 ];
 
 impl TinyCrate {
-    fn write(&self) -> Result<PathBuf> {
-        let folder = cargo::package().join("target/tiny").join(self.tool);
-        fs::create_dir_all(folder.join("src"))?;
-        let package = "[package]\nname = \"tiny\"\nedition = \"2024\"\n\n[workspace]";
-        fs::write(folder.join("Cargo.toml"), format!("{package}\n\n{}\n", self.dependency))?;
-        fs::write(folder.join("src/lib.rs"), self.source)?;
-        // The same versions as in the other sections, downloaded before the clock starts.
-        fs::copy(cargo::package().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-        cargo::finish(cargo::command(&folder).arg("fetch"))?;
-        Ok(folder)
-    }
-
     /// The CPU time, and how many dependencies were compiled.
     fn build(&self) -> Result<(Duration, usize)> {
-        let folder = self.write()?;
-        let target = folder.join("target");
-        if target.exists() {
-            fs::remove_dir_all(&target)?;
-        }
-        let mut build = cargo::command(&folder);
-        // An empty wrapper turns off a compiler cache. Incremental builds are off for registry crates, and autotest
-        // would be one.
-        build.args(["test", "--no-run", "--offline", "--target-dir"]).arg(&target);
-        build.env("RUSTC_WRAPPER", "").env("CARGO_INCREMENTAL", "0");
-        let before = children_cpu_time();
-        let log = cargo::finish(&mut build)?;
-        let time = children_cpu_time() - before;
-        fs::remove_dir_all(&target)?;
+        let scratch = ScratchCrate::new(self.tool, self.dependency)?;
+        let (time, log) = scratch.build(self.source)?;
+        scratch.clean()?;
         Ok((time, log.matches(" Compiling ").count().saturating_sub(1)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod build_cost;
 mod finding;
+mod law_cost;
 mod long_failure;
 mod published;
 mod scaling;
@@ -24,4 +25,5 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "speed", title: "Speed", measure: speed::measure },
     Section { name: "scaling", title: "Scaling", measure: scaling::measure },
     Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
+    Section { name: "law-cost", title: "Compile time per law", measure: law_cost::measure },
 ];
