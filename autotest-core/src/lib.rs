@@ -1,33 +1,36 @@
 //! The engine behind [autotest](https://docs.rs/autotest). Depend on that crate, which re-exports what is for use.
 
-// What is `pub` in a hidden module is there for the macros, which reach it through `support`.
-mod builder;
-mod debug_text;
-#[doc(hidden)]
-mod function;
+// Each layer imports only those above it, which `tests/layers.rs` checks. What is `pub` in a hidden module is there for
+// the macros, which reach it through `support`.
+mod tape;
+
+mod host;
+
+mod draw;
+
 pub mod gens;
-mod hash;
+
+mod engine;
+
+#[doc(hidden)]
+mod plan;
+
+#[doc(hidden)]
+mod run;
+
 #[doc(hidden)]
 mod laws;
-#[doc(hidden)]
-mod machine;
-mod panics;
-mod registry;
-mod report;
-mod runtime;
-mod search;
-mod session;
-mod shrink;
-mod sorting;
-mod source;
-#[doc(hidden)]
-pub mod support;
-mod tape;
-mod token;
-mod trial;
 
-pub use builder::{AutoTest, Returned};
+mod report;
+
+mod session;
+
+mod api;
+
+pub use api::builder::{AutoTest, Returned};
+#[doc(hidden)]
+pub use api::support;
+pub use draw::Source;
 pub use gens::{Generate, Generator};
+pub use host::assume;
 pub use report::Report;
-pub use source::Source;
-pub use trial::assume;

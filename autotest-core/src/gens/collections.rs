@@ -2,10 +2,10 @@
 
 use super::numbers::EMPTY_RANGE;
 use super::{Form, Gen, Generate, Generator, combinators::tree};
-use crate::Source;
-use crate::source::UNBOUNDED;
-use crate::trial::discard;
-use std::any::TypeId;
+use crate::draw::Source;
+use crate::draw::UNBOUNDED;
+use crate::host::discard;
+
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Bound, RangeBounds};
@@ -21,20 +21,13 @@ impl Source {
     /// Any number of any values of a type.
     fn any_items<T: Generate>(&mut self) -> Vec<T> {
         let draw = |source: &mut Self| source.items(0, UNBOUNDED, Source::any);
-        if TypeId::of::<T>() == TypeId::of::<u8>() { self.bytes(draw) } else { draw(self) }
-    }
-
-    /// Notes that the argument being drawn shows its entries in no fixed order.
-    fn mark_unordered(&mut self) {
-        if let Some(spoken) = &mut self.spoken {
-            spoken.unordered = true;
-        }
+        if T::IS_BYTE { self.bytes(draw) } else { draw(self) }
     }
 }
 
 /// A `Vec` of values from `item`, whose length lies in `lengths`.
 pub fn vec<G: Generator>(item: G, lengths: impl RangeBounds<usize>) -> Gen<impl Generator<Value = Vec<G::Value>>> {
-    collection(item, lengths)
+    sequence(item, lengths, true)
 }
 
 /// A `String` of characters from `chars`, whose count lies in `lengths`.
@@ -42,13 +35,21 @@ pub fn string(
     chars: impl Generator<Value = char>,
     lengths: impl RangeBounds<usize>,
 ) -> Gen<impl Generator<Value = String>> {
-    collection(chars, lengths)
+    sequence(chars, lengths, true)
 }
 
 /// Any collection of values from `item`. `lengths` counts them as drawn: a set or a map may merge equal ones.
 pub fn collection<C: FromIterator<G::Value>, G: Generator>(
     item: G,
     lengths: impl RangeBounds<usize>,
+) -> Gen<impl Generator<Value = C>> {
+    sequence(item, lengths, false)
+}
+
+fn sequence<C: FromIterator<G::Value>, G: Generator>(
+    item: G,
+    lengths: impl RangeBounds<usize>,
+    is_ordered: bool,
 ) -> Gen<impl Generator<Value = C>> {
     let least = match lengths.start_bound() {
         Bound::Included(&least) => least,
@@ -60,23 +61,16 @@ pub fn collection<C: FromIterator<G::Value>, G: Generator>(
         Bound::Excluded(&above) => above.min(UNBOUNDED).checked_sub(1),
         Bound::Unbounded => Some(UNBOUNDED),
     };
-    // The items need not be `'static`, so they have no `TypeId`.
-    let are_bytes = std::any::type_name::<G::Value>() == "u8";
+
     tree(move |source| {
         let most = if item.has_no_values() { Some(0) } else { most };
         let Some(most) = most.filter(|&most| most >= least) else { discard(EMPTY_RANGE) };
-        if is_hash_table::<C>() {
+        if !is_ordered {
             source.mark_unordered();
         }
         let draw = |source: &mut Source| source.items(least, most, |source| source.draw(&item));
-        if are_bytes { source.bytes(draw) } else { draw(source) }.into_iter().collect()
+        if G::IS_BYTE { source.bytes(draw) } else { draw(source) }.into_iter().collect()
     })
-}
-
-/// Judged by the name of the collection alone: a `Vec<BlockHash>` has an order.
-fn is_hash_table<C>() -> bool {
-    let name = std::any::type_name::<C>().split('<').next().unwrap_or_default();
-    name.ends_with("HashMap") || name.ends_with("HashSet")
 }
 
 /// What an `impl Iterator` argument is given.

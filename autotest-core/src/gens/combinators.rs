@@ -2,8 +2,8 @@
 
 use super::numbers::EMPTY_RANGE;
 use super::{Form, Generate, Generator};
-use crate::Source;
-use crate::trial::discard;
+use crate::draw::Source;
+use crate::host::discard;
 use std::sync::Arc;
 
 /// How often a filter is offered a value before it gives up.
@@ -16,6 +16,7 @@ pub struct Gen<G>(G);
 impl<G: Generator> Generator for Gen<G> {
     type Value = G::Value;
     const FORM: Form = G::FORM;
+    const IS_BYTE: bool = G::IS_BYTE;
 
     fn generate(&self, source: &mut Source) -> G::Value {
         self.0.generate(source)
@@ -50,12 +51,35 @@ pub fn of<G: Generator>(generator: G) -> Gen<G> {
 
 /// Any value of a type, as an argument without `#[with]` is drawn.
 pub fn any<T: Generate>() -> Gen<impl Generator<Value = T> + Copy> {
-    Gen(Tree(Source::any::<T>))
+    Gen(AnyOf(Source::any::<T>))
+}
+
+struct AnyOf<T>(fn(&mut Source) -> T);
+
+impl<T> Clone for AnyOf<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for AnyOf<T> {}
+
+impl<T: Generate> Generator for AnyOf<T> {
+    type Value = T;
+    const FORM: Form = Form::Tree;
+    const IS_BYTE: bool = T::IS_BYTE;
+
+    fn generate(&self, source: &mut Source) -> T {
+        self.0(source)
+    }
 }
 
 /// A value of a type with an `#[autotest]` block, made by that type's constructors and operations.
 pub fn built<T: 'static>() -> Gen<impl Generator<Value = T> + Copy> {
-    Gen(Tree(crate::support::supplied_or_discard::<T>))
+    Gen(Tree(|source: &mut Source| {
+        let value = super::source::supplied(source);
+        super::source::required(source, value)
+    }))
 }
 
 /// Always this value.
@@ -151,11 +175,11 @@ impl<G: Generator> Gen<G> {
 
 /// Only the accepted draw stays on the tape.
 fn first_kept<T>(source: &mut Source, draw: impl Fn(&mut Source) -> Option<T>) -> T {
-    let (start, style) = (source.tape.len(), source.style);
+    let (start, style) = (source.position(), source.chooser.style);
     for miss in 0..FILTER_TRIES {
         let kept = draw(source);
         if kept.is_some() || !source.is_free() {
-            source.style = style;
+            source.chooser.style = style;
             match kept {
                 Some(value) => return value,
                 None => break,
@@ -163,7 +187,7 @@ fn first_kept<T>(source: &mut Source, draw: impl Fn(&mut Source) -> Option<T>) -
         }
         source.rewind(start);
         if miss % 4 == 3 {
-            source.lean_otherwise();
+            source.chooser.lean_otherwise();
         }
     }
     discard("a filter rejected every value")

@@ -14,6 +14,7 @@ mod collections;
 mod combinators;
 mod ecosystem;
 mod numbers;
+pub(crate) mod source;
 mod standard;
 
 pub use collections::{collection, string, vec};
@@ -27,7 +28,7 @@ pub use ecosystem::regex::regex;
 pub use numbers::any_float;
 pub(crate) use standard::optional;
 
-use crate::Source;
+use crate::draw::Source;
 
 /// A type whose values can be made up. Derive it, or draw its parts from the [`Source`].
 #[diagnostic::on_unimplemented(
@@ -37,6 +38,10 @@ use crate::Source;
 pub trait Generate: Sized + 'static {
     #[doc(hidden)]
     const FORM: Form = Form::Custom;
+
+    /// Whether it is a `u8`, whose lists may be the input of a parser.
+    #[doc(hidden)]
+    const IS_BYTE: bool = false;
 
     /// Makes a value. All that varies must come from `source`, or the value cannot be shrunk or replayed.
     fn generate(source: &mut Source) -> Self;
@@ -60,6 +65,10 @@ pub trait Generator {
     #[doc(hidden)]
     const FORM: Form = Form::Custom;
 
+    /// Whether it is a `u8`, whose lists may be the input of a parser.
+    #[doc(hidden)]
+    const IS_BYTE: bool = false;
+
     /// Whether its value stands for several arguments.
     #[doc(hidden)]
     const IS_TUPLE: bool = false;
@@ -69,7 +78,6 @@ pub trait Generator {
 
     /// Whether it is known, without drawing, to have no value.
     #[doc(hidden)]
-    #[inline(always)]
     fn has_no_values(&self) -> bool {
         false
     }
@@ -92,29 +100,27 @@ pub enum Form {
 impl<G: Generator> Generator for &G {
     type Value = G::Value;
     const FORM: Form = G::FORM;
+    const IS_BYTE: bool = G::IS_BYTE;
 
-    #[inline(always)]
     fn generate(&self, source: &mut Source) -> G::Value {
         G::generate(self, source)
     }
 
-    #[inline(always)]
     fn has_no_values(&self) -> bool {
         G::has_no_values(self)
     }
 }
 
 /// Draws the argument of type `T` that `generator` describes, or gives `None` if it has no value now.
-#[inline(always)]
 pub(crate) fn try_draw<G: Generator, T: 'static>(source: &mut Source, generator: &G) -> Option<G::Value> {
     if generator.has_no_values() {
-        source.skip = crate::source::Skip::Because(numbers::EMPTY_RANGE);
+        source.skip = crate::host::Skip::Because(numbers::EMPTY_RANGE);
         if matches!(G::FORM, Form::Scalar) {
-            source.note(crate::source::Misfit::OutOfRange);
+            source.note(crate::draw::Mismatch::OutOfRange);
         }
         return None;
     }
-    if matches!(G::FORM, Form::Scalar) {
+    if const { matches!(G::FORM, Form::Scalar) } {
         return Some(generator.generate(source));
     }
     // Values drawn for one type of argument share a pool, apart from those that no `with` made.

@@ -1,9 +1,9 @@
 //! Numbers, characters and durations, whole or in ranges.
 
 use super::{Form, Gen, Generate, Generator, combinators::tree};
-use crate::Source;
-use crate::source::{Misfit, Span};
-use crate::trial::discard;
+use crate::draw::Source;
+use crate::draw::{Mismatch, Span};
+use crate::host::discard;
 use std::num::{NonZero, Saturating, Wrapping};
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::time::Duration;
@@ -13,6 +13,8 @@ pub(super) const EMPTY_RANGE: &str = "the range or list to draw from was empty";
 /// A type whose ranges are generators.
 pub trait Ranged: Copy + PartialOrd {
     const FORM: Form = Form::Scalar;
+    const IS_BYTE: bool = false;
+
     /// The value just below this one, which is not the least.
     fn before(self) -> Self;
     fn between(source: &mut Source, low: Self, high: Self) -> Self;
@@ -29,20 +31,20 @@ macro_rules! integers {
     ($($type:ty: $span:expr),*) => {$(
         impl Generate for $type {
             const FORM: Form = Form::Scalar;
+            const IS_BYTE: bool = <Self as Ranged>::IS_BYTE;
 
-            #[inline(always)]
             fn generate(source: &mut Source) -> Self {
                 source.integer(&const { $span }) as Self
             }
         }
 
         impl Ranged for $type {
-            #[inline(always)]
+            const IS_BYTE: bool = Self::MIN == 0 && Self::BITS == 8;
+
             fn before(self) -> Self {
                 self - 1
             }
 
-            #[inline(always)]
             fn between(source: &mut Source, low: Self, high: Self) -> Self {
                 source.integer(&Span::written(low as i128, high as i128)) as Self
             }
@@ -89,15 +91,15 @@ impl Ranged for u128 {
             return i128::between(source, low as i128, high as i128) as Self;
         }
         // As choices the range is two stretches, with a gap around zero.
-        let at = source.tape.len();
+        let at = source.position();
         let drawn = i128::between(source, i128::MIN, i128::MAX) as Self;
         if (low..=high).contains(&drawn) {
             return drawn;
         }
-        source.note(Misfit::OutOfRange);
+        source.note(Mismatch::OutOfRange);
         let value = if drawn < low { low + drawn % (high - low + 1) } else { high - !drawn % (high - low + 1) };
         // The tape holds the value itself, or a token would mean another once the range is widened.
-        source.tape[at].value = value as i128;
+        source.amend(at, value as i128);
         value
     }
 }
@@ -234,15 +236,15 @@ impl Ranged for Duration {
         let least = if seconds == low.as_secs() { low.subsec_nanos() } else { 0 };
         let most = if seconds == high.as_secs() { high.subsec_nanos() } else { NANOS as u32 - 1 };
         let millis = least.div_ceil(1_000_000)..=most / 1_000_000;
-        let at = source.tape.len();
+        let at = source.position();
         let nanos = source.variant(2, &[], &|_, _| true, |source, position| {
             if position == 0 && !millis.is_empty() {
                 return source.draw(millis) * 1_000_000;
             }
             if position == 0 {
                 // The tape must name the unit that was used, or a wider range would read nanoseconds as milliseconds.
-                source.note(Misfit::OutOfRange);
-                source.tape[at].value = 1;
+                source.note(Mismatch::OutOfRange);
+                source.amend(at, 1);
             }
             u32::between(source, least, most)
         });
@@ -255,8 +257,8 @@ macro_rules! ranges {
         impl<T: $bound> Generator for $range<T> {
             type Value = T;
             const FORM: Form = <T as Ranged>::FORM;
+            const IS_BYTE: bool = <T as Ranged>::IS_BYTE;
 
-            #[inline(always)]
             fn generate(&self, $source: &mut Source) -> T {
                 if self.has_no_values() {
                     discard(EMPTY_RANGE);
@@ -265,7 +267,6 @@ macro_rules! ranges {
                 $draw
             }
 
-            #[inline(always)]
             #[allow(clippy::neg_cmp_op_on_partial_ord, unused_variables, reason = "a NaN bound makes a range empty")]
             fn has_no_values(&self) -> bool {
                 let $it = self;

@@ -3,7 +3,7 @@
 //! Paths and socket addresses are left out on purpose, as they reach real files and hosts.
 
 use super::{Form, Generate, Generator};
-use crate::Source;
+use crate::draw::Source;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::cmp::{Ordering, Reverse};

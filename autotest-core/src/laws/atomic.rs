@@ -1,49 +1,57 @@
 //! A refused call changes nothing.
 
-use super::{Declaration, Law, Needs, axis, comparing, unless_exercised};
-use crate::machine::{Answer, Case, Difference, Lens, Snapshot};
-use crate::trial::{Failure, Vacancy, Verdict};
-use std::sync::Arc;
+use super::blindness::Blindness;
+use super::{axis, comparing, unless_exercised};
+use crate::plan::{Answer, Lens, Plan};
+use crate::run::{Case, Declaration, Difference, Failure, Judges, Law, Snapshot, Tally, Vacancy, Verdict};
 
-struct Atomic<S> {
-    lens: Arc<dyn Lens<S>>,
-    /// On a method, any `None` is a refusal. Otherwise only one that changed nothing would be, and the law could not fail.
+struct Atomic {
+    lens: Lens,
+    /// Any `None` is a refusal. Otherwise only one that changed nothing is, so that only an `Err` can break the law.
     none_refuses: bool,
     old: Option<Snapshot>,
+    blindness: Blindness,
     refusals: u64,
 }
 
-impl<S: 'static> Declaration<S> {
-    pub fn atomic(part: Option<Arc<dyn Lens<S>>>, none_refuses: bool) -> Self {
-        Self::new(&axis::ATOMIC, move |plan| {
-            Ok(Atomic { lens: comparing(&part, plan)?, none_refuses, old: None, refusals: 0 })
+impl Declaration {
+    pub fn atomic(part: Option<Lens>, none_refuses: bool) -> Self {
+        Self::new(&axis::ATOMIC, move |plan: &Plan| {
+            Ok(Atomic {
+                lens: comparing(&part, plan)?,
+                none_refuses,
+                old: None,
+                blindness: Blindness::default(),
+                refusals: 0,
+            })
         })
     }
 }
 
-impl<S> Law<S> for Atomic<S> {
-    fn needs(&self) -> Needs {
-        Needs { copies: true, refusals: !self.none_refuses, ..Needs::default() }
+impl Law for Atomic {
+    fn judges(&self) -> Judges {
+        Judges::Calls
     }
 
-    fn before(&mut self, case: &mut Case<S>) {
-        self.old = case.snapshot(&*self.lens, case.state());
+    fn compares(&self) -> Option<&Lens> {
+        Some(&self.lens)
     }
 
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
+    fn before(&mut self, case: &mut Case) {
+        if !self.none_refuses {
+            case.watch_refusal();
+        }
+        self.old = case.snapshot(&self.lens, case.state());
+    }
+
+    fn after(&mut self, case: &mut Case) -> Verdict {
         let old = self.old.take();
+        self.blindness.check(case, &self.lens);
         if !(case.step.is_refused() || self.none_refuses && case.step.answer == Answer::None) {
             return Ok(());
         }
         self.refusals += 1;
-        let difference = match old {
-            Some(old) => case.change_since(&*self.lens, &old, case.state())?,
-            None => {
-                case.recall()?;
-                case.difference(&*self.lens, case.old(), case.state(), case.old_is_rebuilt())?
-            }
-        };
-        let Some(Difference(_, new)) = difference else { return Ok(()) };
+        let Some(Difference(_, new)) = case.change_in_step(&self.lens, old.as_ref())? else { return Ok(()) };
         Failure::of_law(format!("`{}` was refused, and changed the state all the same", case.operation().name))
             .row("Produced", new)
             .raise()
@@ -53,9 +61,10 @@ impl<S> Law<S> for Atomic<S> {
         self.refusals
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
         let next =
             "Let the arguments reach values that are refused with an `Err` or a `None`: loosen `with` or `requires`.";
         unless_exercised(self.refusals, "no call that it judges was ever refused", next)
+            .or_else(|| self.blindness.gap(&self.lens))
     }
 }

@@ -1,11 +1,6 @@
 //! What each kind of law demands, in the words of a report.
 
-#[derive(Debug, PartialEq)]
-pub struct Axis {
-    pub(crate) name: &'static str,
-    pub(crate) law: &'static str,
-    pub(crate) consequence: &'static str,
-}
+use crate::run::{About, Axis};
 
 macro_rules! axes {
     ($($constant:ident: $name:literal, $law:literal, $consequence:literal;)*) => {
@@ -33,4 +28,18 @@ axes! {
     CONFLUENCE: "Confluence", "The order in which things arrive does not change the outcome.",
         "Two replicas, or two runs, that were given the same things disagree.";
     PROPERTY: "Property", "The function neither panics nor returns `Err` or `false`.", "What it states is untrue for this input.";
+}
+
+impl About {
+    pub(crate) fn is_property(&self) -> bool {
+        *self.axis == PROPERTY
+    }
+
+    pub(crate) fn is_never_panics(&self) -> bool {
+        *self.axis == NEVER_PANICS
+    }
+
+    pub(crate) fn forbids_panics(&self) -> bool {
+        self.is_property() || self.is_never_panics()
+    }
 }

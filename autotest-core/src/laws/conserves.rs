@@ -1,34 +1,35 @@
 //! A quantity that no call changes.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Reader, axis, unless_exercised};
-use crate::machine::Case;
-use crate::trial::{Vacancy, Verdict};
+use super::reading::Reading;
+use super::{MAKE_IT_CHANGE, axis, unless_exercised};
+use crate::plan::{Lens, Measure, Plan, Traits, cast};
+use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use std::any::Any;
+use std::sync::Arc;
 
-struct Conserves<V, R, F> {
-    quantity: Measure<V, R>,
-    same: F,
+type Sameness = Arc<dyn Fn(&dyn Any, &dyn Any) -> bool + Send + Sync>;
+
+struct Conserves {
+    quantity: Reading,
+    same: Sameness,
     exercised: u64,
 }
 
-impl<S: 'static> Declaration<S> {
-    pub fn conserves<V: PartialEq + 'static>(quantity: Measure<V, impl Reader<S, V>>) -> Self {
-        Self::conserves_by(quantity, V::eq)
+impl Declaration {
+    pub fn conserves<V: PartialEq + 'static>(quantity: Measure<V>) -> Self {
+        Self::conserves_by(quantity.0, Arc::new(Traits::comparer::<V>()))
     }
 
     pub fn conserves_within<V: Tolerant + 'static>(
-        quantity: Measure<V, impl Reader<S, V>>,
-        tolerance: impl Fn() -> V + Copy + Send + Sync + 'static,
+        quantity: Measure<V>,
+        tolerance: impl Fn() -> V + Send + Sync + 'static,
     ) -> Self {
-        Self::conserves_by(quantity, move |old, new| old.is_within(new, &tolerance()))
+        Self::conserves_by(quantity.0, Arc::new(move |old, new| cast::<V>(old).is_within(cast(new), &tolerance())))
     }
 
-    pub(crate) fn conserves_by<V: 'static>(
-        quantity: Measure<V, impl Reader<S, V>>,
-        same: impl Fn(&V, &V) -> bool + Clone + Send + Sync + 'static,
-    ) -> Self {
-        let quantity = quantity.maker();
-        Self::new(&axis::CONSERVATION, move |_| {
-            Ok(Conserves { quantity: quantity(), same: same.clone(), exercised: 0 })
+    fn conserves_by(quantity: Lens, same: Sameness) -> Self {
+        Self::new(&axis::CONSERVATION, move |_: &Plan| {
+            Ok(Conserves { quantity: Reading::new(&quantity), same: same.clone(), exercised: 0 })
         })
     }
 }
@@ -47,7 +48,7 @@ impl<T: Clone + PartialOrd + std::ops::Sub<Output = T> + 'static> Tolerant for T
         let (low, high) = if self < other { (self, other) } else { (other, self) };
         // Large floats are spaced more widely than any fixed tolerance, so a few roundings are allowed on top of it.
         let float = |value: &T| {
-            let value: &dyn std::any::Any = value;
+            let value: &dyn Any = value;
             let narrow = value.downcast_ref::<f32>().map(|&value| (value.into(), f32::EPSILON.into()));
             narrow.or(value.downcast_ref::<f64>().map(|&value| (value, f64::EPSILON)))
         };
@@ -61,25 +62,24 @@ impl<T: Clone + PartialOrd + std::ops::Sub<Output = T> + 'static> Tolerant for T
     }
 }
 
-impl<S: 'static, V: 'static, R: Reader<S, V>, F: Fn(&V, &V) -> bool> Law<S> for Conserves<V, R, F> {
-    fn needs(&self) -> Needs {
-        Needs { waits: true, carries_over: Measure::<V, R>::CARRIES_OVER, ..Needs::default() }
+impl Law for Conserves {
+    fn judges(&self) -> Judges {
+        Judges::Steps
     }
 
-    fn start(&mut self, _: &mut Case<S>) -> Verdict {
+    fn start(&mut self, _: &mut Case) -> Verdict {
         self.quantity.forget();
         Ok(())
     }
 
-    fn before(&mut self, case: &mut Case<S>) {
-        self.quantity.hold(case);
+    fn before(&mut self, case: &mut Case) {
+        self.quantity.before(case);
     }
 
-    #[inline]
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        let (old, new) = self.quantity.both(case)?;
-        if !(self.same)(&old, new) {
-            return self.quantity.moved(case, old);
+    fn after(&mut self, case: &mut Case) -> Verdict {
+        let (old, new) = self.quantity.after(case)?;
+        if !(self.same)(old, new) {
+            return Failure::of_law(case.words(|| self.quantity.movement())).raise();
         }
         if case.step.changed && !case.step.is_refused() {
             self.exercised += 1;
@@ -91,7 +91,11 @@ impl<S: 'static, V: 'static, R: Reader<S, V>, F: Fn(&V, &V) -> bool> Law<S> for 
         self.exercised
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
+        if self.quantity.lens.traits.is_unit {
+            let because = format!("{} gives `()`, which cannot change", self.quantity.lens.words);
+            return Some(Vacancy::new(because, "Have the expression give the quantity. Does a `;` stand at its end?"));
+        }
         let because = "no accepted call that it judges ever changed the state, so the quantity was never at risk";
         unless_exercised(self.exercised, because, MAKE_IT_CHANGE)
     }

@@ -1,31 +1,38 @@
 //! A second call with the same arguments, at once or after a wait, changes nothing more.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Needs, axis, comparing, unless_exercised};
-use crate::debug_text;
-use crate::machine::{Case, Difference, Lens, Past, World};
-use crate::report::duration;
-use crate::trial::{Failure, Vacancy, Verdict};
-use std::sync::Arc;
+use super::blindness::Blindness;
+use super::{MAKE_IT_CHANGE, axis, comparing, unless_exercised};
+use crate::draw::Source;
+use crate::host::debug_text::{self, duration};
+use crate::host::runtime;
+use crate::plan::{Lens, Plan};
+use crate::run::{
+    Case, Declaration, Difference, Entry, Failure, FailureKind, Instance, Judges, Law, Stop, Tally, Vacancy, Verdict,
+};
+use std::any::Any;
 use std::time::Duration;
 
 /// How many instants at which tasks run the wait before a repeat may span.
 const LATE_INSTANTS: usize = 100;
 
-struct Idempotent<S> {
-    text: &'static str,
-    lens: Arc<dyn Lens<S>>,
+struct Idempotent {
+    lens: Lens,
     has_clock: bool,
+    /// How long to wait before the latest call is repeated for a second time.
+    delay: Duration,
+    blindness: Blindness,
+
     /// First calls that changed the state, and those of them that could be repeated.
     changes: u64,
     exercised: u64,
 }
 
-impl<S: 'static> Declaration<S> {
-    /// `text` names the part, or the state.
-    pub fn idempotent(text: &'static str, part: Option<Arc<dyn Lens<S>>>) -> Self {
-        Self::new(&axis::IDEMPOTENCY, move |plan| {
+impl Declaration {
+    pub fn idempotent(part: Option<Lens>) -> Self {
+        Self::new(&axis::IDEMPOTENCY, move |plan: &Plan| {
             Ok(Idempotent {
-                text,
+                delay: Duration::ZERO,
+                blindness: Blindness::default(),
                 lens: comparing(&part, plan)?,
                 has_clock: plan.clock().is_some(),
                 changes: 0,
@@ -35,23 +42,35 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
-impl<S> Idempotent<S> {
+impl Idempotent {
+    /// Whether the latest call was refused and left alone what the law looks at. It is then no first call, and its
+    /// retry may act.
+    fn did_nothing(&self, case: &mut Case) -> Verdict<bool> {
+        if !case.step.may_be_refused() {
+            return Ok(false);
+        }
+        case.recall()?;
+        let is_logged = count_events(case, case.old()) != count_events(case, case.state());
+        Ok(!is_logged && case.change_in_step(&self.lens, None)?.is_none())
+    }
+
     /// Repeats the call on a copy, after `delay`. False if the state then rules the call out.
-    fn repeat(&self, case: &Case<S>, call: &Past, delay: Duration) -> Verdict<bool> {
-        let waited = |extra: Duration| -> Verdict<World<S>> {
-            let mut world = case.copy(case.history.len())?;
+    fn repeat(&self, case: &Case, call: &Entry, delay: Duration) -> Verdict<bool> {
+        let waited = |extra: Duration| -> Verdict<Instance> {
+            let mut instance = case.copy(case.history.len())?;
             for wait in [delay, extra].into_iter().filter(|wait| !wait.is_zero()) {
                 // Beside a busy task a long wait is too much work, and a shorter one is as fair.
                 let mut instants = 0..LATE_INSTANTS;
-                world.wait(wait, &mut |_, _| instants.next().is_some())?;
+                instance.wait(wait, &mut |_, _| instants.next().is_some())?;
             }
-            Ok(world)
+            Ok(instance)
         };
-        let (lens, mut twice) = (&*self.lens, waited(Duration::ZERO)?);
-        let _current = twice.enter();
+        let (lens, mut twice) = (&self.lens, waited(Duration::ZERO)?);
+        let runtime = twice.runtime.clone();
+        let _current = runtime::enter(&runtime);
         let (once, logged, start) = (case.snapshot(lens, twice.state()), count_events(case, twice.state()), twice.now);
         let basis = case.operation().reads_state.then(|| case.old());
-        if twice.attempt(call, &case.world.context.source.tape, basis)?.is_none() {
+        if twice.attempt(call, case.tape(), basis)?.is_none() {
             return Ok(false);
         }
         let (mut difference, mut added) = (None, event_at(case, twice.state(), logged));
@@ -77,49 +96,75 @@ impl<S> Idempotent<S> {
         let Some(Difference(once, twice)) = difference else {
             return Failure::of_law(format!("{second} recorded another event: {}", added.unwrap_or_default())).raise();
         };
-        Failure::of_law(format!("{second} changed {} again", self.text))
+        Failure::of_law(format!("{second} changed {} again", self.lens.words))
             .row("Once gave", once)
             .row("Twice gave", twice)
             .raise()
     }
 }
 
-fn count_events<S>(case: &Case<S>, state: &S) -> usize {
+fn count_events(case: &Case, state: &dyn Any) -> usize {
     let mut count = 0;
-    case.plan.events.iter().for_each(|events| events(state, 0, &mut |_| count += 1));
+    case.plan().events.iter().for_each(|events| events(state, 0, &mut |_| count += 1));
     count
 }
 
-fn event_at<S>(case: &Case<S>, state: &S, position: usize) -> Option<String> {
+fn event_at(case: &Case, state: &dyn Any, position: usize) -> Option<String> {
     let mut found = None;
-    case.plan.events.as_ref()?(state, position, &mut |event| {
+    case.plan().events.as_ref()?(state, position, &mut |event| {
         found = found.take().or_else(|| Some(debug_text::of(event)))
     });
     found
 }
 
-impl<S> Law<S> for Idempotent<S> {
-    fn needs(&self) -> Needs {
-        Needs { copies: true, experiments: true, change: self.has_clock, delay: self.has_clock, ..Needs::default() }
+impl Law for Idempotent {
+    fn judges(&self) -> Judges {
+        Judges::Calls
     }
 
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        let Some(&call @ Past::Call { .. }) = case.history.last() else { return Ok(()) };
+    fn compares(&self) -> Option<&Lens> {
+        Some(&self.lens)
+    }
+
+    fn draw(&mut self, source: &mut Source) {
+        if self.has_clock {
+            self.delay = source.optional_wait();
+        }
+    }
+
+    fn before(&mut self, case: &mut Case) {
+        if self.has_clock {
+            case.watch_change();
+        }
+        if case.operation().reads_state {
+            case.checkpoint(1);
+        }
+    }
+
+    fn after(&mut self, case: &mut Case) -> Verdict {
+        let Some(&call @ Entry::Call { .. }) = case.history.last() else { return Ok(()) };
+        self.blindness.check(case, &self.lens);
         if !case.affords_experiment() {
             return Ok(());
         }
         if case.operation().reads_state {
             case.recall()?;
         }
-        let step = case.step;
-        self.changes += u64::from(step.changed);
+        let (changed, is_refused) = (case.step.changed, case.step.is_refused());
+        self.changes += u64::from(changed);
         let repeated = case.experiment(|case| {
             let at_once = self.repeat(case, &call, Duration::ZERO)?;
             // A call that was refused or did nothing may rightly succeed later.
-            let is_late = !step.delay.is_zero() && step.changed && !step.is_refused();
-            Ok((is_late && self.repeat(case, &call, step.delay)?) || at_once)
-        })?;
-        self.exercised += u64::from(repeated && step.changed);
+            let is_late = !self.delay.is_zero() && changed && !is_refused;
+            Ok((is_late && self.repeat(case, &call, self.delay)?) || at_once)
+        });
+        match repeated {
+            Ok(repeated) => self.exercised += u64::from(repeated && changed),
+            Err(stop)
+                if matches!(&*stop, Stop::Failed(failure) if failure.kind == FailureKind::Law)
+                    && self.did_nothing(case)? => {}
+            Err(stop) => return Err(stop),
+        }
         Ok(())
     }
 
@@ -127,7 +172,10 @@ impl<S> Law<S> for Idempotent<S> {
         self.exercised
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
+        if let Some(blindness) = self.blindness.gap(&self.lens) {
+            return Some(blindness);
+        }
         if self.changes > 0 {
             let because = "after a call that changed the state, the same call could never be made again";
             return unless_exercised(

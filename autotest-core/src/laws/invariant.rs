@@ -1,14 +1,14 @@
 //! A condition that holds at the start and after each call.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Needs, Predicate, axis, unless_exercised};
-use crate::machine::Case;
-use crate::trial::{Failure, Vacancy, Verdict};
+use super::{MAKE_IT_CHANGE, axis, unless_exercised};
+use crate::plan::{Plan, Predicate};
+use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
 
-struct Invariant<S> {
+struct Invariant {
     text: &'static str,
-    holds: Predicate<S>,
+    holds: Predicate,
     checks: u64,
     /// A call has changed the state, or there is none that could.
     was_at_risk: bool,
@@ -17,15 +17,14 @@ struct Invariant<S> {
     needs_every_constructor: bool,
 }
 
-impl<S: 'static> Declaration<S> {
+impl Declaration {
     /// `on_constructor`: it is about that constructor's values and nothing else.
-    pub fn invariant(
-        text: &'static str,
-        on_constructor: bool,
-        holds: impl Fn(&S, &dyn Any) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        let holds: Predicate<S> = Arc::new(holds);
-        Self::new(&axis::INVARIANT, move |plan| {
+    pub fn invariant(text: &'static str, on_constructor: bool, holds: fn(&dyn Any, &dyn Any) -> bool) -> Self {
+        Self::always(text, on_constructor, Arc::new(holds))
+    }
+
+    pub(crate) fn always(text: &'static str, on_constructor: bool, holds: Predicate) -> Self {
+        Self::new(&axis::INVARIANT, move |plan: &Plan| {
             Ok(Invariant {
                 text,
                 holds: holds.clone(),
@@ -38,21 +37,13 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
-impl<S> Law<S> for Invariant<S> {
-    fn needs(&self) -> Needs {
-        Needs {
-            judges_states: true,
-            waits: true,
-            carries_over: true,
-            every_constructor: self.needs_every_constructor,
-            ..Needs::default()
-        }
+impl Law for Invariant {
+    fn judges(&self) -> Judges {
+        Judges::States
     }
 
-    fn start(&mut self, case: &mut Case<S>) -> Verdict {
-        if case.is_about_the_type && case.world.context.inspector.is_none() {
-            case.inspect_others(self.holds.clone());
-        }
+    fn start(&mut self, case: &mut Case) -> Verdict {
+        case.inspect_others(&self.holds);
         if !case.step.judged {
             return Ok(());
         }
@@ -60,8 +51,7 @@ impl<S> Law<S> for Invariant<S> {
         self.after(case)
     }
 
-    #[inline]
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
+    fn after(&mut self, case: &mut Case) -> Verdict {
         // The state may miss `when` while another value meets it.
         if case.step.judged {
             self.checks += 1;
@@ -70,7 +60,7 @@ impl<S> Law<S> for Invariant<S> {
                 return Failure::of_law(format!("{} is false", self.text)).raise();
             }
         }
-        let Some(offender) = &case.world.context.offender else { return Ok(()) };
+        let Some(offender) = &case.instance.context.record.offender else { return Ok(()) };
         Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
             .row("That value", offender.clone())
             .raise()
@@ -80,7 +70,9 @@ impl<S> Law<S> for Invariant<S> {
         if self.was_at_risk { self.checks } else { 0 }
     }
 
-    fn gap(&self) -> Option<Vacancy> {
-        unless_exercised(self.exercised(), "no call that it judges ever changed the state", MAKE_IT_CHANGE)
+    fn gap(&self, tally: &Tally) -> Option<Vacancy> {
+        let unchanged =
+            || unless_exercised(self.exercised(), "no call that it judges ever changed the state", MAKE_IT_CHANGE);
+        tally.constructor_gap().filter(|_| self.needs_every_constructor).or_else(unchanged)
     }
 }

@@ -1,24 +1,34 @@
 //! A value that only ever moves one way, as a whole or for each key.
 
-use super::{Declaration, Law, MAKE_IT_CHANGE, Measure, Needs, Reader, Refusals, axis, unexcused, unless_exercised};
-use crate::debug_text;
-use crate::machine::Case;
-use crate::trial::{Failure, Vacancy, Verdict};
+use super::reading::Reading;
+use super::refusals::{Refusals, unexcused};
+use super::{MAKE_IT_CHANGE, axis, unless_exercised};
+use crate::host::debug_text;
+use crate::plan::{Lens, Measure, Plan, cast};
+use crate::run::{Case, Declaration, Failure, Judges, Law, Rule, Tally, Vacancy, Verdict};
+use std::any::Any;
 use std::cmp::Ordering;
 use std::fmt::Debug;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The flags of `monotonic`. The builder sets them after the law is declared.
-#[derive(Debug, Default)]
-pub struct Direction {
-    pub(crate) decreasing: AtomicBool,
-    pub(crate) strict: AtomicBool,
+/// The terms of `monotonic`.
+pub(crate) struct Monotonicity {
+    value: Lens,
+    judge: Judge,
+    pub decreasing: bool,
+    pub strict: bool,
 }
 
-impl Direction {
-    pub fn new(decreasing: bool, strict: bool) -> Arc<Self> {
-        Arc::new(Self { decreasing: decreasing.into(), strict: strict.into() })
+impl Rule for Monotonicity {
+    fn law(&self, _: &Plan) -> Result<Box<dyn Law>, String> {
+        let forward = if self.decreasing { Ordering::Less } else { Ordering::Greater };
+        Ok(Box::new(Monotonic {
+            value: Reading::new(&self.value),
+            judge: self.judge,
+            forward,
+            strict: self.strict,
+            refusals: Refusals::default(),
+            moves: 0,
+        }))
     }
 }
 
@@ -32,44 +42,30 @@ enum Movement {
 }
 
 /// The error may have words for how it moved the wrong way.
-type Judge<V> = fn(&V, &V, Ordering) -> Result<Movement, Option<String>>;
+type Judge = fn(&dyn Any, &dyn Any, Ordering) -> Result<Movement, Option<String>>;
 
-struct Monotonic<V, R> {
-    value: Measure<V, R>,
-    judge: Judge<V>,
+struct Monotonic {
+    value: Reading,
+    judge: Judge,
     forward: Ordering,
     strict: bool,
     refusals: Refusals,
     moves: u64,
 }
 
-impl<S: 'static> Declaration<S> {
-    pub fn monotonic<V: PartialOrd + 'static>(value: Measure<V, impl Reader<S, V>>, direction: Arc<Direction>) -> Self {
-        Self::monotonic_by(value, direction, |old, new, forward| advances(old, new, forward).ok_or(None))
+impl Declaration {
+    pub fn monotonic<V: PartialOrd + 'static>(value: Measure<V>, decreasing: bool, strict: bool) -> Self {
+        let judge: Judge = |old, new, forward| advances::<V>(cast(old), cast(new), forward).ok_or(None);
+        Self::new(&axis::MONOTONICITY, Monotonicity { value: value.0, judge, decreasing, strict })
     }
 
-    pub fn monotonic_per_key<K, V>(
-        pairs: Measure<Vec<(K, V)>, impl Reader<S, Vec<(K, V)>>>,
-        direction: Arc<Direction>,
-    ) -> Self
+    pub fn monotonic_per_key<K, V>(pairs: Measure<Vec<(K, V)>>, decreasing: bool, strict: bool) -> Self
     where
         K: PartialEq + Debug + 'static,
         V: PartialOrd + Debug + 'static,
     {
-        Self::monotonic_by(pairs, direction, |old, new, forward| per_key(old, new, forward))
-    }
-
-    fn monotonic_by<V: 'static>(
-        value: Measure<V, impl Reader<S, V>>,
-        direction: Arc<Direction>,
-        judge: Judge<V>,
-    ) -> Self {
-        let value = value.maker();
-        Self::new(&axis::MONOTONICITY, move |_| {
-            let forward = if direction.decreasing.load(Relaxed) { Ordering::Less } else { Ordering::Greater };
-            let (strict, refusals) = (direction.strict.load(Relaxed), Refusals::default());
-            Ok(Monotonic { value: value(), judge, forward, strict, refusals, moves: 0 })
-        })
+        let judge: Judge = |old, new, forward| per_key(cast::<Vec<(K, V)>>(old), cast::<Vec<(K, V)>>(new), forward);
+        Self::new(&axis::MONOTONICITY, Monotonicity { value: pairs.0, judge, decreasing, strict })
     }
 }
 
@@ -102,28 +98,30 @@ fn per_key<K: PartialEq + Debug, V: PartialOrd + Debug>(
     Ok(moved)
 }
 
-impl<S: 'static, V: 'static, R: Reader<S, V>> Law<S> for Monotonic<V, R> {
-    fn needs(&self) -> Needs {
-        Needs { waits: true, carries_over: Measure::<V, R>::CARRIES_OVER, refusals: self.strict, ..Needs::default() }
+impl Law for Monotonic {
+    fn judges(&self) -> Judges {
+        Judges::Steps
     }
 
-    fn start(&mut self, _: &mut Case<S>) -> Verdict {
+    fn start(&mut self, _: &mut Case) -> Verdict {
         self.value.forget();
         self.refusals.forget();
         Ok(())
     }
 
-    fn before(&mut self, case: &mut Case<S>) {
-        self.value.hold(case);
+    fn before(&mut self, case: &mut Case) {
+        if self.strict {
+            case.watch_refusal();
+        }
+        self.value.before(case);
     }
 
-    #[inline]
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
+    fn after(&mut self, case: &mut Case) -> Verdict {
         let must_move = self.strict && !case.step.is_wait && !self.refusals.excuses(case);
-        let (old, new) = self.value.both(case)?;
-        let detail = match (self.judge)(&old, new, self.forward) {
+        let (old, new) = self.value.after(case)?;
+        let detail = match (self.judge)(old, new, self.forward) {
             Ok(Movement::Stayed) if must_move => {
-                let (text, value) = (self.value.text, self.value.latest());
+                let (text, value) = (self.value.lens.words, self.value.latest());
                 let detail = format!("{text} stayed at {value}, and `strict` wants every accepted call to move it");
                 return unexcused(detail, case.step.is_refused());
             }
@@ -131,8 +129,8 @@ impl<S: 'static, V: 'static, R: Reader<S, V>> Law<S> for Monotonic<V, R> {
                 self.moves += u64::from(moved == Movement::Advanced);
                 return Ok(());
             }
-            Err(Some(words)) => format!("{} {words}", self.value.text),
-            Err(None) => case.words(|| self.value.movement(&old)),
+            Err(Some(words)) => format!("{} {words}", self.value.lens.words),
+            Err(None) => case.words(|| self.value.movement()),
         };
         Failure::of_law(detail).raise()
     }
@@ -141,7 +139,7 @@ impl<S: 'static, V: 'static, R: Reader<S, V>> Law<S> for Monotonic<V, R> {
         self.moves
     }
 
-    fn gap(&self) -> Option<Vacancy> {
-        unless_exercised(self.moves, &format!("{} never moved", self.value.text), MAKE_IT_CHANGE)
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
+        unless_exercised(self.moves, &format!("{} never moved", self.value.lens.words), MAKE_IT_CHANGE)
     }
 }

@@ -1,33 +1,33 @@
 //! No call panics. Every law fails on a panic; this one also counts overflows at extremes.
 
-use super::{Declaration, Law, Needs, axis, unless_exercised};
-use crate::machine::Case;
-use crate::trial::{Vacancy, Verdict};
+use super::{axis, unless_exercised};
+use crate::plan::Plan;
+use crate::run::{Case, Declaration, Judges, Law, Tally, Vacancy, Verdict};
 
 struct NeverPanics {
     calls: u64,
     counts_starts: bool,
 }
 
-impl<S: 'static> Declaration<S> {
+impl Declaration {
     pub fn never_panics() -> Self {
-        Self::new(&axis::NEVER_PANICS, move |plan| {
-            Ok(NeverPanics { calls: 0, counts_starts: plan.operations.is_empty() })
+        Self::new(&axis::NEVER_PANICS, |plan: &Plan| {
+            Ok(NeverPanics { calls: 0, counts_starts: plan.operations.all.is_empty() })
         })
     }
 }
 
-impl<S> Law<S> for NeverPanics {
-    fn needs(&self) -> Needs {
-        Needs { waits: true, carries_over: true, ..Needs::default() }
+impl Law for NeverPanics {
+    fn judges(&self) -> Judges {
+        Judges::Steps
     }
 
-    fn start(&mut self, case: &mut Case<S>) -> Verdict {
+    fn start(&mut self, case: &mut Case) -> Verdict {
         self.calls += u64::from(self.counts_starts && case.step.judged);
         Ok(())
     }
 
-    fn after(&mut self, _: &mut Case<S>) -> Verdict {
+    fn after(&mut self, _: &mut Case) -> Verdict {
         self.calls += 1;
         Ok(())
     }
@@ -36,7 +36,7 @@ impl<S> Law<S> for NeverPanics {
         self.calls
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
         unless_exercised(self.calls, "no call was judged", "Widen `only`, `except` or `when`.")
     }
 }

@@ -1,9 +1,10 @@
 //! `confluent(over = …)`: the order of the items in one argument does not matter.
 
-use super::{Declaration, Law, Needs, axis, comparing, unless_exercised};
-use crate::debug_text;
-use crate::machine::{Case, Difference, Lens, Past, Traits};
-use crate::trial::{Failure, Vacancy, Verdict};
+use super::{axis, comparing, unless_exercised};
+use crate::host::debug_text::{self, Text};
+use crate::plan::{Lens, Plan, Traits};
+use crate::run::{Case, Declaration, Difference, Entry, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use crate::tape::hash;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::fmt::Debug;
@@ -66,88 +67,86 @@ pub(crate) fn gap(exercised: u64) -> Option<Vacancy> {
 }
 
 type Rearranger = Arc<dyn Fn(&mut dyn Any, usize) -> Option<String> + Send + Sync>;
-/// The texts of two results, if they differ.
-type Differ = Arc<dyn Fn(&dyn Any, &dyn Any) -> Option<(String, String)> + Send + Sync>;
 
-struct Reorder<S> {
+struct Reorder {
     argument: &'static str,
-    lens: Option<Arc<dyn Lens<S>>>,
+    lens: Option<Lens>,
     rearrange: Rearranger,
-    results: Option<Differ>,
+    results: Option<Traits>,
     exercised: u64,
 }
 
-impl<S: 'static> Declaration<S> {
+impl Declaration {
     /// A method that only reads has its `results` compared. Any other is judged by the state that it leaves.
-    pub fn confluent_over<A: 'static, R: 'static>(
+    pub fn confluent_over<A: 'static>(
         argument: &'static str,
-        part: Option<Arc<dyn Lens<S>>>,
-        results: Option<Traits<R>>,
+        part: Option<Lens>,
+        results: Option<Traits>,
         rearrange: impl Fn(&mut A, usize) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
         let rearrange: Rearranger =
             Arc::new(move |arguments, turn| rearrange(arguments.downcast_mut::<Option<A>>()?.as_mut()?, turn));
-        let results = results.and_then(|traits| Some((traits, traits.eq?))).map(|(traits, eq)| -> Differ {
-            Arc::new(move |a, b| {
-                let (a, b) = (a.downcast_ref()?, b.downcast_ref()?);
-                (!eq(a, b)).then(|| (traits.show(a), traits.show(b)))
-            })
-        });
-        Self::new(&axis::CONFLUENCE, move |plan| {
+        let results = results.filter(|traits| traits.eq.is_some());
+        Self::new(&axis::CONFLUENCE, move |plan: &Plan| {
             let lens =
                 comparing(&part, plan).map(Some).or_else(|problem| results.as_ref().map(|_| None).ok_or(problem))?;
-            Ok(Reorder { argument, lens, rearrange: rearrange.clone(), results: results.clone(), exercised: 0 })
+            Ok(Reorder { argument, lens, rearrange: rearrange.clone(), results, exercised: 0 })
         })
     }
 }
 
-impl<S> Reorder<S> {
+impl Reorder {
     /// Makes the latest call on a copy, with the items in another order. False if there is no such order.
-    fn attempt(&self, case: &Case<S>, call: &Past, result: Option<&dyn Any>, turn: usize) -> Verdict<bool> {
+    fn attempt(&self, case: &Case, call: &Entry, turn: usize) -> Verdict<bool> {
         let (mut other, mut order) = (case.copy(case.step.since)?, None);
-        other.context.wants_result = self.results.is_some();
-        let made = other.attempt_altered(call, &case.world.context.source.tape, None, &mut |arguments| {
+        other.context.wants.result = self.results.is_some();
+        let made = other.attempt_altered(call, case.tape(), None, &mut |arguments| {
             order = (self.rearrange)(arguments, turn);
             order.is_some()
         })?;
         let (Some(_), Some(order)) = (made, order) else { return Ok(false) };
-        let results = self.results.as_ref().zip(result).zip(other.context.result.as_deref());
+        let results = self.results.as_ref().zip(case.result()).zip(other.context.record.result.as_deref());
         let mut difference = results
-            .and_then(|((differ, ours), theirs)| differ(ours, theirs))
-            .map(|(a, b)| Difference(a.into(), b.into()));
+            .filter(|((traits, ours), theirs)| !traits.are_equal(*ours, *theirs))
+            .map(|((traits, ours), theirs)| Difference(traits.show(ours).into(), traits.show(theirs).into()));
         if let (None, Some(lens)) = (&difference, &self.lens) {
-            difference = case.difference(&**lens, case.state(), other.state(), !case.copies_are_cheap())?;
+            difference = case.difference(lens, case.state(), other.state(), !case.copies_are_cheap())?;
         }
         difference.map_or(Ok(true), |Difference(ours, theirs)| failure(self.argument, ours, order, theirs).raise())
     }
 }
 
-pub(crate) fn failure(
-    argument: &str,
-    ours: crate::report::Text,
-    order: String,
-    theirs: crate::report::Text,
-) -> Failure {
+pub(crate) fn failure(argument: &str, ours: Text, order: String, theirs: Text) -> Failure {
     Failure::of_law(format!("reordering `{argument}` changes the outcome"))
         .row("Produced", ours)
         .row("Other order", order)
         .row("That gave", theirs)
 }
 
-impl<S> Law<S> for Reorder<S> {
-    fn needs(&self) -> Needs {
-        Needs { copies: true, experiments: true, checkpoints: 1, result: self.results.is_some(), ..Needs::default() }
+impl Law for Reorder {
+    fn judges(&self) -> Judges {
+        Judges::Calls
     }
 
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        let result = case.world.context.result.take();
+    fn compares(&self) -> Option<&Lens> {
+        self.lens.as_ref()
+    }
+
+    fn before(&mut self, case: &mut Case) {
+        case.checkpoint(1);
+        if self.results.is_some() {
+            case.keep_result();
+        }
+    }
+
+    fn after(&mut self, case: &mut Case) -> Verdict {
         let Some(&call) = case.history.last().filter(|_| case.affords_experiment()) else { return Ok(()) };
         // A search tries a few orders of each call, and other runs try them all.
-        let only = case.sampling.map(|seed| crate::hash::combine(seed, case.step.since as u64) as usize % ORDERS / 2);
+        let only = case.effort.sampling.map(|seed| hash::combine(seed, case.step.since as u64) as usize % ORDERS / 2);
         for turn in
             (0..ORDERS).filter(|&turn| only.is_none_or(|only| turn == only || turn == 0 || turn == only + ORDERS / 2))
         {
-            self.exercised += u64::from(case.experiment(|case| self.attempt(case, &call, result.as_deref(), turn))?);
+            self.exercised += u64::from(case.experiment(|case| self.attempt(case, &call, turn))?);
         }
         Ok(())
     }
@@ -156,7 +155,7 @@ impl<S> Law<S> for Reorder<S> {
         self.exercised
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
         gap(self.exercised)
     }
 }

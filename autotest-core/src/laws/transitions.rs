@@ -1,9 +1,8 @@
 //! A value that stays as it is, or moves along a listed edge.
 
-use super::{Declaration, Law, Needs, axis};
-use crate::debug_text;
-use crate::machine::{Case, Traits};
-use crate::trial::{Failure, Vacancy, Verdict};
+use super::axis;
+use crate::plan::{Plan, Traits};
+use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -12,60 +11,50 @@ pub struct Stage {
     /// For each edge, whether the value matches its two ends.
     ends: Vec<(bool, bool)>,
     variant: u64,
-    value: Option<Box<dyn Kept>>,
+    value: Option<Box<dyn Any>>,
+    traits: Traits,
     text: String,
 }
 
-trait Kept: Any {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
-
-struct Value<V>(V, fn(&V, &V) -> bool);
-
-impl<V: 'static> Kept for Value<V> {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref::<Self>().is_some_and(|other| self.1(&self.0, &other.0))
-    }
-}
-
 impl Stage {
-    pub fn new<V: 'static>(value: &V, traits: Traits<V>, verbose: bool, ends: Vec<(bool, bool)>) -> Self {
+    pub fn new<V: 'static>(value: &V, traits: Traits, verbose: bool, ends: Vec<(bool, bool)>) -> Self {
         use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
         Self {
             ends,
             variant: BuildHasherDefault::<DefaultHasher>::new().hash_one(std::mem::discriminant(value)),
-            value: traits.clone.zip(traits.eq).map(|(clone, eq)| Box::new(Value(clone(value), eq)) as Box<dyn Kept>),
-            text: if verbose { debug_text::safely(&|out| traits.write(value, out), false) } else { String::new() },
+            value: traits.clone.filter(|_| traits.eq.is_some()).map(|clone| clone(value)),
+            traits,
+            text: if verbose { traits.show(value) } else { String::new() },
         }
     }
 
     fn is_same(&self, other: &Self) -> bool {
         match (&self.value, &other.value) {
-            (Some(ours), Some(theirs)) => ours.equals(&**theirs as &dyn Any),
+            (Some(ours), Some(theirs)) => self.traits.are_equal(&**ours, &**theirs),
             _ => self.variant == other.variant && self.ends == other.ends,
         }
     }
 }
 
-type Reader<S> = Arc<dyn Fn(&S, &dyn Any, bool) -> Stage + Send + Sync>;
+type Reader = Arc<dyn Fn(&dyn Any, &dyn Any, bool) -> Stage + Send + Sync>;
 
-struct Transitions<S> {
+struct Transitions {
     text: &'static str,
-    read: Reader<S>,
+    read: Reader,
     /// Each edge in words, and how often it has been taken.
     edges: Vec<(String, u64)>,
     old: Option<Stage>,
 }
 
-impl<S: 'static> Declaration<S> {
+impl Declaration {
     /// `read` is told whether the value's text is wanted.
     pub fn transitions(
         text: &'static str,
         edges: Vec<String>,
-        read: impl Fn(&S, &dyn Any, bool) -> Stage + Send + Sync + 'static,
+        read: impl Fn(&dyn Any, &dyn Any, bool) -> Stage + Send + Sync + 'static,
     ) -> Self {
-        let read: Reader<S> = Arc::new(read);
-        Self::new(&axis::TRANSITIONS, move |_| {
+        let read: Reader = Arc::new(read);
+        Self::new(&axis::TRANSITIONS, move |_: &Plan| {
             Ok(Transitions {
                 text,
                 read: read.clone(),
@@ -76,18 +65,18 @@ impl<S: 'static> Declaration<S> {
     }
 }
 
-impl<S> Law<S> for Transitions<S> {
-    fn needs(&self) -> Needs {
-        Needs { waits: true, ..Needs::default() }
+impl Law for Transitions {
+    fn judges(&self) -> Judges {
+        Judges::Steps
     }
 
-    fn before(&mut self, case: &mut Case<S>) {
-        self.old = Some((self.read)(case.state(), case.arguments(), case.line.is_some()));
+    fn before(&mut self, case: &mut Case) {
+        self.old = Some((self.read)(case.state(), case.arguments(), case.step.line.is_some()));
     }
 
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
+    fn after(&mut self, case: &mut Case) -> Verdict {
         let Some(old) = self.old.take() else { return Ok(()) };
-        let new = (self.read)(case.state(), case.arguments(), case.line.is_some());
+        let new = (self.read)(case.state(), case.arguments(), case.step.line.is_some());
         let stayed = old.is_same(&new);
         let mut allowed = stayed;
         for (edge, (_, taken)) in self.edges.iter_mut().enumerate() {
@@ -100,7 +89,7 @@ impl<S> Law<S> for Transitions<S> {
         if allowed {
             return Ok(());
         }
-        let movement = if case.line.is_some() {
+        let movement = if case.step.line.is_some() {
             format!("went from {} to {}", old.text, new.text)
         } else {
             "made a move".to_owned()
@@ -112,7 +101,7 @@ impl<S> Law<S> for Transitions<S> {
         self.edges.iter().map(|edge| edge.1).sum()
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
         let untaken: Vec<_> =
             self.edges.iter().filter(|edge| edge.1 == 0).map(|edge| format!("`{}`", edge.0)).collect();
         (!untaken.is_empty()).then(|| Vacancy {

@@ -1,18 +1,17 @@
 //! What a failing law says.
 
+mod calls;
 mod page;
-mod story;
+
 mod text;
 
-pub(crate) use story::{Line, Story};
-pub(crate) use text::{Text, duration};
-
-use crate::session::About;
-use crate::trial::{Failure, FailureKind, Phase, Vacancy};
+use crate::host::debug_text::duration;
+use crate::plan::Phase;
+use crate::run::{About, Exhibit, Failure, FailureKind, Story, Vacancy};
 use page::Page;
 use std::fmt;
 use std::time::Duration;
-use text::{Form, tame};
+use text::tame;
 
 /// Why a law's test fails. Its `Display` is the text that `cargo test` shows.
 #[derive(Clone)]
@@ -118,44 +117,6 @@ impl Report {
         report.end(evidence)
     }
 
-    fn calls(&mut self, evidence: &Evidence) {
-        let lines = &evidence.story.lines;
-        if !evidence.is_function {
-            for (index, line) in lines.iter().enumerate() {
-                self.page
-                    .row(if index == 0 { "Calls made" } else { "" }, &format!("{}. {}", index + 1, line.with_result()));
-            }
-        }
-        lines.last().iter().for_each(|line| self.page.row("Operation", &line.call()));
-        if !evidence.irrelevant.is_empty() {
-            let place = |&(line, name): &(usize, &str)| {
-                if evidence.is_function { format!("`{name}`") } else { format!("`{name}` in call {line}") }
-            };
-            let places = evidence.irrelevant.iter().map(place).collect::<Vec<_>>().join(", ");
-            self.page.row("Any value of", &format!("{places} (every value tried fails too)"));
-        }
-    }
-
-    fn states(&mut self, failure: &Failure, evidence: &Evidence) {
-        let Story { lines, before, after, unsettled } = &evidence.story;
-        let own = failure.rows.iter().map(|(label, text)| (*label, text));
-        let shows_states = failure.rows.iter().any(|(_, text)| !matches!(text.form, Form::Block(_)));
-        let settled =
-            after.iter().filter(|&after| unsettled.as_ref().is_some_and(|unsettled| unsettled.line != after.line));
-        let produced = unsettled.as_ref().or(after.as_ref()).map(|after| ("Produced", after)).into_iter();
-        let produced = produced.chain(settled.map(|settled| ("Once settled", settled))).filter(|_| !shows_states);
-        let mut previous = None;
-        for (label, text) in before.iter().map(|before| ("Started from", before)).chain(produced).chain(own) {
-            if let Form::Swap(line) = text.form {
-                let mut calls: Vec<String> = lines[line - 1..].iter().map(Line::call).collect();
-                calls.swap(0, 1);
-                self.page.row(label, &calls.join(", then "));
-            } else {
-                self.page.text_row(label, text, previous.replace(text));
-            }
-        }
-    }
-
     fn end(mut self, evidence: &Evidence) -> Self {
         let plural = |count| if count == 1 { "1 shrink".to_owned() } else { format!("{count} shrinks") };
         let origin = match evidence.origin {
@@ -195,11 +156,13 @@ impl Report {
             _ => failure.detail.clone(),
         };
         report.page.quoted_row("First run", &format!("at the last call above, {seen}"));
-        failure
-            .rows
-            .iter()
-            .filter(|row| !row.1.line.is_empty())
-            .for_each(|(label, text)| report.page.text_row(label, text, None));
+        for (label, exhibit) in &failure.rows {
+            if let Exhibit::Value(text) = exhibit
+                && !text.line.is_empty()
+            {
+                report.page.text_row(label, text, None);
+            }
+        }
         report.page.quoted_row("Next run", instead);
         report.page.line("");
         report.page.row("Next", "The failure was real. Look for a global, a real clock, a random number, a thread or the order of a hash table.");

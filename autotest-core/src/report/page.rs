@@ -1,40 +1,43 @@
 //! Lays out a report: a headline and labelled rows, with or without colour.
 
-use super::text::{Form, LARGE, Text, tame};
+use super::text::tame;
+use crate::host::debug_text::{LARGE, Text};
+use anstyle::{AnsiColor, Style};
+use similar::{Algorithm, ChangeTag};
 use std::fmt::Write;
+use std::time::{Duration, Instant};
 
 const LABEL_WIDTH: usize = 14;
 const LONGEST_ROW: usize = 4000;
 const MOST_DIFF_LINES: usize = 40;
-const DIFF_WINDOW: usize = 400;
+/// Diffing two texts that share little takes quadratic time. After this long, a coarser diff will do.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 /// How many equal lines are shown on each side of a change.
 const CONTEXT: usize = 2;
 
-const BOLD: &str = "1";
-const RED: &str = "31";
-const GREEN: &str = "32";
-const BOLD_RED: &str = "1;31";
+const PLAIN: Style = Style::new();
+const BOLD: Style = PLAIN.bold();
 
 /// Stretches of text, each with the terminal style that it has in colour.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Page(Vec<(Option<&'static str>, String)>);
+pub(super) struct Page(Vec<(Style, String)>);
 
 impl Page {
     pub(super) fn headed(headline: &str) -> Self {
-        Self(vec![(Some(BOLD_RED), headline.to_owned()), (None, "\n\n".to_owned())])
+        Self(vec![(AnsiColor::Red.on_default().bold(), headline.to_owned()), (PLAIN, "\n\n".to_owned())])
     }
 
     pub(super) fn line(&mut self, line: &str) {
-        self.0.push((None, format!("{line}\n")));
+        self.0.push((PLAIN, format!("{line}\n")));
     }
 
     pub(super) fn strong_line(&mut self, line: &str) {
-        self.0.extend([(Some(BOLD), line.to_owned()), (None, "\n".to_owned())]);
+        self.0.extend([(BOLD, line.to_owned()), (PLAIN, "\n".to_owned())]);
     }
 
     /// A row of text that is ours, or has been tamed.
     pub(super) fn row(&mut self, label: &str, value: &str) {
-        self.0.push(((!label.is_empty()).then_some(BOLD), format!("{label:LABEL_WIDTH$}")));
+        self.0.push((if label.is_empty() { PLAIN } else { BOLD }, format!("{label:LABEL_WIDTH$}")));
         self.line(value);
     }
 
@@ -45,55 +48,39 @@ impl Page {
         lines.take(MOST_DIFF_LINES).for_each(|line| self.row("", &format!("| {}", tame(line, LONGEST_ROW))));
     }
 
-    /// A row with a state or a law's evidence. A large state is shown by how it differs from the `previous` one.
+    /// Lines of our own, below their label.
+    pub(super) fn block(&mut self, label: &str, lines: &[String]) {
+        self.strong_line(label);
+        lines.iter().for_each(|line| self.line(&format!("    {}", tame(line, LARGE))));
+    }
+
+    /// A row with a state or a value. A large one is shown by how it differs from the `previous` one.
     pub(super) fn text_row(&mut self, label: &str, text: &Text, previous: Option<&Text>) {
-        match (&text.form, previous.map(|previous| &previous.form)) {
-            (Form::Block(lines), _) => {
-                self.strong_line(label);
-                lines.iter().for_each(|line| self.line(&format!("    {}", tame(line, LARGE))));
-            }
-            (Form::Large(new), Some(Form::Large(old))) if old == new => self.row(label, "the same as above"),
-            (Form::Large(new), Some(Form::Large(old))) => {
+        match (&text.pretty, previous.and_then(|previous| previous.pretty.as_ref())) {
+            (Some(new), Some(old)) if old == new => self.row(label, "the same as above"),
+            (Some(new), Some(old)) => {
                 self.row(label, "the same as above, except:");
                 self.diff(old, new);
             }
-            (Form::Large(_), _) => self.row(label, &tame(&text.line, LARGE)),
-            _ => self.quoted_row(label, &text.line),
+            (Some(_), None) => self.row(label, &tame(&text.line, LARGE)),
+            (None, _) => self.quoted_row(label, &text.line),
         }
     }
 
     fn diff(&mut self, old: &str, new: &str) {
         let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-        let (mut old, mut new, mut lines) = (&old[..], &new[..], Vec::new());
-        while lines.len() <= MOST_DIFF_LINES {
-            let equal = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-            let is_last = equal == old.len() && equal == new.len();
-            for (at, line) in old[..equal].iter().enumerate() {
-                let follows_change = at < CONTEXT && !lines.is_empty();
-                if follows_change || (at + CONTEXT >= equal && !is_last) {
-                    lines.push((None, '|', *line));
-                } else if at == CONTEXT && !lines.is_empty() && !is_last {
-                    lines.push((None, '…', ""));
-                }
-            }
-            if is_last {
-                break;
-            }
-            (old, new) = (&old[equal..], &new[equal..]);
-            // Diffing takes quadratic time, so each change is looked for among the next lines only.
-            for change in diff::slice(&old[..old.len().min(DIFF_WINDOW)], &new[..new.len().min(DIFF_WINDOW)]) {
-                match change {
-                    diff::Result::Left(line) => {
-                        lines.push((Some(RED), '-', *line));
-                        old = &old[1..];
-                    }
-                    diff::Result::Right(line) => {
-                        lines.push((Some(GREEN), '+', *line));
-                        new = &new[1..];
-                    }
-                    diff::Result::Both(..) => break,
-                }
-            }
+        let edits =
+            similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME));
+        let mut lines = Vec::new();
+        for group in similar::group_diff_ops(edits, CONTEXT) {
+            lines.extend((!lines.is_empty()).then_some((PLAIN, '…', "")));
+            lines.extend(group.iter().flat_map(|edit| edit.iter_changes(&old, &new)).map(
+                |change| match change.tag() {
+                    ChangeTag::Equal => (PLAIN, '|', change.value()),
+                    ChangeTag::Delete => (AnsiColor::Red.on_default(), '-', change.value()),
+                    ChangeTag::Insert => (AnsiColor::Green.on_default(), '+', change.value()),
+                },
+            ));
         }
         for (style, mark, line) in lines.iter().take(MOST_DIFF_LINES) {
             self.0.push((*style, format!("{:LABEL_WIDTH$}{mark} {}", "", tame(line, LARGE))));
@@ -107,10 +94,8 @@ impl Page {
     pub(super) fn render(&self, colour: bool) -> String {
         let mut text = String::new();
         for (style, stretch) in &self.0 {
-            let _ = match style.filter(|_| colour) {
-                Some(style) => write!(text, "\x1b[{style}m{stretch}\x1b[0m"),
-                None => write!(text, "{stretch}"),
-            };
+            let style = if colour { *style } else { PLAIN };
+            let _ = write!(text, "{style}{stretch}{style:#}");
         }
         text
     }

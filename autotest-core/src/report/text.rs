@@ -1,59 +1,24 @@
-//! The values in a report's rows.
+//! Users' text, and the calls of a case, as they stand in a report.
 
-use crate::debug_text::{self, Writer};
-use std::time::Duration;
+use crate::host::debug_text::duration;
+use crate::run::Line;
 
-/// A state whose text is longer than this is shown as a diff.
-pub(super) const LARGE: usize = 300;
+const LONGEST_VALUE: usize = 2000;
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Text {
-    pub line: String,
-    pub(super) form: Form,
-}
-
-#[derive(Debug, Clone, Default)]
-pub(super) enum Form {
-    #[default]
-    Line,
-    /// It is large, and this is its text with a field to a line.
-    Large(String),
-    /// Lines of our own, to stand below their label.
-    Block(Vec<String>),
-    /// The calls of the case from this number on, with the first two swapped.
-    Swap(usize),
-}
-
-impl Text {
-    pub(crate) fn of(value: Writer<'_>) -> Self {
-        let line = debug_text::safely(value, false);
-        let form = if line.len() > LARGE { Form::Large(debug_text::safely(value, true)) } else { Form::Line };
-        Self { line, form }
+impl Line {
+    pub(super) fn call(&self) -> String {
+        let arguments =
+            self.arguments.iter().map(|argument| tame(&argument.text, LONGEST_VALUE)).collect::<Vec<_>>().join(", ");
+        match (&self.name, self.wait) {
+            (_, Some(wait)) => format!("wait {}", duration(wait)),
+            (Some(name), None) => format!("{}({arguments})", tame(name, LONGEST_VALUE)),
+            (None, None) => arguments,
+        }
     }
 
-    pub(crate) fn block(lines: Vec<String>) -> Self {
-        Self { line: String::new(), form: Form::Block(lines) }
+    pub(super) fn with_result(&self) -> String {
+        self.result.as_ref().map_or_else(|| self.call(), |result| format!("{} -> {}", self.call(), tame(result, 200)))
     }
-
-    pub(crate) fn swapping(line: usize) -> Self {
-        Self { line: String::new(), form: Form::Swap(line) }
-    }
-}
-
-impl From<String> for Text {
-    fn from(line: String) -> Self {
-        Self { line, form: Form::Line }
-    }
-}
-
-impl From<&str> for Text {
-    fn from(line: &str) -> Self {
-        line.to_owned().into()
-    }
-}
-
-pub(crate) fn duration(duration: Duration) -> String {
-    humantime::format_duration(duration).to_string()
 }
 
 /// The user's text on one line and without control characters, so that it cannot pass for a part of the report.

@@ -5,7 +5,7 @@ use crate::report::Death;
 const ABORTED: u8 = 1;
 const EXITED: u8 = 2;
 
-/// What a value of [`super::Pulse::dying`] means.
+/// What a value of [`super::status::Status::dying`] means.
 pub(super) fn death(dying: u8) -> Option<Death> {
     match dying {
         ABORTED => Some(Death::Aborted),
@@ -19,7 +19,7 @@ pub(super) struct Guard;
 
 #[cfg(not(unix))]
 impl Guard {
-    pub(super) fn new(_: std::sync::Arc<super::Pulse>) -> Self {
+    pub(super) fn new(_: std::sync::Arc<super::status::Status>) -> Self {
         Self
     }
 }
@@ -29,8 +29,8 @@ pub(super) use unix::Guard;
 
 #[cfg(unix)]
 mod unix {
-    use super::super::Pulse;
-    use super::super::posix::{self, SIGABRT, SignalAction, SignalStack};
+    use crate::session::status::Status;
+    use libc::{SIGABRT, sigaction, stack_t};
     use std::cell::Cell;
     use std::ffi::c_int;
     use std::ptr;
@@ -43,58 +43,58 @@ mod unix {
     const NAP: Duration = Duration::from_millis(10);
     const MOST_NAPS: usize = 2000;
 
-    thread_local!(static PULSE: Cell<*const Pulse> = const { Cell::new(ptr::null()) });
-    static OUTER_HANDLER: OnceLock<SignalAction> = OnceLock::new();
+    thread_local!(static STATUS: Cell<*const Status> = const { Cell::new(ptr::null()) });
+    static OUTER_HANDLER: OnceLock<sigaction> = OnceLock::new();
 
     /// While it lives, the death of this thread is reported.
-    pub(in super::super) struct Guard {
-        _pulse: Arc<Pulse>,
+    pub(in crate::session) struct Guard {
+        _status: Arc<Status>,
         _stack: Vec<u8>,
-        outer_stack: SignalStack,
+        outer_stack: stack_t,
     }
 
     impl Guard {
-        pub(in super::super) fn new(pulse: Arc<Pulse>) -> Self {
+        pub(in crate::session) fn new(status: Arc<Status>) -> Self {
             OUTER_HANDLER.get_or_init(install);
             let mut stack = Vec::<u8>::with_capacity(SIGNAL_STACK_BYTES);
-            let ours = SignalStack { base: stack.as_mut_ptr(), size: SIGNAL_STACK_BYTES, flags: 0 };
-            let mut outer_stack = SignalStack::default();
+            let ours = stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_size: SIGNAL_STACK_BYTES, ss_flags: 0 };
+            let mut outer_stack = stack_t { ss_sp: ptr::null_mut(), ss_size: 0, ss_flags: 0 };
             // SAFETY: the guard keeps the new stack until it has put the old one back.
-            unsafe { posix::sigaltstack(&raw const ours, &raw mut outer_stack) };
-            PULSE.set(Arc::as_ptr(&pulse));
-            Self { _pulse: pulse, _stack: stack, outer_stack }
+            unsafe { libc::sigaltstack(&raw const ours, &raw mut outer_stack) };
+            STATUS.set(Arc::as_ptr(&status));
+            Self { _status: status, _stack: stack, outer_stack }
         }
     }
 
     impl Drop for Guard {
         fn drop(&mut self) {
-            PULSE.set(ptr::null());
+            STATUS.set(ptr::null());
             // A flag means that there was none, and some systems refuse to disable a stack that is too small to use.
-            if self.outer_stack.flags != 0 {
-                self.outer_stack.size = SIGNAL_STACK_BYTES;
+            if self.outer_stack.ss_flags != 0 {
+                self.outer_stack.ss_size = SIGNAL_STACK_BYTES;
             }
             // SAFETY: this is the stack that the thread had before, which lives as long as the thread.
-            unsafe { posix::sigaltstack(&raw const self.outer_stack, ptr::null_mut()) };
+            unsafe { libc::sigaltstack(&raw const self.outer_stack, ptr::null_mut()) };
         }
     }
 
-    fn install() -> SignalAction {
-        let mut outer = SignalAction::default();
-        // SAFETY: `outer` is large enough, and both functions have the signatures that C expects.
+    fn install() -> sigaction {
+        // SAFETY: zeroes are a valid `sigaction`, and both functions have the signatures that C expects.
         unsafe {
-            posix::sigaction(SIGABRT, ptr::null(), &raw mut outer);
-            posix::signal(SIGABRT, on_abort);
-            posix::atexit(on_exit);
+            let mut outer = std::mem::zeroed();
+            libc::sigaction(SIGABRT, ptr::null(), &raw mut outer);
+            libc::signal(SIGABRT, on_abort as *const () as libc::sighandler_t);
+            libc::atexit(on_exit);
+            outer
         }
-        outer
     }
 
     /// Waits until the watchdog has reported. It only touches atomics and sleeps, as a signal handler may.
     fn await_report(death: u8) -> bool {
-        // SAFETY: the pointer is set only while this thread's guard keeps the pulse alive.
-        let Some(pulse) = (unsafe { PULSE.get().as_ref() }) else { return false };
-        pulse.dying.store(death, Release);
-        for _ in (0..MOST_NAPS).take_while(|_| pulse.dying.load(Acquire) != 0) {
+        // SAFETY: the pointer is set only while this thread's guard keeps the status alive.
+        let Some(status) = (unsafe { STATUS.get().as_ref() }) else { return false };
+        status.dying.store(death, Release);
+        for _ in (0..MOST_NAPS).take_while(|_| status.dying.load(Acquire) != 0) {
             std::thread::sleep(NAP);
         }
         true
@@ -105,8 +105,8 @@ mod unix {
         if let Some(outer) = OUTER_HANDLER.get() {
             // SAFETY: both calls are allowed in a signal handler, and `outer` is what the system gave us.
             unsafe {
-                posix::sigaction(signal, outer, ptr::null_mut());
-                posix::raise(signal);
+                libc::sigaction(signal, outer, ptr::null_mut());
+                libc::raise(signal);
             }
         }
     }
@@ -115,8 +115,8 @@ mod unix {
     extern "C" fn on_exit() {
         if await_report(super::EXITED) {
             // SAFETY: it ends the process, which was ending anyway.
-            unsafe { posix::_exit(101) }
+            unsafe { libc::_exit(101) }
         }
-        super::super::environment::warn_of_unclaimed_replay();
+        crate::session::environment::warn_of_unclaimed_replay();
     }
 }

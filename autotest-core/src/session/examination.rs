@@ -1,19 +1,23 @@
-//! What the worker thread does: replay, search, shrink, and judge vacancy.
+//! What the worker thread does: replay, search, and judge vacancy.
 
-use super::environment::{self, Environment};
+use super::environment::Environment;
+use super::status::Status;
 use super::store::Store;
-use super::{About, DEFAULT_CASES, Pass, Pulse};
-use crate::machine::Settings;
-use crate::report::{Evidence, Origin, Report, Story};
-use crate::search::Search;
-use crate::shrink::Shrinker;
-use crate::source::Mode;
-use crate::tape::{Choice, Kind, children};
-use crate::trial::{Factory, Failure, FailureKind, Script, Stop, Subject, Trial, Verdict};
-use crate::{hash, panics, token};
-use std::sync::Arc;
+use super::subject::Subject;
+use super::{Pass, Test};
+use crate::draw::{Input, Mode};
+use crate::engine::{Limits, Search, Target};
+use crate::plan::Extremes;
+use crate::report::Report;
+use crate::run::{About, Failure, FailureKind, Stop};
+use crate::tape::{Choice, Kind, hash};
+use std::any::TypeId;
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+const DEFAULT_CASES: u64 = 1000;
 /// Before a law is called vacuous, it gets this many more cases, from this seed.
 const VACANCY_CASES: u64 = 10_000;
 const VACANCY_SEED: u64 = 1;
@@ -23,38 +27,33 @@ const VACANCY_TIME: Duration = Duration::from_secs(15);
 const HOPELESS: u64 = 3000;
 /// How many of the overflows at extremes are tried again without the extremes.
 const OVERFLOWS_CHECKED: u64 = 8;
-const MOST_ARGUMENTS_PROBED: usize = 12;
 
-struct Examination<'a> {
-    about: &'a About,
-    subject: Box<dyn Subject>,
-    pulse: Arc<Pulse>,
-    store: Option<Store>,
-    overflows_count: bool,
+pub(super) struct Examination<'a> {
+    pub about: &'a About,
+    pub subject: Subject,
+    pub store: Option<Store>,
     cases: u64,
+    /// How many cases have been set aside for overflowing, and the first of them.
     set_aside: u64,
     first_set_aside: Option<Failure>,
     is_exercised: bool,
 }
 
 pub(super) fn run(
-    about: &About,
-    settings: Settings,
+    test: &Test,
     environment: &Environment,
-    factory: &Factory,
-    pulse: Arc<Pulse>,
+    status: Arc<Status>,
     remembers: bool,
 ) -> Result<Pass, Report> {
-    let subject = pulse.watch(factory(pulse.clone()).map_err(|problem| Report::of_misuse(about, &problem))?);
+    let (about, settings) = (test.about(), test.plan.settings);
+    let runner = test.runner(status.heartbeat.clone()).map_err(|problem| Report::of_misuse(about, &problem))?;
     let cases = environment.cases.or(about.cases).or(settings.cases).unwrap_or(DEFAULT_CASES);
+    let overflows_count = settings.extremes == Extremes::Fail || about.is_never_panics();
+    let remembers = remembers && cases > 0 && !environment.is_fixed && !about.should_fail;
     let mut examination = Examination {
         about,
-        subject,
-        pulse,
-        store: (remembers && cases > 0 && !environment.is_fixed && !about.should_fail)
-            .then(|| Store::of(about))
-            .flatten(),
-        overflows_count: settings.extremes_fail || about.is_never_panics(),
+        subject: Subject { runner, status, overflows_count, stop: None },
+        store: remembers.then(|| Store::of(about)).flatten(),
         cases: 0,
         set_aside: 0,
         first_set_aside: None,
@@ -67,99 +66,38 @@ pub(super) fn run(
         let deadline = environment.time.and_then(|time| Instant::now().checked_add(time));
         let limit = if environment.time.is_some() { u64::MAX } else { cases };
         examination.search(environment.seed, limit, |_| deadline.is_some_and(|deadline| Instant::now() > deadline))?;
-        let deadline = Instant::now() + VACANCY_TIME;
-        examination.search(VACANCY_SEED, VACANCY_CASES, |so_far| {
-            so_far.is_exercised || so_far.subject.is_bound_to_be_vacuous() || Instant::now() > deadline
-        })?;
-        if let Some(vacancy) = examination.subject.vacancy().filter(|_| !examination.is_exercised) {
-            return Err(Report::of_vacancy(about, &vacancy, examination.cases));
-        }
-        let (cases, details) = (examination.cases, examination.subject.summary());
+        examination.judge_vacancy()?;
+        let (cases, details) = (examination.cases, examination.subject.runner.summary());
         summary = format!("{} held in {cases} cases (AUTOTEST_SEED={}): {details}", about.name, environment.seed);
     }
-    Ok(Pass { summary, warning: examination.warning(), expected: None })
+    Ok(Pass { summary, warnings: examination.warnings(), expected: None })
 }
 
 impl Examination<'_> {
-    /// Runs the tokens that are this law's, and says how many there were.
-    fn replay_all(&mut self, from_variable: Option<&str>) -> Result<usize, Report> {
-        let (about, mut count) = (self.about, 0);
-        let pasted = about.replays.iter().map(|(text, is_below)| (text.as_str(), *is_below, "the token"));
-        for (text, is_below, name) in
-            from_variable.map(|text| (text, false, "the token in AUTOTEST_REPLAY")).into_iter().chain(pasted)
-        {
-            let token =
-                token::decode(text).map_err(|cause| Report::of_stale(about, text, &format!("{name} {cause}")))?;
-            let is_a_neighbours = about.neighbours.iter().any(|name| token::law_id(about.module, name) == token.law);
-            if token.law == about.id() || (is_below && !is_a_neighbours) {
-                count += 1;
-                if from_variable == Some(text) {
-                    environment::claim_replay();
-                }
-                let (verdict, story) = self.narrate(&token.tape, Mode::Token);
-                match verdict.err().map(|stop| *stop) {
-                    Some(Stop::Failed(failure)) if !self.sets_aside(&failure) => {
-                        return Err(Report::of_failure(about, &failure, &self.evidence(story, Origin::Replayed)));
-                    }
-                    Some(Stop::Stale(cause)) => return Err(Report::of_stale(about, text, &cause)),
-                    Some(Stop::Discarded(skip)) => {
-                        return Err(Report::of_stale(
-                            about,
-                            text,
-                            &format!("its case is now ruled out: {}", skip.reason()),
-                        ));
-                    }
-                    Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(about, &problem)),
-                    _ => {}
-                }
-            }
-        }
-        Ok(count)
-    }
-
-    fn retry_stored(&mut self) -> Result<(), Report> {
-        let Some(text) = self.store.as_ref().and_then(Store::load) else { return Ok(()) };
-        if let Ok(token) = token::decode(&text)
-            && let Err(Stop::Failed(failure)) = self.narrate(&token.tape, Mode::Token).0.map_err(|stop| *stop)
-            && !self.sets_aside(&failure)
-        {
-            let mut report = self.report(failure);
-            report.note("This law failed last time too, and that case was tried first.");
-            return Err(report);
-        }
-        self.store.iter().for_each(Store::forget);
-        Ok(())
-    }
-
     /// Runs cases until `cases` of them have got to their end, or until it `is_done`.
     fn search(&mut self, seed: u64, cases: u64, is_done: impl Fn(&Self) -> bool) -> Result<(), Report> {
-        let (steps, extremes) = (self.subject.steps(), self.overflows_count || panics::overflow_is_checked());
-        let mut search =
-            Search::new(hash::combine(seed, hash::name(&self.about.name).into()), cases, steps.unwrap_or(0), extremes);
+        let runner = &self.subject.runner;
+        let limits =
+            Limits { cases, steps: runner.steps(), extremes: runner.plan().settings.extremes != Extremes::Off };
+        let mut search = Search::new(hash::combine(seed, hash::name(&self.about.name).into()), limits);
         // A function's case is one call, so it can afford to lose more of them.
-        let (mut completed, mut tries) = (0, cases.saturating_mul(if steps.is_some() { 4 } else { 30 }));
-        let give_up_at = self.cases + HOPELESS;
+        let (mut completed, tries, earlier) =
+            (0, cases.saturating_mul(if limits.steps > 0 { 4 } else { 30 }), self.cases);
         while completed < cases
-            && tries > 0
-            && (completed > 0 || self.cases < give_up_at)
+            && search.fresh < if completed > 0 { tries } else { tries.min(HOPELESS) }
             && !is_done(self)
-            && !self.pulse.is_abandoned()
+            && !self.subject.status.is_abandoned.load(Relaxed)
         {
-            let script = search.next(!self.is_exercised, &*self.subject);
-            let verdict = self.subject.run(&mut Trial { novelty: Some(&mut search.novelty), ..Trial::of(&script) });
+            search.step(&mut self.subject, !self.is_exercised);
             // Guided cases are short, and come on top.
-            let counts = u64::from(script.input.is_none());
-            (tries, self.cases) = (tries - counts, self.cases + counts);
-            match verdict.err().map(|stop| *stop) {
-                None => {
-                    search.review(&script, &*self.subject);
-                    completed += counts;
-                }
+            let is_fresh = std::mem::replace(&mut self.cases, earlier + search.fresh) < self.cases;
+            match self.subject.stop.take() {
+                None => completed += u64::from(is_fresh),
                 Some(Stop::Failed(failure)) => {
                     if let Some(failure) = self.unless_set_aside(failure) {
-                        let (case, mut report) = (self.cases, self.report(failure));
+                        let mut report = self.report(&failure);
                         if seed != VACANCY_SEED || cases != VACANCY_CASES {
-                            report.note(&format!("Found in case {case} with AUTOTEST_SEED={seed}."));
+                            report.note(&format!("Found in case {} with AUTOTEST_SEED={seed}.", self.cases));
                         }
                         return Err(report);
                     }
@@ -168,15 +106,26 @@ impl Examination<'_> {
                 Some(_) => {}
             }
             // Whether too many cases are discarded is known only once there have been many.
-            let is_too_soon = steps.is_none() && completed < cases.min(100) && tries > 0;
-            self.is_exercised = self.is_exercised || (!is_too_soon && self.subject.vacancy().is_none());
+            let is_too_soon = limits.steps == 0 && completed < cases.min(100) && search.fresh < tries;
+            self.is_exercised = self.is_exercised || (!is_too_soon && self.subject.runner.vacancy().is_none());
         }
         Ok(())
     }
 
-    /// Whether the failure of the case just run is an overflow that an extreme may have caused. If so, it is noted.
-    fn sets_aside(&mut self, failure: &Failure) -> bool {
-        let sets_aside = !self.overflows_count && failure.is_overflow() && self.subject.source().drew_extreme;
+    fn judge_vacancy(&mut self) -> Result<(), Report> {
+        // What the first cases seemed to show, later ones may have put in doubt.
+        self.is_exercised = self.subject.runner.vacancy().is_none();
+        let deadline = Instant::now() + VACANCY_TIME;
+        self.search(VACANCY_SEED, VACANCY_CASES, |so_far| {
+            so_far.is_exercised || so_far.subject.runner.is_bound_to_be_vacuous() || Instant::now() > deadline
+        })?;
+        let vacancy = self.subject.runner.vacancy().filter(|_| !self.is_exercised);
+        vacancy.map_or(Ok(()), |vacancy| Err(Report::of_vacancy(self.about, &vacancy, self.cases)))
+    }
+
+    /// Whether the failure of the case just run is set aside. If so, it is noted.
+    pub(super) fn sets_aside(&mut self, failure: &Failure) -> bool {
+        let sets_aside = self.subject.sets_aside(failure);
         if sets_aside {
             self.set_aside += 1;
             self.first_set_aside.get_or_insert_with(|| failure.clone());
@@ -196,76 +145,48 @@ impl Examination<'_> {
             value: if choice.extreme { (choice.kind == Kind::Int).into() } else { choice.value },
             ..*choice
         };
-        let tape: Vec<Choice> = self.subject.source().tape.iter().map(tamed).collect();
-        match self.subject.run(&mut Trial::of(&Script::following(&tape, Mode::Shrink))).map_err(|stop| *stop) {
-            Err(Stop::Failed(failure)) if !self.subject.source().drew_extreme => Some(failure),
+        let tape: Vec<Choice> = self.subject.tape().iter().map(tamed).collect();
+        self.subject.run(&Input::following(&tape, Mode::Shrink), None);
+        match self.subject.stop.take() {
+            Some(Stop::Failed(failure)) if !self.subject.runner.source().recorder.drew_extreme => Some(failure),
             _ => None,
         }
     }
 
-    fn warning(&self) -> Option<String> {
+    fn warnings(&self) -> Vec<String> {
+        let warnings = [self.overflow_warning(), self.subject.runner.tally.discard_warning()];
+        warnings
+            .into_iter()
+            .flatten()
+            .map(|warning| format!("{}: {warning}", self.about.name))
+            .chain(self.left_out_warning())
+            .collect()
+    }
+
+    /// Every law of a type would say the same, so only the first does.
+    fn left_out_warning(&self) -> Option<String> {
+        static SAID: Mutex<BTreeSet<(TypeId, String)>> = Mutex::new(BTreeSet::new());
+        let (runner, mut said) = (&self.subject.runner, SAID.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut news = runner.tally.left_out();
+        news.retain(|sentence| said.insert((runner.plan().id, sentence.clone())));
+        let advice = "Make each callable, or mark it `#[autotest(skip)]`.";
+        (!news.is_empty()).then(|| {
+            format!(
+                "the laws of `{}` leave out some of its functions. {advice}\n  {}",
+                runner.plan().name,
+                news.join("\n  ")
+            )
+        })
+    }
+
+    fn overflow_warning(&self) -> Option<String> {
         let FailureKind::Panic(panic, _) = &self.first_set_aside.as_ref()?.kind else { return None };
         Some(format!(
-            "{}: set aside {} of its cases for overflowing at an extreme number ({:?} at {}). `extremes = fail` makes that a failure.",
-            self.about.name,
+            "set aside {} of its cases for overflowing at an extreme number ({:?} at {}). `extremes = fail` makes \
+             that a failure.",
             self.set_aside,
             panic.message.lines().next().unwrap_or_default(),
             panic.location.as_deref().unwrap_or("an unknown place"),
         ))
-    }
-
-    fn narrate(&mut self, tape: &[Choice], mode: Mode) -> (Verdict, Story) {
-        let (script, mut story) = (Script { watched: true, ..Script::following(tape, mode) }, Story::default());
-        let verdict = self.subject.run(&mut Trial { story: Some(&mut story), ..Trial::of(&script) });
-        (verdict, story)
-    }
-
-    /// The evidence of the case that has just been narrated.
-    fn evidence(&self, story: Story, origin: Origin) -> Evidence {
-        let token = token::encode(self.about.id(), &self.subject.source().tape);
-        if let (Some(store), Some(token), Origin::Shrunk { .. } | Origin::Unshrunk) = (&self.store, &token, origin) {
-            store.save(token);
-        }
-        Evidence { story, token, origin, is_function: self.subject.steps().is_none(), irrelevant: Vec::new() }
-    }
-
-    /// Runs a failing case again. An error is the report that it did not fail this time.
-    fn confirm(&mut self, tape: &[Choice], first: &Failure) -> Result<(Failure, Evidence), Report> {
-        let (verdict, story) = self.narrate(tape, Mode::Shrink);
-        let (calls, made) = (children(tape, None).len(), children(&self.subject.source().tape, None).len());
-        let evidence = self.evidence(story, Origin::Unshrunk);
-        let instead = match verdict.err().map(|stop| *stop) {
-            Some(Stop::Failed(failure)) => return Ok((failure, evidence)),
-            Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(self.about, &problem)),
-            Some(Stop::Discarded(skip)) => format!("the case was discarded: {}", skip.reason()),
-            _ if made < calls => format!("only {made} of its {calls} calls could be made"),
-            _ => "the same calls were made, and the law held".to_owned(),
-        };
-        Err(Report::of_flake(self.about, first, &instead, &evidence))
-    }
-
-    /// Shrinks the case that has just failed, and puts it into words.
-    fn report(&mut self, first: Failure) -> Report {
-        let mut shrunk = || {
-            let found = self.subject.source().tape.clone();
-            // This also stores the case, in case the shrinking is interrupted.
-            let (failure, _) = self.confirm(&found, &first)?;
-            self.pulse.set_shrinking();
-            let tape = self.subject.source().tape.clone();
-            let mut shrinker = Shrinker::new(&mut *self.subject, tape, failure.clone(), self.overflows_count);
-            shrinker.shrink();
-            let (best, origin) =
-                (shrinker.best, Origin::Shrunk { shrinks: shrinker.shrinks, out_of_budget: shrinker.is_out_of_budget });
-            let (failure, mut evidence) = self.confirm(&best, &failure)?;
-            let mut prober = Shrinker::new(&mut *self.subject, best, failure.clone(), self.overflows_count);
-            let lines = (1..).zip(&evidence.story.lines).filter(|(_, line)| line.name.is_some());
-            let arguments =
-                lines.flat_map(|(number, line)| line.arguments.iter().map(move |argument| (number, argument)));
-            let irrelevant =
-                arguments.take(MOST_ARGUMENTS_PROBED).filter(|(_, argument)| prober.is_irrelevant(argument.at));
-            evidence.irrelevant = irrelevant.map(|(number, argument)| (number, argument.name)).collect();
-            Ok(Report::of_failure(self.about, &failure, &Evidence { origin, ..evidence }))
-        };
-        shrunk().unwrap_or_else(|report| report)
     }
 }

@@ -3,100 +3,60 @@
 mod crash;
 mod environment;
 mod examination;
-#[cfg(unix)]
-mod posix;
 mod progress;
-mod pulse;
+mod replays;
+mod status;
 mod store;
+mod subject;
+mod verdicts;
 mod watchdog;
 
-pub(crate) use pulse::Pulse;
-
-use crate::laws::axis::{self, Axis};
-use crate::machine::Settings;
+use crate::host::Heartbeat;
+use crate::plan::Plan;
 use crate::report::Report;
-use crate::trial::Factory;
+use crate::run::{About, Declaration, Runner};
 use environment::Environment;
 use std::io::Write;
+use std::sync::Arc;
 
-pub(crate) const DEFAULT_CASES: u64 = 1000;
-pub(crate) const DEFAULT_STEPS: usize = 64;
-
-/// What a law is called and where it stands, and the options that every law has.
-#[derive(Debug, Clone)]
-pub struct About {
-    pub name: String,
-    pub module: &'static str,
-    pub file: &'static str,
-    pub line: u32,
-    pub cases: Option<u64>,
-    pub steps: Option<usize>,
-    pub should_fail: bool,
-    /// The tokens pasted on the law's item, each with whether it stands below this law.
-    pub replays: Vec<(String, bool)>,
-    /// The names of the other laws on that item.
-    pub neighbours: &'static [&'static str],
-    pub(crate) axis: &'static Axis,
-}
-
-impl About {
-    pub(crate) fn new(axis: &'static Axis) -> Self {
-        let (name, replays) = (String::new(), Vec::new());
-        Self {
-            name,
-            module: "",
-            file: "",
-            line: 0,
-            cases: None,
-            steps: None,
-            should_fail: false,
-            replays,
-            neighbours: &[],
-            axis,
-        }
-    }
-
-    pub(crate) fn is_property(&self) -> bool {
-        *self.axis == axis::PROPERTY
-    }
-
-    pub(crate) fn is_never_panics(&self) -> bool {
-        *self.axis == axis::NEVER_PANICS
-    }
-
-    pub(crate) fn forbids_panics(&self) -> bool {
-        self.is_property() || self.is_never_panics()
-    }
-
-    fn id(&self) -> u32 {
-        crate::token::law_id(self.module, &self.name)
-    }
+/// A law, and what it is about.
+#[derive(Clone)]
+pub(crate) struct Test {
+    pub plan: Arc<Plan>,
+    pub declaration: Arc<Declaration>,
 }
 
 /// What a passing law has to say.
 pub(crate) struct Pass {
     summary: String,
-    warning: Option<String>,
+    warnings: Vec<String>,
     /// The report of a law that was meant to fail.
     expected: Option<Report>,
 }
 
-/// Tries to break a law. If it `remembers`, its last failure is tried first.
-pub(crate) fn examine(about: About, settings: Settings, factory: Factory, remembers: bool) -> Result<Pass, Report> {
-    let environment = Environment::read().map_err(|problem| Report::of_misuse(&about, &problem))?;
-    let searches = environment.cases != Some(0);
-    let (heading, worker_factory) = (about.clone(), factory.clone());
-    let outcome = watchdog::supervise(&heading, &settings, &factory, move |pulse| {
-        examination::run(&about, settings, &environment, &worker_factory, pulse, remembers)
-    });
-    match outcome {
-        Err(report) if heading.should_fail && report.breaks_the_law => Ok(Pass {
-            summary: format!("{} failed, as `should_fail` expects.", heading.name),
-            warning: None,
-            expected: Some(report),
-        }),
-        Ok(_) if heading.should_fail && searches => Err(Report::of_unexpected_pass(&heading)),
-        outcome => outcome,
+impl Test {
+    fn about(&self) -> &About {
+        &self.declaration.about
+    }
+
+    fn runner(&self, heartbeat: Arc<Heartbeat>) -> Result<Runner, String> {
+        Runner::new(self.plan.clone(), self.declaration.clone(), heartbeat)
+    }
+
+    /// Tries to break the law. If it `remembers`, its last failure is tried first.
+    pub(crate) fn examine(&self, remembers: bool) -> Result<Pass, Report> {
+        let (about, test) = (self.about(), self.clone());
+        let environment = Environment::read().map_err(|problem| Report::of_misuse(about, &problem))?;
+        let searches = environment.cases != Some(0);
+        match watchdog::supervise(self, move |status| examination::run(&test, &environment, status, remembers)) {
+            Err(report) if about.should_fail && report.breaks_the_law => Ok(Pass {
+                summary: format!("{} failed, as `should_fail` expects.", about.name),
+                warnings: Vec::new(),
+                expected: Some(report),
+            }),
+            Ok(_) if about.should_fail && searches => Err(Report::of_unexpected_pass(about)),
+            outcome => outcome,
+        }
     }
 }
 
@@ -105,10 +65,12 @@ pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Pass, Report>>)
     let (colour, mut failures) = (environment::wants_colour(&std::io::stdout()), String::new());
     for outcome in outcomes {
         match outcome {
-            Ok(Pass { summary, warning, expected }) => {
+            Ok(Pass { summary, warnings, expected }) => {
                 println!("\n{}{summary}", expected.map(|report| report.render(colour) + "\n").unwrap_or_default());
                 // The test harness hides what a passing test prints, but not what it writes.
-                let _ = warning.map(|warning| std::io::stderr().write_all(format!("warning: {warning}\n").as_bytes()));
+                for warning in warnings {
+                    let _ = std::io::stderr().write_all(format!("warning: {warning}\n").as_bytes());
+                }
             }
             Err(report) => {
                 println!("\n{}", report.render(colour));

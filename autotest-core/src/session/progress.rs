@@ -1,7 +1,9 @@
 //! Shows on a terminal that a long search or shrink is still going.
 
-use super::{About, Pulse};
+use super::status::Status;
+use crate::run::About;
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// A run shows its progress once it has taken this long.
@@ -19,12 +21,16 @@ impl Progress {
         Self { started: Instant::now(), shown: None }
     }
 
-    pub(super) fn show(&mut self, about: &About, pulse: &Pulse) {
+    pub(super) fn show(&mut self, about: &About, status: &Status) {
         let is_due = self.shown.map_or(self.started.elapsed() > QUIET_PERIOD, |shown| shown.elapsed() > REFRESH);
         if is_due && std::io::stderr().is_terminal() {
-            let doing = if pulse.is_shrinking() { "shrinking" } else { "searching" };
-            let line =
-                format!("{:.40}: {doing}, {} cases in {}s", about.name, pulse.runs(), self.started.elapsed().as_secs());
+            let doing = if status.is_shrinking.load(Relaxed) { "shrinking" } else { "searching" };
+            let line = format!(
+                "{:.40}: {doing}, {} cases in {}s",
+                about.name,
+                status.runs.load(Relaxed),
+                self.started.elapsed().as_secs()
+            );
             let _ = std::io::stderr().write_all(format!("\r\x1b[K{line}\r").as_bytes());
             self.shown = Some(Instant::now());
         }

@@ -1,6 +1,7 @@
 //! The last failing case of each law, kept under cargo's target folder. Nothing that goes wrong here fails a test.
 
-use super::About;
+use crate::run::About;
+use crate::tape::token;
 use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
@@ -21,7 +22,7 @@ impl Store {
 
     pub(super) fn load(&self) -> Option<String> {
         let mut token = String::new();
-        fs::File::open(&self.0).ok()?.take(crate::token::LONGEST as u64).read_to_string(&mut token).ok()?;
+        fs::File::open(&self.0).ok()?.take(token::LONGEST as u64).read_to_string(&mut token).ok()?;
         Some(token)
     }
 

@@ -3,8 +3,10 @@
 //! A tape is a forest written out in preorder. Its roots are the calls of the case.
 
 pub(crate) mod edit;
+pub(crate) mod hash;
 pub(crate) mod numeral;
 pub(crate) mod order;
+pub(crate) mod token;
 
 /// What a choice decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +35,6 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    #[inline(always)]
     pub(crate) fn is_leaf(self) -> bool {
         !matches!(self, Self::Group | Self::List | Self::Variant | Self::Call)
     }
@@ -87,7 +88,6 @@ impl Choice {
     /// No generator records a call, so whatever stands in its place is drawn afresh.
     pub(crate) const AFRESH: Self = Self::new(Kind::Call, 0, 0, 0);
 
-    #[inline(always)]
     pub(crate) const fn new(kind: Kind, value: i128, low: i128, high: i128) -> Self {
         Self { kind, extreme: false, long_name: false, name: 0, len: 0, seal: Seal::NONE, value, low, high }
     }
@@ -108,7 +108,6 @@ impl Choice {
 }
 
 /// The position just past the choice at `at` and its descendants.
-#[inline(always)]
 pub(crate) fn end_of(tape: &[Choice], at: usize) -> usize {
     at + 1 + tape[at].len as usize
 }
@@ -135,7 +134,7 @@ pub(crate) fn digest(tape: &[Choice]) -> u64 {
     for choice in tape {
         let shape = ((choice.len as u64) << 8 | choice.kind as u64) ^ ((choice.value >> 64) as u64).rotate_left(40);
         let part = if matches!(choice.kind, Kind::Handle) { (choice.name as u64) << 32 } else { 0 };
-        hash = crate::hash::combine(crate::hash::combine(hash, shape), choice.value as u64 ^ part);
+        hash = crate::tape::hash::combine(crate::tape::hash::combine(hash, shape), choice.value as u64 ^ part);
     }
     hash
 }

@@ -9,7 +9,6 @@ const PLAIN_CHARS: &[u8] =
 const PLAIN_COUNT: i128 = PLAIN_CHARS.len() as i128;
 
 /// The number nearest to zero within the bounds.
-#[inline(always)]
 pub(crate) fn simplest_number(low: i128, high: i128) -> i128 {
     if low > 0 {
         low

@@ -12,7 +12,7 @@ use crate::parse::item::Block;
 use crate::parse::law::{Kind, Law, is_function};
 use crate::parse::settings::Settings;
 use crate::parse::signature::Receiver;
-use crate::parse::types::{is_parameter, last_segment, type_arguments};
+use crate::parse::types::{bare, is_parameter, last_segment, type_arguments};
 use crate::parse::{lifetimes, tokens};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -93,8 +93,7 @@ impl Expansion<'_> {
     fn registration(&self) -> TokenStream {
         let (support, unlinted, Scope { aliases, ty }, settings) = (support(), unlinted(), self.scope, self.settings);
         let (names, values): (Vec<_>, Vec<_>) = settings.spellings().into_iter().unzip();
-        let (cases, steps, common) =
-            (settings.cases.iter(), settings.steps.iter(), test::settings(&settings.common, &quote!(__plan.settings)));
+        let (cases, steps, common) = (settings.cases.iter(), settings.steps.iter(), test::settings(&settings.common));
         let (start, events) = (settings.start.iter().map(start), settings.events.iter().map(super::events::visitor));
         let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[])));
         let has_view =
@@ -109,11 +108,10 @@ impl Expansion<'_> {
             .chain(on_methods)
             .map(|(law, method)| law::start_filter(law, method));
         let (methods, constants) = (self.methods.iter().map(Method::registration), self.constants());
-        let (instance, agreement) = if self.is_fully_generic() {
-            (quote!(#support::before_main!(#support::note_instance::<#ty>());), quote!(__plan.expects_one_instance();))
-        } else {
-            (quote!(), quote!())
-        };
+        let name = &self.owner.name;
+        let generic =
+            if self.is_fully_generic() { quote!(Some((::core::module_path!(), #name))) } else { quote!(None) };
+        let reference = matches!(bare(ty), syn::Type::Reference(_)).then(|| quote!(__plan.is_for_reference();));
         quote! {
             #[cfg(test)]
             #unlinted
@@ -121,28 +119,33 @@ impl Expansion<'_> {
                 use #support::probing::*;
                 #aliases
                 #has_view
-                trait __Describe { fn __describe(__plan: &mut dyn ::core::any::Any); }
+                trait __Describe { fn __describe(__plan: &mut #support::Plan); }
                 impl __Describe for #ty {
-                    fn __describe(__plan: &mut dyn ::core::any::Any) {
-                        let __plan = #support::Plan::<Self>::of(__plan);
+                    fn __describe(__plan: &mut #support::Plan) {
                         let __tag = #support::Tag::<Self>::new();
-                        (__plan.traits, __plan.default, __plan.generate) = (#support::traits!(__tag), __tag.probe_default(), __tag.probe_generate());
+                        __plan.traits = #support::traits!(__tag);
+                        __plan.starts_by_itself(__tag.probe_default(), __tag.probe_generate(), __tag.probe_debug());
                         #(__plan.spells(#names, #values);)*
                         #(__plan.settings.cases = ::core::option::Option::Some(#cases);)*
                         #(__plan.settings.steps = ::core::option::Option::Some(#steps as usize);)*
                         #common
-                        #agreement
+                        #reference
                         #(#start)*
                         #(__plan.view = ::core::option::Option::Some(#view.lens());)*
-                        #(__plan.events = #events;)*
+                        #(__plan.events(#events);)*
                         #(#filters)*
                         #(#methods)*
                         let __constants = __plan.constants();
                         #constants
                     }
                 }
-                #support::before_main!(#support::register::<#ty>(::core::file!(), ::core::line!(), <#ty as __Describe>::__describe));
-                #instance
+                #support::submit! {
+                    #support::Block::new::<#ty>(
+                        (::core::file!(), ::core::line!()),
+                        <#ty as __Describe>::__describe,
+                        ::core::option::Option::#generic,
+                    )
+                }
             };
         }
     }
@@ -185,20 +188,19 @@ impl Expansion<'_> {
                         )));
                     }
                     Some(method) if method.signature.receiver == Receiver::None && law.kind != Kind::Invariant => {
-                        let (shared, constants) =
-                            (test::settings(&self.settings.common, &quote!(__law.settings)), self.constants());
+                        let (shared, constants) = (test::settings(&self.settings.common), self.constants());
                         function::run(
                             law,
                             &method.name,
                             &method.callee,
                             &method.signature,
-                            &quote!(#shared #about),
-                            &constants,
+                            &about,
+                            &quote!(#shared let __constants = __plan.constants(); #constants),
                         )?
                     }
                     _ => {
                         let declaration = law::declare(law, method, self.settings, self.owner)?;
-                        quote!(#declaration #about ::autotest::AutoTest::annotated(__law).run();)
+                        quote!(#declaration #about.test(::core::any::TypeId::of::<Self>());)
                     }
                 };
                 let aliases = method.map(|method| &method.signature.aliases);
@@ -213,10 +215,11 @@ impl Expansion<'_> {
 fn start(start: &syn::Expr) -> TokenStream {
     let support = support();
     if !is_function(start) {
-        let plan = quote!(__plan);
-        return quote_spanned!(start.span()=> #plan.start_from(|| #start););
+        let (plan, debug) = (quote!(__plan), quote!(__tag.probe_debug()));
+        return quote_spanned!(start.span()=> #plan.start_from::<Self, _>(#debug, || #start););
     }
     let call = Arguments(&[]).call(&quote!((#start)), None, &[], &quote!(__result));
     let perform = performing(&[], &call, &quote!(#support::Next), &quote!());
-    quote!(__plan.start_as(#support::Operation::<Self>::new("start", #support::Role::Constructor, |_, _| ::core::option::Option::Some(()), |_, _| true, #perform));)
+    let (draw, requires) = (quote!(|_, _| ::core::option::Option::Some(())), quote!(::core::option::Option::None));
+    quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform));)
 }

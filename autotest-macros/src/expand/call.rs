@@ -1,7 +1,7 @@
 //! The code that draws a function's arguments, checks its preconditions and calls it.
 
 use super::supply::{supply, wanted};
-use super::{inlined, support};
+use super::support;
 use crate::parse::law::{as_closure, is_function};
 use crate::parse::parameter::Parameter;
 use proc_macro2::TokenStream;
@@ -25,6 +25,11 @@ pub(super) fn siblings(values: Vec<(String, syn::Type, TokenStream)>) -> (TokenS
         });
     }
     (if are_several { quote!(let mut __siblings = __source.siblings();) } else { quote!() }, draws)
+}
+
+/// A statement that gives the erased `__state` its type.
+pub(super) fn typed_state() -> TokenStream {
+    quote!(let __state = ::autotest::__support::cast::<Self>(__state);)
 }
 
 /// Calls the user's closure or path on `__state`, with any error on the user's tokens.
@@ -93,17 +98,17 @@ impl Arguments<'_> {
         }
     }
 
-    /// A block that draws the tuple from `__source`, and from the optional `__state`.
+    /// A block that draws the tuple from `__source`, and from the erased `__state`.
     pub(super) fn draw(self) -> TokenStream {
-        let (support, inlined, places) = (support(), inlined(), self.places("drawn"));
+        let (support, places) = (support(), self.places("drawn"));
         let draws = self.0.iter().enumerate().map(|(position, Parameter { name, with, owned, .. })| {
             let draw = with.as_ref().map_or_else(|| supply(owned), |with| {
                 let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
-                let (state, generator) = if as_closure(with).is_some() { (quote!(let __state = __state?;), applied(with)) } else { (quote!(), quote!(#with)) };
+                let (state, generator) = if as_closure(with).is_some() { (typed_state(), applied(with)) } else { (quote!(), quote!(#with)) };
                 let source = quote!(__source);
                 quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
             });
-            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #inlined |__source| #draw))
+            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| #draw))
         });
         let draws =
             self.0.iter().zip(draws).map(|(parameter, draw)| (parameter.name.clone(), parameter.owned.clone(), draw));
@@ -111,15 +116,22 @@ impl Arguments<'_> {
         quote!({ #begin #(let #places = #draws?;)* ::core::option::Option::Some((#(#places,)*)) })
     }
 
-    /// A block that says whether `__arguments` meet the conditions in `__state`.
-    pub(super) fn allowed<'e>(self, conditions: impl IntoIterator<Item = &'e Expr>) -> TokenStream {
+    /// An optional closure that says whether the arguments meet the conditions. `state` binds `__state`.
+    pub(super) fn precondition<'e>(
+        self,
+        state: &TokenStream,
+        conditions: impl IntoIterator<Item = &'e Expr>,
+    ) -> TokenStream {
         let checks = conditions.into_iter().map(|expression| {
             let is_flag = matches!(expression, Expr::Path(_)) && self.are_mentioned_in(expression);
             let condition = if is_flag { expression.to_token_stream() } else { condition(expression) };
             let bindings = self.in_scope(expression);
             quote!({ #bindings #condition })
         });
-        quote!({ true #(&& #checks)* })
+        match Vec::from_iter(checks).as_slice() {
+            [] => quote!(::core::option::Option::None),
+            checks => quote!(::core::option::Option::Some(|__state, __arguments| { #state true #(&& #checks)* })),
+        }
     }
 
     /// Statements that call `callee` with the unpacked `places`, and leave the awaited value in `result`.
@@ -137,7 +149,7 @@ impl Arguments<'_> {
         let call = quote_spanned!(callee.span()=> #callee(#(#arguments),*));
         quote! {
             let #result = #call;
-            let #result = #support::Tag::of(&#result).awaited(#result, __context);
+            let #result = #support::Tag::of(&#result).awaited(#result);
         }
     }
 

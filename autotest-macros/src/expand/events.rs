@@ -1,6 +1,6 @@
 //! The event log of a type, and the laws about it.
 
-use super::call::applied;
+use super::call::{applied, typed_state};
 use super::support;
 use crate::parse::law::{Kind, Law};
 use crate::parse::pattern::Pattern;
@@ -17,12 +17,13 @@ fn iterator(log: &Expr) -> TokenStream {
 
 /// The plan's way to visit the events of `log`.
 pub(super) fn visitor(log: &Expr) -> TokenStream {
-    let (support, events) = (support(), iterator(log));
-    quote!(#support::events(|__state: &Self, __from, __visit| {
+    let (support, events, state) = (support(), iterator(log), typed_state());
+    quote!(|__state, __from, __visit| {
+        #state
         for __event in ::core::iter::Iterator::skip(#events, __from) {
             __visit(#support::Tag::of(&__event).peeled(&__event));
         }
-    }))
+    })
 }
 
 /// Two patterns, tied by the names that both bind.
@@ -30,7 +31,9 @@ fn link(first: &Pattern, second: &Pattern, settings: &Settings) -> TokenStream {
     let support = support();
     // Where the log is on another block, the patterns alone must tell the type of the events.
     let event_type = settings.events.as_ref().map(iterator).map_or(quote!(#support::Tag::new()), |events| {
-        quote!(#support::event_type(|__state: &Self| {
+        let state = typed_state();
+        quote!(#support::event_type(|__state| {
+            #state
             ::core::iter::Iterator::next(&mut #events).map(|__event| #support::Tag::of(#support::Tag::of(&__event).peeled(&__event)))
         }))
     });
@@ -71,14 +74,15 @@ pub(super) fn constructor(law: &Law, settings: &Settings) -> TokenStream {
         .settle
         .iter()
         .map(|settle| quote_spanned!(settle.span()=> ::autotest::__support::apply_mut(#state, #settle)));
-    quote!(about_events(#support::EventRule::#rule, #main, {
-        let mut __options = #support::EventOptions::<Self>::new();
-        #(__options.unless = ::core::option::Option::Some(#unless);)*
-        #(__options.horizon = ::core::option::Option::Some(::core::time::Duration::from_millis(#horizon));)*
-        #(__options.settle(|__state, __context| {
+    quote!(about_events({
+        let mut __terms = #support::EventTerms::new(#support::EventRule::#rule, #main);
+        #(__terms.unless(#unless);)*
+        #(__terms.horizon(::core::time::Duration::from_millis(#horizon));)*
+        #(__terms.settle(|__slot| {
+            let __state = __slot.get_mut::<Self>();
             let __result = #settle;
-            #support::Tag::of(&__result).awaited(__result, __context);
+            #support::Tag::of(&__result).awaited(__result);
         });)*
-        __options.shared()
+        __terms
     }))
 }

@@ -56,7 +56,9 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
         signature.parameters.as_ref().map_err(|obstacle| method::uncallable(ident, obstacle))?;
         let mut harvest = Harvest::default();
         harvest.function(function, &signature, &laws);
-        let run = run(law, &name, &callee, &signature, &test::about(&laws, &names, position), &harvest.offers())?;
+        let constants = harvest.offers();
+        let filling = quote!(let __constants = __plan.constants(); #constants);
+        let run = run(law, &name, &callee, &signature, &test::about(&laws, &names, position), &filling)?;
         expansion.extend(if property.is_some() {
             let Function { signature, body, attributes, .. } = function;
             let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("test"));
@@ -72,14 +74,14 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
     Ok(expansion)
 }
 
-/// Statements that test one law of a function.
+/// Statements that test one law of a function. `filling` adds to `__plan`, before the settings of the law do.
 pub(super) fn run(
     law: &Law,
     name: &str,
     callee: &TokenStream,
     signature: &Signature,
     about: &TokenStream,
-    constants: &TokenStream,
+    filling: &TokenStream,
 ) -> Result<TokenStream> {
     law.refuse(&["only", "except", "steps"], "is about sequences of calls, and a case of a function is one call")?;
     let (support, arguments) = (support(), Arguments(signature.parameters.as_deref().unwrap_or_default()));
@@ -98,22 +100,15 @@ pub(super) fn run(
             )));
         }
     };
-    let (tuple, draw, allowed) =
-        (arguments.tuple_type(), arguments.draw(), arguments.allowed(signature.requires.iter().chain(&law.terms.when)));
-    let settings = test::settings(&law.terms.common, &quote!(__law.settings));
+    let requires =
+        arguments.precondition(&quote!(let __state = &();), signature.requires.iter().chain(&law.terms.when));
+    let (tuple, draw, settings) = (arguments.tuple_type(), arguments.draw(), test::settings(&law.terms.common));
     Ok(quote! {
-        let mut __law = #support::Function::<#tuple>::new(
-            #name,
-            #support::FunctionLaw::#kind,
-            |__source| #draw,
-            |__arguments| { let __state = &(); #allowed },
-            |__call, __tuple| { #judgement },
-        );
-        #about
+        let mut __plan =
+            #support::Plan::of_function::<#tuple>(#name, |_, __source| #draw, #requires, |__call, __tuple| { #judgement });
+        #filling
         #settings
-        let __constants = &mut __law.constants;
-        #constants
-        __law.run();
+        #support::Declaration::of_function(#support::FunctionLaw::#kind) #about.test_on(__plan);
     })
 }
 
@@ -134,7 +129,7 @@ impl Judge<'_> {
         let classify = (self.law.kind != Kind::Property).then(|| {
             quote!({
                 let __tag = #support::Tag::of(&#result);
-                __context.classify(__tag.shape(), &#result, __tag.probe_debug());
+                __context.classify(__tag.shape(), &#result, __tag.message(&#result));
             })
         });
         quote!(let (#(mut #places,)*) = #tuple; #call #classify)
@@ -153,12 +148,12 @@ impl Judge<'_> {
     fn property(&self) -> TokenStream {
         let (call, this, result) = (self.call("tuple"), quote!(__call), quote!(__tuple_result));
         let judge = quote_spanned!(self.signature.output.span()=> #this.property(&#result));
-        quote!(let __context = &*__call.context; #call #judge)
+        quote!(let __context = &mut *__call.context; #call #judge)
     }
 
     fn never_panics(&self) -> TokenStream {
         let call = self.call("tuple");
-        quote!(let __context = &*__call.context; #call __call.property(&()))
+        quote!(let __context = &mut *__call.context; #call __call.property(&()))
     }
 
     fn ensures(&self) -> Result<TokenStream> {
@@ -175,10 +170,10 @@ impl Judge<'_> {
         let holds = super::call::condition(subject);
         Ok(quote! {
             let __arguments = __call.arguments()?;
-            let __context = &*__call.context;
+            let __context = &mut *__call.context;
             #call
             let (__state, __tag) = (&__tuple_result, #support::Tag::of(&__tuple_result));
-            __call.ensures(#text, __state, __tag.shape().answer(__state), __tag.probe_debug(), || { #bindings #holds })
+            __call.ensures(#text, __tag.shown(__state), __tag.shape().answer(__state), || { #bindings #holds })
         })
     }
 

@@ -1,6 +1,6 @@
 //! The declaration of one law on a block or a method.
 
-use super::call::{Arguments, applied, condition};
+use super::call::{Arguments, applied, condition, typed_state};
 use super::method::Method;
 use super::owner::Owner;
 use super::{events, support};
@@ -26,8 +26,8 @@ pub(super) fn quoted(expression: &Expr) -> String {
 
 /// A closure over a state and the erased arguments of the judged call.
 fn over_state(expression: &Expr, arguments: Arguments<'_>, body: &TokenStream) -> TokenStream {
-    let bindings = arguments.in_scope_of_law(expression);
-    quote!(|__state: &Self, __arguments: &dyn ::core::any::Any| { #bindings #body })
+    let (state, bindings) = (typed_state(), arguments.in_scope_of_law(expression));
+    quote!(|__state, __arguments| { #state #bindings #body })
 }
 
 fn detached(value: &TokenStream) -> TokenStream {
@@ -42,9 +42,9 @@ pub(super) fn measure(expression: &Expr, arguments: Arguments<'_>) -> TokenStrea
 fn measure_of(expression: &Expr, arguments: Arguments<'_>, value: &TokenStream) -> TokenStream {
     let (support, text, read) = (support(), quoted(expression), over_state(expression, arguments, value));
     quote!(({
-        let mut __measure = #support::Measure::new(#text, #read);
-        __measure.traits = #support::traits!(__measure.tag());
-        __measure
+        let __measure = #support::Measure::new(#text, #read);
+        let __traits = #support::traits!(__measure.tag());
+        __measure.with(__traits)
     }))
 }
 
@@ -59,12 +59,11 @@ pub(super) fn start_filter(law: &Law, method: Option<&Method<'_>>) -> Option<Tok
         &law.conditions,
         method.map(|method| attributes::cfgs(&method.function.attributes)),
     );
-    Some(
-        quote!(#[cfg(all(#(#conditions),*))] #cfgs { __plan.valid_if(|__state: &Self| { false #(|| !#when)* || #holds }); }),
-    )
+    let (state, is_valid) = (typed_state(), quote!(false #(|| !#when)* || #holds));
+    Some(quote!(#[cfg(all(#(#conditions),*))] #cfgs { __plan.valid_if(|__state| { #state #is_valid }); }))
 }
 
-/// Statements that leave the law's `Declaration` in `__law`.
+/// An expression that gives the law's `Declaration`.
 pub(super) fn declare(
     law: &Law,
     method: Option<&Method<'_>>,
@@ -72,7 +71,7 @@ pub(super) fn declare(
     owner: &Owner,
 ) -> Result<TokenStream> {
     law.refuse_settings()?;
-    let (support, terms) = (support(), &law.terms);
+    let terms = &law.terms;
     let is_on_constructor = method.is_some_and(|method| method.signature.receiver == Receiver::None);
     // An event law judges the events of every call, and a constructor's arguments are gone once there is a state.
     let arguments =
@@ -81,27 +80,22 @@ pub(super) fn declare(
         Some(Method { name, .. }) => {
             law.refuse(&["only", "except"], "narrows a law on a block, and this one already judges a single method")?;
             let owner = &owner.trait_text;
-            quote!(Method { name: #name, owner: #owner })
+            quote!(.on_method(#name, #owner))
         }
         None => {
             let names = |list: &Option<Vec<Ident>>| {
                 let names = list.iter().flatten().map(|name| name.unraw().to_string());
-                quote!(
-                    ::autotest::__support::std::vec![#(::autotest::__support::std::borrow::ToOwned::to_owned(#names)),*]
-                )
+                quote!(&[#(#names),*])
             };
             let (only, except) = (names(&terms.only), names(&terms.except));
-            quote!(Block { only: #only, except: #except })
+            quote!(.only(#only).except(#except))
         }
     };
     let declaration = Declaration { law, method, arguments, settings }.constructor(is_on_constructor)?;
     let when = terms.when.iter().map(|when| over_state(when, arguments, &condition(when)));
     let reads_arguments = law.expressions().any(|expression| arguments.are_mentioned_in(expression));
-    Ok(quote! {
-        let mut __law = #declaration;
-        (__law.scope, __law.reads_arguments) = (#support::Scope::#scope, #reads_arguments);
-        #(__law.when(#when);)*
-    })
+    let reading = reads_arguments.then(|| quote!(.reading_arguments()));
+    Ok(quote!(#declaration #scope #reading #(.when(#when))*))
 }
 
 struct Declaration<'a> {
@@ -131,17 +125,17 @@ impl Declaration<'_> {
             },
             (Kind::Idempotent, _) => {
                 let part = self.part(true);
-                quote!(idempotent(#text, #part))
+                quote!(idempotent(#part))
             }
             (Kind::Atomic, _) => self.atomic()?,
             (Kind::Confluent, _) => match (&law.terms.over, self.part(true)) {
                 (Some(over), _) => self.confluent_over(over)?,
-                (None, part) => quote!(confluent(#text, #part)),
+                (None, part) => quote!(confluent(#part)),
             },
             (Kind::Never | Kind::Within | Kind::Eventually, _) => events::constructor(law, self.settings),
             _ => quote!(never_panics()),
         };
-        Ok(quote!(#support::Declaration::<Self>::#call))
+        Ok(quote!(#support::Declaration::#call))
     }
 
     /// The optional lens of a law that compares states. Without a part, the type itself may have to be comparable.
@@ -170,9 +164,9 @@ impl Declaration<'_> {
     }
 
     fn monotonic(&self, subject: &Expr) -> TokenStream {
-        let (support, [decreasing, strict, per_key]) =
-            (support(), ["decreasing", "strict", "per_key"].map(|flag| self.law.given(flag).is_some()));
-        let direction = quote!(#support::Direction::new(#decreasing, #strict));
+        let [decreasing, strict, per_key] =
+            ["decreasing", "strict", "per_key"].map(|flag| self.law.given(flag).is_some());
+        let direction = quote!(#decreasing, #strict);
         if !per_key {
             let value = measure(subject, self.arguments);
             return quote_spanned!(subject.span()=> monotonic(#value, #direction));
@@ -202,6 +196,7 @@ impl Declaration<'_> {
         let (text, bindings, value) =
             (quoted(subject), self.arguments.in_scope_of_law(&self.law.tokens), applied(subject));
         quote!(transitions(#text, ::autotest::__support::std::vec![#(::autotest::__support::std::borrow::ToOwned::to_owned(#names)),*], |__state, __arguments, __verbose| {
+            let __state = #support::cast::<Self>(__state);
             #bindings
             let __value = #value;
             let __stage = #support::Tag::of(&__value).peeled(&__value);
@@ -218,7 +213,9 @@ impl Declaration<'_> {
         let reads_old = closure.is_none_or(|closure| {
             closure.inputs.iter().take(1).flat_map(bindings).any(|old| tokens::mentions(&closure.body, &old))
         });
-        let (old, new, result) = (quote!(__old), quote!(__new), quote!(__result));
+        let [old, new] =
+            [quote!(__old), quote!(__new)].map(|state| quote!(::autotest::__support::cast::<Self>(#state)));
+        let result = quote!(__result);
         let (reads_result, holds) = match (closure.map_or(2, |closure| closure.inputs.len()), self.method) {
             (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #subject))),
             (3, Some(method)) => {
@@ -266,9 +263,9 @@ impl Declaration<'_> {
                 quote!(::core::option::Option::Some(#support::traits!(#support::Tag::<#output>::new()))),
                 self.part(false),
             ),
-            None => (quote!(::core::option::Option::None::<#support::Traits<()>>), self.part(true)),
+            None => (quote!(::core::option::Option::None), self.part(true)),
         };
-        Ok(quote!(confluent_over::<#tuple, _>(#name, #part, #results, #rearrange)))
+        Ok(quote!(confluent_over::<#tuple>(#name, #part, #results, #rearrange)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What part a function of a block plays, and the code that adds it to the type's plan.
 
-use super::call::Arguments;
+use super::call::{Arguments, typed_state};
 use super::owner::Owner;
 use super::{parts, support};
 use crate::parse::attributes::{self, Laws};
@@ -74,7 +74,7 @@ impl<'a> Method<'a> {
         self.signature.receiver == Receiver::Shared && self.owner.writers.contains(&self.function.signature.ident)
     }
 
-    /// A statement that marks `__operation` as a query, if it is one only for the sake of its answer.
+    /// The call that marks its operation as a query, if it is one only for the sake of its answer.
     fn query_mark(&self) -> Option<TokenStream> {
         let Self { signature, laws, .. } = self;
         let is_about_answer = |kind| matches!(kind, Kind::Ensures | Kind::NeverPanics | Kind::Confluent);
@@ -84,7 +84,7 @@ impl<'a> Method<'a> {
             && laws.laws.iter().all(|law| is_about_answer(law.kind));
         is_query.then(|| {
             let is_next = self.returns_next().unwrap_or(quote!(false));
-            quote!(__operation.is_query = !#is_next;)
+            quote!(.query(!#is_next))
         })
     }
 
@@ -118,16 +118,16 @@ impl<'a> Method<'a> {
             signature.receiver == Receiver::None && matches!(self.function.signature.safety, Safety::Unsafe(_));
         let is_out = is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip);
         let leave = match signature.receiver {
-            _ if is_out => quote!(__plan.leaves_alone(#name);),
-            Receiver::None if signature.wraps(&owner.name) => quote!(__plan.cannot_start(#name, #WRAPPED);),
-            Receiver::Value if signature.wraps(&owner.name) => quote!(__plan.passes_over(#name, #WRAPPED);),
-            _ if self.seems_to_write() => quote!(__plan.passes_over(#name, #UNMARKED);),
-            _ => quote!(__plan.leaves_alone(#name);),
+            _ if is_out => quote!(__plan.omissions.leaves_alone(#name);),
+            Receiver::None if signature.wraps(&owner.name) => quote!(__plan.omissions.cannot_start(#name, #WRAPPED);),
+            Receiver::Value if signature.wraps(&owner.name) => quote!(__plan.omissions.passes_over(#name, #WRAPPED);),
+            _ if self.seems_to_write() => quote!(__plan.omissions.passes_over(#name, #UNMARKED);),
+            _ => quote!(__plan.omissions.leaves_alone(#name);),
         };
         let cannot_call = |why: &str| match (is_operation || signature.surely_returns(&owner.name), signature.receiver)
         {
-            (true, Receiver::None) => quote!(__plan.cannot_start(#name, #why);),
-            (true, _) => quote!(__plan.cannot_call(#name, #why);),
+            (true, Receiver::None) => quote!(__plan.omissions.cannot_start(#name, #why);),
+            (true, _) => quote!(__plan.omissions.cannot_call(#name, #why);),
             (false, _) => leave.clone(),
         };
         let statement = match &signature.parameters {
@@ -152,50 +152,38 @@ impl<'a> Method<'a> {
         quote! {
             struct __Key;
             impl #support::Bounded<__Key> for #ty where #(#bounds),* {
-                fn describe(__plan: &mut #support::Plan<Self>) { #then }
+                fn describe(__plan: &mut #support::Plan) { #then }
             }
             if !#support::Tag::<(Self, __Key)>::new().describe_bounded(__plan) { #otherwise }
         }
     }
 
     fn addition(&self, query_mark: Option<TokenStream>) -> TokenStream {
-        let (support, arguments, Self { name, signature, .. }) = (support(), self.arguments(), self);
-        let (perform, trait_text, consumes) =
-            (self.perform(), &self.owner.trait_text, signature.receiver == Receiver::Value);
-        let (draw, allowed, wants, reads_state) =
-            (arguments.draw(), arguments.allowed(&signature.requires), arguments.wants(), arguments.reads_state());
+        let (support, arguments, Self { name, signature, owner, .. }) = (support(), self.arguments(), self);
         let (role, state) = match signature.receiver {
-            Receiver::None => (quote!(Constructor), quote!(&())),
-            _ => (quote!(Method), quote!(#support::present(__state))),
+            Receiver::None => (quote!(Constructor), quote!(let __state = &();)),
+            _ => (quote!(Method), typed_state()),
         };
+        let (tuple, draw, perform) = (arguments.tuple_type(), arguments.draw(), self.perform());
         let operation = if self.marker == Some(Marker::Clock) {
-            quote_spanned!(self.function.signature.ident.span()=> ::autotest::__support::Operation::<Self>::clock(#name, #perform))
+            quote_spanned!(self.function.signature.ident.span()=> ::autotest::__support::Operation::clock(#name, #perform))
         } else {
-            let inlined = super::inlined();
-            quote!(#support::Operation::<Self>::new(
-                #name,
-                #support::Role::#role,
-                #inlined |__state, __source| #draw,
-                |__state, __arguments| { let __state = #state; #allowed },
-                #inlined #perform,
-            ))
+            let (role, requires) = (quote!(#support::Role::#role), arguments.precondition(&state, &signature.requires));
+            quote!(#support::Operation::new::<#tuple>(#name, #role, |__state, __source| #draw, #requires, #perform))
         };
-        quote! {
-            let mut __operation = #operation;
-            (__operation.owner, __operation.consumes, __operation.reads_state) = (#trait_text, #consumes, #reads_state);
-            #query_mark
-            __plan.add(__operation);
-            #wants
-        }
+        let of_trait = owner.trait_path.as_ref().map(|_| &owner.trait_text).into_iter();
+        let consuming = (signature.receiver == Receiver::Value).then(|| quote!(.consuming()));
+        let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
+        quote!(__plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #query_mark); #wants)
     }
 
     fn perform(&self) -> TokenStream {
         let (support, arguments) = (support(), self.arguments());
         let (receiver, state) = match self.signature.receiver {
             Receiver::None => (None, quote!(Self)),
-            Receiver::Shared => (Some(quote!(#support::present(__slot.as_ref()))), quote!(Self)),
-            Receiver::Mutable => (Some(quote!(#support::present(__slot.as_mut()))), quote!(#support::NoState)),
-            Receiver::Value => (Some(quote!(#support::present(__slot.take()))), quote!(Self)),
+            Receiver::Shared => (Some(quote!(__slot.get::<Self>())), quote!(Self)),
+            Receiver::Mutable => (Some(quote!(__slot.get_mut::<Self>())), quote!(#support::NoState)),
+            Receiver::Value => (Some(quote!(__slot.take::<Self>())), quote!(Self)),
         };
         let places = arguments.places("argument");
         let route = self
@@ -206,7 +194,7 @@ impl<'a> Method<'a> {
         let lent = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
             let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
             let inspect = parameter.changes_another(&self.owner.name).then(|| quote!(__context.inspect(&*#place);));
-            Some(quote!(#inspect #support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_clone().is_some());))
+            Some(quote!(#inspect #support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_cloner().is_some());))
         });
         let mut call = arguments.call(&self.callee, receiver, &places, &quote!(__result));
         if let Some(payload) = self.signature.payload().filter(|_| self.signature.owns_output()) {
@@ -229,12 +217,12 @@ pub(super) fn performing(
         let (__answer, __next): (_, ::core::option::Option<Self>) = {
             #call
             let __tag = #support::Tag::of(&__result);
-            __context.tell(&__result, __tag.probe_debug());
+            __context.tell(__tag.shown(&__result));
             let __answer = __tag.shape().answer(&__result);
-            (__answer, #route.deliver(__context, __tag.shape(), __result, __tag.shape().inner_tag(__tag).probe_clone()))
+            (__answer, #route.deliver(__context, __tag.shape(), __result, __tag.shape().inner_tag(__tag).cloning()))
         };
         if let ::core::option::Option::Some(__next) = __next {
-            *__slot = ::core::option::Option::Some(__next);
+            __slot.put(__next);
         }
         #afterwards
         __answer

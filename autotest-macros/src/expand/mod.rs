@@ -58,8 +58,3 @@ fn unlinted() -> TokenStream {
             elided_lifetimes_in_paths, unused_qualifications, trivial_casts, clippy::all, clippy::pedantic, clippy::nursery)]
     }
 }
-
-/// For the closures that make up a call: in an optimised build, entering each would cost as much as its work.
-fn inlined() -> TokenStream {
-    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-}

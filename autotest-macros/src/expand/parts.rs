@@ -13,7 +13,7 @@ pub(super) fn offered(payload: &Type, route: &TokenStream) -> Option<TokenStream
         Type::Tuple(tuple) => (0..tuple.elems.len()).map(syn::Index::from).map(|at| quote!(&__whole.#at)).collect(),
         _ => vec![item.map(|_| quote!(__whole))?],
     };
-    let offers = quote!(#(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).probe_clone());)*);
+    let offers = quote!(#(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).cloning());)*);
     let (whole, offers) = match item {
         Some(item) => (
             quote!(#support::std::vec::Vec<#item>),

@@ -50,36 +50,32 @@ impl Names {
     }
 }
 
-/// Statements that fill in `__law.about` for the law at `position` on its item.
+/// The calls on a `Declaration` that name the law at `position` on its item, and give it the options of every law.
 pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStream {
     let (law, name) = (&laws.laws[position], &names[position]);
-    let (cases, steps, should_fail) =
-        (law.terms.cases.iter(), law.terms.steps.iter(), law.given("should_fail").is_some());
-    let replays = laws.replays.iter().map(|(token, below)| {
-        let is_below = *below == position;
-        quote!(__law.about.replays.push((::autotest::__support::std::borrow::ToOwned::to_owned(#token), #is_below));)
-    });
+    let (cases, steps) = (law.terms.cases.iter(), law.terms.steps.iter());
+    let should_fail = law.given("should_fail").map(|_| quote!(.should_fail()));
+    let (tokens, are_below): (Vec<_>, Vec<_>) =
+        laws.replays.iter().map(|(token, below)| (token, *below == position)).unzip();
     let (neighbours, place) =
         (names.iter().filter(|other| *other != name), quote_spanned!(law.span=> (::core::file!(), ::core::line!())));
     quote! {
-        __law.about.name = ::autotest::__support::std::borrow::ToOwned::to_owned(#name);
-        __law.about.module = ::core::module_path!();
-        (__law.about.file, __law.about.line) = #place;
-        __law.about.should_fail = #should_fail;
-        __law.about.neighbours = &[#(#neighbours),*];
-        #(__law.about.cases = ::core::option::Option::Some(#cases);)*
-        #(__law.about.steps = ::core::option::Option::Some(#steps as usize);)*
-        #(#replays)*
+        .named(#name, ::core::module_path!(), #place, &[#(#neighbours),*])
+        #(.cases(#cases))* #(.steps(#steps as usize))* #should_fail #(.replay(#tokens, #are_below))*
     }
 }
 
 /// Statements that apply the settings which blocks and free functions share.
-pub(super) fn settings(common: &Common, target: &TokenStream) -> TokenStream {
-    let (timeout, extremes, tokio) = (common.timeout.iter(), common.extremes_fail.iter(), common.tokio.iter());
+pub(super) fn settings(common: &Common) -> TokenStream {
+    let (timeout, extremes, tokio) = (
+        common.timeout.iter(),
+        common.extremes.iter().map(|word| Ident::new(&(word[..1].to_uppercase() + &word[1..]), Span::call_site())),
+        common.tokio.iter(),
+    );
     quote! {
-        #(#target.timeout = ::core::option::Option::Some(::core::time::Duration::from_millis(#timeout));)*
-        #(#target.extremes_fail = #extremes;)*
-        #(#target.tokio = #tokio;)*
+        #(__plan.settings.timeout = ::core::option::Option::Some(::core::time::Duration::from_millis(#timeout));)*
+        #(__plan.settings.extremes = ::autotest::__support::Extremes::#extremes;)*
+        #(__plan.settings.tokio = #tokio;)*
     }
 }
 

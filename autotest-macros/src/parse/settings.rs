@@ -17,7 +17,7 @@ const ON_METHOD: [&str; 3] = ["skip", "operation", "clock"];
 #[derive(Default)]
 pub(crate) struct Common {
     pub timeout: Option<u64>,
-    pub extremes_fail: Option<bool>,
+    pub extremes: Option<&'static str>,
     pub tokio: Option<bool>,
     /// What the type and const parameters stand for.
     pub generics: Vec<(Ident, GenericArgument)>,
@@ -37,10 +37,8 @@ impl Common {
                         .ok_or(Error::new(span, "`timeout` must be more than zero"))?,
                 )?;
             }
-            "extremes" => {
-                set_once(&mut self.extremes_fail, option, values::word(option, input, &["fail", "warn"])? == 0)?
-            }
-            "runtime" => set_once(&mut self.tokio, option, values::word(option, input, &["tokio"])? == 0)?,
+            "extremes" => set_once(&mut self.extremes, option, values::word(option, input, &["fail", "warn", "off"])?)?,
+            "runtime" => set_once(&mut self.tokio, option, values::word(option, input, &["tokio"])? == "tokio")?,
             name if name.starts_with(char::is_uppercase) => {
                 self.generics.push((option.clone(), all_static(&input.parse()?, Rewriter::visit_generic_argument_mut)));
             }
@@ -117,7 +115,7 @@ impl Settings {
             ("cases", self.cases.map(|cases| cases.to_string())),
             ("steps", self.steps.map(|steps| steps.to_string())),
             ("timeout", self.common.timeout.map(|millis| format!("\"{millis}ms\""))),
-            ("extremes", self.common.extremes_fail.map(|fail| if fail { "fail" } else { "warn" }.to_owned())),
+            ("extremes", self.common.extremes.map(str::to_owned)),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

@@ -34,15 +34,15 @@ pub(super) fn millis(input: ParseStream<'_>) -> Result<u64> {
     }
 }
 
-/// One of a few words, in any letter case and with or without quotes. Gives its position among them.
-pub(super) fn word(option: &Ident, input: ParseStream<'_>, words: &[&str]) -> Result<usize> {
+/// One of a few words, in any letter case and with or without quotes.
+pub(super) fn word(option: &Ident, input: ParseStream<'_>, words: &[&'static str]) -> Result<&'static str> {
     let span = input.span();
     let given = input
         .parse::<proc_macro2::TokenTree>()
         .map(|token| token.to_string().trim_matches('"').trim().to_lowercase())
         .unwrap_or_default();
     let error = || Error::new(span, format!("`{option}` can be `{}`", words.join("` or `")));
-    words.iter().position(|word| *word == given).ok_or_else(error)
+    words.iter().copied().find(|word| *word == given).ok_or_else(error)
 }
 
 pub(super) fn unknown(option: &Ident, attribute: &str, known: &[&str]) -> Error {

@@ -105,11 +105,9 @@ impl<T> Split<T> {}
 impl<T: Clone> Split<T> {}
 
 #[test]
+#[should_panic(expected = "blocks disagree")]
 fn generic_blocks_that_disagree_are_an_error() {
-    use autotest::__support::Declaration;
-    let law = AutoTest::annotated(Declaration::<Split<u8>>::never_panics());
-    let report = law.check().expect_err("the blocks disagree").to_string();
-    assert!(report.contains("disagree"), "{report}");
+    autotest::__support::Declaration::never_panics().test(std::any::TypeId::of::<Split<u8>>());
 }
 
 #[ensures(|result| result.len() == N, N = 2, T = u8)]

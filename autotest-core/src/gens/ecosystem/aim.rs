@@ -1,14 +1,14 @@
 //! Lets a generator say which value the search should try, without changing what is recorded.
 
-use crate::Source;
-use crate::source::Span;
+use crate::draw::Source;
+use crate::draw::Span;
 use crate::tape::{Choice, Kind};
 
 /// A number in `span`. A fresh one is `aim`, where that is given. An aim must be an ordinary number.
 pub(super) fn integer(source: &mut Source, span: Span, aim: Option<i128>) -> i128 {
     match aim {
         Some(value) if source.is_free() => {
-            source.tape.push(Choice::new(Kind::Int, value, span.low, span.high));
+            source.record(Choice::new(Kind::Int, value, span.low, span.high));
             value
         }
         _ => source.integer(&span),
@@ -17,7 +17,7 @@ pub(super) fn integer(source: &mut Source, span: Span, aim: Option<i128>) -> i12
 
 /// Any byte. Unlike a `u8`, it is not a quantity, so none is extreme.
 pub(super) fn byte(source: &mut Source) -> u8 {
-    let aim = (source.is_free() && source.dice.chance(100)).then(|| source.dice.below(256) as i128);
+    let aim = (source.is_free() && source.chooser.rng.chance(100)).then(|| source.chooser.rng.below(256) as i128);
     integer(source, Span::written(0, 255), aim) as u8
 }
 

@@ -1,11 +1,11 @@
 //! Values of `Arbitrary` types, made from recorded bytes.
 
 use super::aim;
-use crate::Source;
+use crate::draw::Source;
+use crate::draw::UNBOUNDED;
 use crate::gens::combinators::tree;
 use crate::gens::{Gen, Generator};
-use crate::source::UNBOUNDED;
-use crate::trial::discard;
+use crate::host::discard;
 use ::arbitrary::{Arbitrary, Unstructured};
 
 /// The most bytes that a type's size hint is granted.
@@ -27,6 +27,6 @@ fn fresh_length<T: for<'a> Arbitrary<'a>>(source: &mut Source) -> usize {
     let (least, most) = T::size_hint(0);
     match most {
         Some(most) if most <= LARGEST_HINT => most,
-        _ => least.min(LARGEST_HINT) + source.dice.below(8 * source.style.length as usize + 1),
+        _ => least.min(LARGEST_HINT) + source.chooser.rng.below(8 * source.chooser.style.length as usize + 1),
     }
 }

@@ -1,7 +1,7 @@
 //! Byte buffers.
 
 use super::{aim, generate};
-use crate::source::UNBOUNDED;
+use crate::draw::UNBOUNDED;
 use ::bytes::{Bytes, BytesMut};
 
 generate! {

@@ -1,9 +1,9 @@
 //! The parts of dates and times, which chrono, time and jiff share.
 
 use super::aim;
-use crate::Source;
+use crate::draw::Source;
+use crate::draw::Span;
 use crate::gens::numbers::fraction;
-use crate::source::Span;
 
 /// Years are recorded as their distance from this one, so they shrink towards it.
 const ORIGIN: i128 = 2000;
@@ -32,7 +32,7 @@ pub(super) fn date(source: &mut Source, first: i32, last: i32) -> (i32, u8, u8) 
         Span::with_ordinary(i128::from(first) - ORIGIN, i128::from(last) - ORIGIN, -ORDINARY_YEARS, ORDINARY_YEARS);
     let (year, mut month, mut day) = if source.is_free() { aimed_date(source) } else { (None, None, None) };
     let year = (ORIGIN + aim::integer(source, years, year.map(|year| year - ORIGIN))) as i32;
-    if (year == first || year == last) && source.is_free() && source.dice.chance(128) {
+    if (year == first || year == last) && source.is_free() && source.chooser.rng.chance(128) {
         (month, day) = if year == first { (Some(1), Some(1)) } else { (Some(12), Some(31)) };
     }
     let month = aim::integer(source, Span::written(1, 12), month) as u8;
@@ -42,16 +42,17 @@ pub(super) fn date(source: &mut Source, first: i32, last: i32) -> (i32, u8, u8) 
 }
 
 fn aimed_date(source: &mut Source) -> (Option<i128>, Option<i128>, Option<i128>) {
-    match source.dice.below(16) {
+    match source.chooser.rng.below(16) {
         0 | 1 => {
-            let (year, month, day) = source.dice.one_of(EDGES);
+            let (year, month, day) = source.chooser.rng.one_of(EDGES);
             (Some(year), Some(month), Some(day))
         }
-        2 | 3 => (None, Some(1 + source.dice.below(12) as i128), Some(31)),
+        2 | 3 => (None, Some(1 + source.chooser.rng.below(12) as i128), Some(31)),
         4 => {
             let years = ORIGIN - ORDINARY_YEARS..=ORIGIN + ORDINARY_YEARS;
-            let in_code: Vec<i128> = source.offered.numbers.iter().copied().filter(|n| years.contains(n)).collect();
-            (source.dice.pick(&in_code).copied(), None, None)
+            let in_code: Vec<i128> =
+                source.chooser.offered.numbers.iter().copied().filter(|n| years.contains(n)).collect();
+            (source.chooser.rng.pick(&in_code).copied(), None, None)
         }
         _ => (None, None, None),
     }
@@ -68,7 +69,7 @@ fn days_in(year: i32, month: u8) -> u8 {
 
 /// An hour, a minute, a second and nanoseconds. There are no leap seconds.
 pub(super) fn time(source: &mut Source) -> (u8, u8, u8, u32) {
-    let edge = if source.is_free() { source.dice.below(12) } else { usize::MAX };
+    let edge = if source.is_free() { source.chooser.rng.below(12) } else { usize::MAX };
     let [hour, minute, second] =
         [23, 59, 59].map(|last| aim::integer(source, Span::written(0, last), [0, last].get(edge).copied()) as u8);
     (hour, minute, second, fraction(source))
@@ -82,8 +83,8 @@ pub(super) fn offset(source: &mut Source) -> i32 {
 /// Seconds within `limit` of zero, and nanoseconds to add. Ordinary ones keep an ordinary date far from its limits.
 pub(super) fn duration(source: &mut Source, limit: i64) -> (i64, u32) {
     let span = Span::with_ordinary((-limit).into(), limit.into(), i32::MIN.into(), i32::MAX.into());
-    let aim = (source.is_free() && source.dice.chance(40))
-        .then(|| source.dice.one_of([60, 3600, 86_400]) * source.dice.one_of([1, 1, -1, 2, 7, 30, 365]));
+    let aim = (source.is_free() && source.chooser.rng.chance(40))
+        .then(|| source.chooser.rng.one_of([60, 3600, 86_400]) * source.chooser.rng.one_of([1, 1, -1, 2, 7, 30, 365]));
     let seconds = aim::integer(source, span, aim) as i64;
     let nanos = fraction(source);
     (seconds, if seconds == limit { 0 } else { nanos })

@@ -1,8 +1,9 @@
 //! Maps and sets that keep the order of insertion.
 
+use crate::draw::Source;
+use crate::draw::UNBOUNDED;
 use crate::gens::Form;
-use crate::source::UNBOUNDED;
-use crate::{Generate, Source};
+use crate::gens::Generate;
 use ::indexmap::{IndexMap, IndexSet};
 use std::hash::{BuildHasher, Hash};
 

@@ -1,8 +1,8 @@
 //! jiff's dates, times and durations. Zones are fixed offsets, as the zone database differs from machine to machine.
 
 use super::{calendar, generate};
-use crate::Source;
-use crate::source::Span as Numbers;
+use crate::draw::Source;
+use crate::draw::Span as Numbers;
 use ::jiff::civil::{Date, DateTime, Time, Weekday};
 use ::jiff::tz::{Offset, TimeZone};
 use ::jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
@@ -44,6 +44,6 @@ fn instant(local: DateTime, offset: Offset) -> Timestamp {
 
 /// One field of a span. Most are zero, as in the spans that people write.
 fn units(source: &mut Source, most: i128) -> i64 {
-    let aim = (source.is_free() && source.dice.chance(170)).then_some(0);
+    let aim = (source.is_free() && source.chooser.rng.chance(170)).then_some(0);
     super::aim::integer(source, Numbers::written(0, most), aim) as i64
 }

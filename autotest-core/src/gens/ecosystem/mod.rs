@@ -34,10 +34,10 @@ mod uuid;
 #[allow(unused_macros, reason = "some features have no use for it")]
 macro_rules! generate {
     ($($type:ty: $form:ident = |$source:ident| $value:expr;)*) => {$(
-        impl $crate::Generate for $type {
+        impl $crate::gens::Generate for $type {
             const FORM: $crate::gens::Form = $crate::gens::Form::$form;
 
-            fn generate($source: &mut $crate::Source) -> Self {
+            fn generate($source: &mut $crate::draw::Source) -> Self {
                 $value
             }
         }

@@ -14,12 +14,13 @@
 //! | Next | 0 or 1 as above. Any other number gives no answer. |
 
 use super::aim;
+use crate::draw::Source;
+use crate::draw::Span;
 use crate::gens::combinators::tree;
 use crate::gens::{Form, Gen, Generator};
-use crate::source::Span;
+use crate::host::{Interruption, interrupt};
+use crate::tape::hash;
 use crate::tape::{Choice, Kind};
-use crate::trial::{Stop, interrupt};
-use crate::{Source, hash};
 use ::proptest::strategy::{Strategy, ValueTree};
 use ::proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
@@ -39,14 +40,14 @@ pub fn proptest<S: Strategy>(strategy: S) -> Gen<impl Generator<Value = S::Value
 }
 
 fn draw<S: Strategy>(source: &mut Source, strategy: &S) -> S::Value {
-    let start = source.tape.len();
+    let start = source.position();
     let (seed, mut answers, next) = read(source);
     if matches!(next, ACCEPT | REJECT) && answers.len() < MOST_ANSWERS {
         answers.push(next == ACCEPT);
     }
     // A strategy gives up only after very many tries, and proptest too ends the test then.
     let tree = strategy.new_tree(&mut runner(seed)).unwrap_or_else(|reason| {
-        interrupt(Stop::Misuse(format!("the strategy in `gens::proptest` gave no value: {reason}")))
+        interrupt(Interruption::Misuse(format!("the strategy in `gens::proptest` gave no value: {reason}")))
     });
     let (value, is_finished) = walk(tree, &mut answers);
     source.rewind(start);
@@ -57,7 +58,7 @@ fn draw<S: Strategy>(source: &mut Source, strategy: &S) -> S::Value {
 fn read(source: &mut Source) -> (u64, Vec<bool>, u64) {
     let word = |source: &mut Source, fresh: u64| aim::integer(source, WORD, Some(fresh.into())) as u64;
     word(source, 0);
-    let fresh_seed = if source.is_free() { source.dice.word() >> 32 } else { 0 };
+    let fresh_seed = if source.is_free() { source.chooser.rng.word() >> 32 } else { 0 };
     let seed = word(source, fresh_seed);
     let mut answers = Vec::new();
     source.shaped(Form::Fields, |source| {
@@ -78,12 +79,15 @@ fn write(source: &mut Source, seed: u64, answers: &[bool], is_finished: bool) {
     let words = answers.chunks(ANSWERS_IN_A_WORD);
     let mut group = Choice::new(Kind::Group, 0, 0, 0);
     group.len = words.len() as u32;
-    source.tape.extend([fixed((MOST_ANSWERS - answers.len()) as u64), fixed(seed), group]);
-    source.tape.extend(words.map(|word| fixed(word.iter().fold(1, |bits, &answer| bits << 1 | u64::from(answer)))));
-    source.tape.push(fixed(check(seed, answers)));
+    source.recorder.tape.extend([fixed((MOST_ANSWERS - answers.len()) as u64), fixed(seed), group]);
+    source
+        .recorder
+        .tape
+        .extend(words.map(|word| fixed(word.iter().fold(1, |bits, &answer| bits << 1 | u64::from(answer)))));
+    source.record(fixed(check(seed, answers)));
     // The shrinker lowers equal numbers together, which is right only for values that are equal too.
     let undecided = i128::from(16 + (seed & 0xffff) * 16);
-    source.tape.push(if is_finished { fixed(2) } else { Choice::new(Kind::Int, undecided, 0, undecided) });
+    source.record(if is_finished { fixed(2) } else { Choice::new(Kind::Int, undecided, 0, undecided) });
 }
 
 fn check(seed: u64, answers: &[bool]) -> u64 {

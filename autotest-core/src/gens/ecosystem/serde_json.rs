@@ -1,8 +1,8 @@
 //! JSON values.
 
 use super::generate;
-use crate::Source;
-use crate::source::UNBOUNDED;
+use crate::draw::Source;
+use crate::draw::UNBOUNDED;
 use ::serde_json::{Map, Number, Value};
 
 generate! {

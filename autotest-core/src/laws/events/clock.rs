@@ -6,9 +6,9 @@
 use super::EventLaw;
 use super::monitor::Stamp;
 use super::pattern::EventRule;
-use crate::machine::{Case, Past};
-use crate::panics::{self, Caught};
-use crate::trial::{Phase, Stop, Verdict};
+use crate::host::panics::{self, Caught};
+use crate::plan::{Event, Phase};
+use crate::run::{Case, Entry, Stop, Verdict};
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(1);
@@ -30,15 +30,15 @@ fn bisect(ticks: u128, mut is_enough: impl FnMut(Duration) -> Verdict<bool>) -> 
     Ok(Duration::from_millis(enough))
 }
 
-impl<S> EventLaw<S> {
+impl EventLaw {
     /// Lets `duration` pass. A search may stop sooner if nothing is owed or the run is not `settling`.
-    pub(super) fn pass(&mut self, case: &mut Case<S>, duration: Duration, settling: bool) -> Verdict {
-        if case.plan.settings.tokio {
+    pub(super) fn pass(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
+        if case.plan().settings.tokio {
             return self.pass_under_tokio(case, duration, settling);
         }
-        let (end, mut splits) = (case.world.now + duration, 0);
+        let (end, mut splits) = (case.now() + duration, 0);
         loop {
-            let (start, limit) = (case.world.now, self.monitor.limit());
+            let (start, limit) = (case.now(), self.monitor.limit());
             let deadlines = self.monitor.owing().filter_map(|(_, trigger)| Some(trigger.stamp.latest + limit?));
             // Stopping just past a deadline shows a late answer as late by the least that it can be.
             let stop =
@@ -51,21 +51,21 @@ impl<S> EventLaw<S> {
                 && let Some(shorter) = self.until_trigger(case, length)?
             {
                 (length, splits) = (shorter, splits + 1);
-                case.patience = case.patience.saturating_sub(BISECTION_COST);
+                case.effort.patience = case.effort.patience.saturating_sub(BISECTION_COST);
             }
             let (triggers, times) = (self.monitor.triggers.len(), self.times_for_report(case, length)?);
             case.wait(length, &mut |_, _| true)?;
-            let (now, seen) = (case.world.now, self.monitor.seen());
+            let (now, seen) = (case.now(), self.monitor.seen());
             let verdict = self.read(case.state(), now, &|position| match times.get(position - seen) {
                 Some(&time) => Stamp::at(time),
                 None => Stamp { earliest: (start + TICK).min(now), latest: now },
             });
             if limit.is_some() && !self.waits_trigger && self.monitor.triggers.len() > triggers {
                 self.waits_trigger = true;
-                return Err(Box::new(Stop::Again));
+                return Stop::Again.raise();
             }
             verdict?;
-            if now >= end || (case.patience == 0 && !settling) {
+            if now >= end || (case.effort.patience == 0 && !settling) {
                 return Ok(());
             }
         }
@@ -74,10 +74,10 @@ impl<S> EventLaw<S> {
     /// Whether a copy that waits this long records an event, from `position` on, that `counts`.
     fn records(
         &self,
-        case: &Case<S>,
+        case: &Case,
         wait: Duration,
         position: usize,
-        counts: &dyn Fn(&dyn crate::machine::Event) -> bool,
+        counts: &dyn Fn(&dyn Event) -> bool,
     ) -> Verdict<bool> {
         let (mut copy, mut found) = (case.copy(case.history.len())?, false);
         copy.wait(wait, &mut |_, _| true)?;
@@ -85,7 +85,7 @@ impl<S> EventLaw<S> {
         Ok(found)
     }
 
-    fn until_trigger(&self, case: &mut Case<S>, length: Duration) -> Verdict<Option<Duration>> {
+    fn until_trigger(&self, case: &mut Case, length: Duration) -> Verdict<Option<Duration>> {
         case.experiment(|case| {
             let triggers =
                 |wait| self.records(case, wait, self.monitor.seen(), &|event| self.monitor.is_trigger(event));
@@ -94,7 +94,7 @@ impl<S> EventLaw<S> {
     }
 
     /// When the first events of the coming wait happen. Only a timeline needs to know, and no verdict depends on it.
-    fn times_for_report(&self, case: &mut Case<S>, length: Duration) -> Verdict<Vec<Duration>> {
+    fn times_for_report(&self, case: &mut Case, length: Duration) -> Verdict<Vec<Duration>> {
         let mut times = Vec::new();
         if self.monitor.timeline.is_none() || self.monitor.limit().is_some() || self.is_settled || length <= TICK {
             return Ok(times);
@@ -105,15 +105,15 @@ impl<S> EventLaw<S> {
                 if !records(length)? {
                     break;
                 }
-                times.push(case.world.now + bisect(length.as_millis(), records)?);
+                times.push(case.now() + bisect(length.as_millis(), records)?);
             }
             Ok(times)
         })
     }
 
-    fn pass_under_tokio(&mut self, case: &mut Case<S>, duration: Duration, settling: bool) -> Verdict {
-        self.pin_down(case, case.world.now + duration)?;
-        let (mut verdict, mut patience) = (Ok(()), case.patience);
+    fn pass_under_tokio(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
+        self.pin_down(case, case.now() + duration)?;
+        let (mut verdict, mut patience) = (Ok(()), case.effort.patience);
         case.wait(duration, &mut |state, now| {
             verdict = self.read(state, now, &|_| Stamp::at(now));
             patience = patience.saturating_sub(1);
@@ -125,9 +125,9 @@ impl<S> EventLaw<S> {
     }
 
     /// Reads the events of a call that took virtual time, during which the log could not be read.
-    pub(super) fn read_slow_call(&mut self, case: &mut Case<S>, start: Duration) -> Verdict {
-        let (now, seen) = (case.world.now, self.monitor.seen());
-        let pauses = case.world.context.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
+    pub(super) fn read_slow_call(&mut self, case: &mut Case, start: Duration) -> Verdict {
+        let (now, seen) = (case.now(), self.monitor.seen());
+        let pauses = case.instance.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
         let call = SlowCall { since: case.step.since, pauses, end: now, first_event: seen };
         self.pin_down(case, now)?;
         let oldest = self.monitor.owing().next().map_or(start, |(_, trigger)| trigger.stamp.earliest);
@@ -145,7 +145,7 @@ impl<S> EventLaw<S> {
     }
 
     /// Finds the exact time of each open trigger whose deadline may pass by `time`.
-    fn pin_down(&mut self, case: &Case<S>, time: Duration) -> Verdict {
+    fn pin_down(&mut self, case: &Case, time: Duration) -> Verdict {
         let Some(limit) = self.monitor.limit().filter(|_| !self.slow_calls.is_empty()) else { return Ok(()) };
         let due = self.monitor.owing().take_while(|(_, trigger)| trigger.stamp.earliest + limit < time);
         let vague: Vec<_> = due
@@ -162,31 +162,31 @@ impl<S> EventLaw<S> {
     }
 
     /// The first pause of the call by which a copy, with the call dropped there, has the event at `position`.
-    fn time_in(&self, case: &Case<S>, call: &SlowCall, position: usize) -> Verdict<Duration> {
+    fn time_in(&self, case: &Case, call: &SlowCall, position: usize) -> Verdict<Duration> {
         let (mut low, mut high) = (0, call.pauses.len());
         while low < high {
             let (middle, mut copy, mut found) = (low + (high - low) / 2, case.rebuilt(call.since)?, false);
-            copy.context.runtime.iter().for_each(|runtime| runtime.cut_short_at(call.pauses[middle]));
-            let made: &[Past] = &case.history[call.since..=call.since];
-            if let Err(Caught::Panic(panic)) = panics::catch(|| copy.relive(made, &case.world.context.source.tape)) {
-                return Err(Stop::from_caught(Caught::Panic(panic), Phase::Experiment));
+            copy.runtime.iter().for_each(|runtime| runtime.cut_short_at(call.pauses[middle]));
+            let made: &[Entry] = &case.history[call.since..=call.since];
+            if let Err(Caught::Panic(panic)) = panics::catch(|| copy.relive(made, case.tape())) {
+                return Stop::from_caught(Caught::Panic(panic), Phase::Experiment).raise();
             }
-            copy.state.iter().for_each(|state| (self.events)(state, position, &mut |_| found = true));
+            copy.slot.0.iter().for_each(|state| (self.events)(&**state, position, &mut |_| found = true));
             (low, high) = if found { (low, middle) } else { (middle + 1, high) };
         }
         Ok(call.pauses.get(low).copied().unwrap_or(call.end))
     }
 
     /// Runs the clock on, calls `settle`, and then judges what is still owed.
-    pub(super) fn settle_down(&mut self, case: &mut Case<S>) -> Verdict {
+    pub(super) fn settle_down(&mut self, case: &mut Case) -> Verdict {
         let mut due = self.run_clock_on(case, usize::MAX)?;
         if let Some(settle) = self.settle.clone() {
             // What `settle` starts may need time, and what time brings may need `settle`.
             for round in 0..3 {
-                let (seen, now) = (self.monitor.seen(), case.world.now);
-                case.phase = Phase::Law;
-                case.world.state.iter_mut().for_each(|state| settle(state, &case.world.context));
-                case.world.run_tasks(now, &mut |_, _| true)?;
+                let (seen, now) = (self.monitor.seen(), case.now());
+                case.enter(Phase::Law);
+                settle(&mut case.instance.slot);
+                case.instance.run_tasks(now, &mut |_, _| true)?;
                 // No copy can repeat that, so from here on triggers get the benefit of the doubt.
                 self.is_settled = true;
                 self.read_now(case)?;
@@ -208,12 +208,12 @@ impl<S> EventLaw<S> {
     }
 
     /// Lets the horizon pass, and goes on while triggers from before its end may yet be answered. Gives their number.
-    fn run_clock_on(&mut self, case: &mut Case<S>, due: usize) -> Verdict<usize> {
-        if case.plan.clock().is_none() {
+    fn run_clock_on(&mut self, case: &mut Case, due: usize) -> Verdict<usize> {
+        if case.plan().clock().is_none() {
             return Ok(due.min(self.monitor.triggers.len()));
         }
         let grace = self.monitor.limit().map_or(self.horizon, |limit| limit + TICK);
-        let mut quiet_since = case.world.now;
+        let mut quiet_since = case.now();
         self.run_until(case, quiet_since + self.horizon.max(grace))?;
         let due = due.min(self.monitor.triggers.len());
         while self.owed(due).is_some() {
@@ -221,7 +221,7 @@ impl<S> EventLaw<S> {
             let progress = self.monitor.last_closed.filter(|closed| closed.1 < due).map(|closed| closed.0);
             quiet_since =
                 quiet_since.max(self.monitor.triggers[due - 1].stamp.latest).max(progress.unwrap_or_default());
-            if case.world.now >= quiet_since + grace {
+            if case.now() >= quiet_since + grace {
                 break;
             }
             self.run_until(case, quiet_since + grace)?;
@@ -229,14 +229,14 @@ impl<S> EventLaw<S> {
         Ok(due)
     }
 
-    fn run_until(&mut self, case: &mut Case<S>, end: Duration) -> Verdict {
-        if case.plan.settings.tokio {
-            return self.pass(case, end - case.world.now, true);
+    fn run_until(&mut self, case: &mut Case, end: Duration) -> Verdict {
+        if case.plan().settings.tokio {
+            return self.pass(case, end - case.now(), true);
         }
         let slice = Duration::from_millis((self.horizon / SLICES).as_millis().max(1) as u64);
-        while case.world.now < end {
+        while case.now() < end {
             let is_sliced = self.monitor.rule == EventRule::Eventually && self.monitor.owing().next().is_some();
-            self.pass(case, (end - case.world.now).min(if is_sliced { slice } else { Duration::MAX }), true)?;
+            self.pass(case, (end - case.now()).min(if is_sliced { slice } else { Duration::MAX }), true)?;
         }
         Ok(())
     }

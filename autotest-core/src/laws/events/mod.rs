@@ -7,49 +7,50 @@ mod timeline;
 
 pub use pattern::{EventRule, Link};
 
-use super::{Declaration, Law, Needs, axis};
-use crate::machine::{Case, Events, Plan};
-use crate::trial::{Stop, Vacancy, Verdict};
+use super::axis;
+use crate::plan::{Events, Plan, Slot};
+use crate::run::{Case, Declaration, Judges, Law, Rule, Stop, Tally, Vacancy, Verdict};
 use monitor::{Monitor, Stamp};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
 const DEFAULT_HORIZON: Duration = Duration::from_secs(3600);
 
-type Settle<S> = Arc<dyn Fn(&mut S, &crate::machine::Context) + Send + Sync>;
+type Settle = Arc<dyn Fn(&mut Slot) + Send + Sync>;
 
-/// The options of an event law. The builder sets them after the law is declared.
-pub struct EventOptions<S> {
-    pub unless: Option<Link>,
-    pub horizon: Option<Duration>,
-    settle: Option<Settle<S>>,
+/// The terms of an event law.
+pub struct EventTerms {
+    rule: EventRule,
+    link: Link,
+    unless: Option<Link>,
+    horizon: Option<Duration>,
+    settle: Option<Settle>,
 }
 
-impl<S> EventOptions<S> {
-    pub fn new() -> Self {
-        Self { unless: None, horizon: None, settle: None }
+impl EventTerms {
+    pub fn new(rule: EventRule, link: Link) -> Self {
+        Self { rule, link, unless: None, horizon: None, settle: None }
     }
 
-    pub fn settle(&mut self, settle: impl Fn(&mut S, &crate::machine::Context) + Send + Sync + 'static) {
+    pub fn unless(&mut self, link: Link) {
+        self.unless = Some(link);
+    }
+
+    pub fn horizon(&mut self, horizon: Duration) {
+        self.horizon = Some(horizon);
+    }
+
+    pub fn settle(&mut self, settle: impl Fn(&mut Slot) + Send + Sync + 'static) {
         self.settle = Some(Arc::new(settle));
     }
-
-    pub fn shared(self) -> Arc<Mutex<Self>> {
-        Arc::new(Mutex::new(self))
-    }
 }
 
-impl<S> Default for EventOptions<S> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-struct EventLaw<S> {
+struct EventLaw {
     monitor: Monitor,
-    events: Events<S>,
+    events: Events,
     horizon: Duration,
-    settle: Option<Settle<S>>,
+    settle: Option<Settle>,
     /// Triggers have appeared in the middle of the clock method's waits, so waits must be searched for them.
     waits_trigger: bool,
     slow_calls: Vec<clock::SlowCall>,
@@ -59,41 +60,48 @@ struct EventLaw<S> {
     step_start: Duration,
 }
 
-impl<S: 'static> Declaration<S> {
-    pub fn about_events(rule: EventRule, link: Link, options: Arc<Mutex<EventOptions<S>>>) -> Self {
-        let axis = match rule {
+impl Declaration {
+    pub fn about_events(terms: EventTerms) -> Self {
+        let axis = match terms.rule {
             EventRule::Within(_) => &axis::TEMPORAL,
             EventRule::Eventually => &axis::LIVENESS,
             EventRule::Never | EventRule::NeverAfter | EventRule::NeverBefore => &axis::ABSENCE,
         };
-        Self::new(axis, move |plan| {
-            let (name, options) = (Plan::<S>::type_name(), options.lock().unwrap_or_else(PoisonError::into_inner));
-            let events = plan.events.clone().ok_or_else(|| {
-                format!("this law is about events, and `{name}` does not say where its are. Write `#[autotest(events = |s| &s.log)]`")
-            })?;
-            if plan.clock().is_none() && (matches!(rule, EventRule::Within(_)) || options.horizon.is_some()) {
-                return Err(format!(
-                    "this law is about time, and `{name}` has no clock. Mark a method that takes a `Duration` with \
-                     `#[autotest(clock)]`, or write `#[autotest(runtime = tokio)]`"
-                ));
-            }
-            Ok(EventLaw {
-                monitor: Monitor::new(rule, link.clone(), options.unless.clone()),
-                events,
-                horizon: options.horizon.unwrap_or(DEFAULT_HORIZON),
-                settle: options.settle.clone(),
-                waits_trigger: false,
-                slow_calls: Vec::new(),
-                is_settled: false,
-                step_start: Duration::ZERO,
-            })
-        })
+        Self::new(axis, terms)
     }
 }
 
-impl<S> EventLaw<S> {
+impl Rule for EventTerms {
+    fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String> {
+        let name = plan.name;
+        let Some(events) = plan.events.clone() else {
+            return Err(format!(
+                "this law is about events, and `{name}` does not say where its are. Write \
+                 `#[autotest(events = |s| &s.log)]`"
+            ));
+        };
+        if plan.clock().is_none() && (matches!(self.rule, EventRule::Within(_)) || self.horizon.is_some()) {
+            return Err(format!(
+                "this law is about time, and `{name}` has no clock. Mark a method that takes a `Duration` with \
+                 `#[autotest(clock)]`, or write `#[autotest(runtime = tokio)]`"
+            ));
+        }
+        Ok(Box::new(EventLaw {
+            monitor: Monitor::new(self.rule, self.link.clone(), self.unless.clone()),
+            events,
+            horizon: self.horizon.unwrap_or(DEFAULT_HORIZON),
+            settle: self.settle.clone(),
+            waits_trigger: false,
+            slow_calls: Vec::new(),
+            is_settled: false,
+            step_start: Duration::ZERO,
+        }))
+    }
+}
+
+impl EventLaw {
     /// Shows the monitor the events that are new in `state`. `stamp` gives the time of the one at a position.
-    fn read(&mut self, state: &S, now: Duration, stamp: &dyn Fn(usize) -> Stamp) -> Verdict {
+    fn read(&mut self, state: &dyn Any, now: Duration, stamp: &dyn Fn(usize) -> Stamp) -> Verdict {
         let seen = self.monitor.seen();
         // The last event seen is visited again, to make sure that it is still there.
         let (mut position, mut verdict) = (seen.saturating_sub(1), Ok(()));
@@ -114,8 +122,8 @@ impl<S> EventLaw<S> {
         self.monitor.advance(now)
     }
 
-    fn read_now(&mut self, case: &Case<S>) -> Verdict {
-        let now = case.world.now;
+    fn read_now(&mut self, case: &Case) -> Verdict {
+        let now = case.now();
         self.read(case.state(), now, &|_| Stamp::at(now))
     }
 }
@@ -126,16 +134,16 @@ fn log_was_rewritten() -> Box<Stop> {
     Box::new(Stop::Misuse(problem.to_owned()))
 }
 
-impl<S> Law<S> for EventLaw<S> {
-    fn needs(&self) -> Needs {
-        Needs { every_step: true, waits: true, carries_over: true, ..Needs::default() }
+impl Law for EventLaw {
+    fn judges(&self) -> Judges {
+        Judges::Events
     }
 
-    fn start(&mut self, case: &mut Case<S>) -> Verdict {
-        self.monitor.begin(case.line.is_some(), case.clones.watched);
-        self.monitor.enter_step(case.step.judged, case.line);
+    fn start(&mut self, case: &mut Case) -> Verdict {
+        self.monitor.begin(case.step.line.is_some(), case.effort.watched);
+        self.monitor.enter_step(case.step.judged, case.step.line);
         self.slow_calls.clear();
-        (self.step_start, self.is_settled) = (case.world.now, false);
+        (self.step_start, self.is_settled) = (case.now(), false);
         self.read_now(case)
     }
 
@@ -143,22 +151,18 @@ impl<S> Law<S> for EventLaw<S> {
         self.monitor.aims(now)
     }
 
-    fn wait(&mut self, case: &mut Case<S>, duration: Duration) -> Verdict {
-        self.monitor.enter_step(case.step.judged, case.line);
+    fn wait(&mut self, case: &mut Case, duration: Duration) -> Verdict {
+        self.monitor.enter_step(case.step.judged, case.step.line);
         self.pass(case, duration, false)
     }
 
-    fn after(&mut self, case: &mut Case<S>) -> Verdict {
-        self.monitor.enter_step(case.step.judged, case.line);
-        let start = std::mem::replace(&mut self.step_start, case.world.now);
-        if case.step.is_wait || start == case.world.now {
-            self.read_now(case)
-        } else {
-            self.read_slow_call(case, start)
-        }
+    fn after(&mut self, case: &mut Case) -> Verdict {
+        self.monitor.enter_step(case.step.judged, case.step.line);
+        let start = std::mem::replace(&mut self.step_start, case.now());
+        if case.step.is_wait || start == case.now() { self.read_now(case) } else { self.read_slow_call(case, start) }
     }
 
-    fn finish(&mut self, case: &mut Case<S>) -> Verdict {
+    fn finish(&mut self, case: &mut Case) -> Verdict {
         self.monitor.enter_step(case.step.judged, None);
         self.settle_down(case)?;
         self.monitor.settled();
@@ -169,7 +173,7 @@ impl<S> Law<S> for EventLaw<S> {
         self.monitor.exercised()
     }
 
-    fn gap(&self) -> Option<Vacancy> {
+    fn gap(&self, _: &Tally) -> Option<Vacancy> {
         self.monitor.gap()
     }
 }

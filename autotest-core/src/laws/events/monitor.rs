@@ -2,10 +2,9 @@
 
 use super::pattern::{EventRule, Key, Link, OtherType};
 use super::timeline::Timeline;
-use crate::debug_text;
-use crate::machine::Event;
-use crate::report::duration;
-use crate::trial::{Failure, Stop, Vacancy, Verdict};
+use crate::host::debug_text::{self, duration};
+use crate::plan::Event;
+use crate::run::{Exhibit, Failure, Stop, Vacancy, Verdict};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -282,8 +281,8 @@ impl Monitor {
     fn broken<T>(&self, detail: String, culprit: Option<usize>, deadline: Option<Duration>) -> Verdict<T> {
         let remark = if self.rule == EventRule::Eventually { "never answered" } else { "the law broke here" };
         let timeline =
-            self.timeline.as_ref().map(|timeline| timeline.text(culprit.map(|position| (position, remark)), deadline));
-        Failure::of_law(detail).row("Events recorded", timeline.unwrap_or_default()).raise()
+            self.timeline.as_ref().map(|timeline| timeline.lines(culprit.map(|position| (position, remark)), deadline));
+        Failure::of_law(detail).row("Events recorded", Exhibit::Block(timeline.unwrap_or_default())).raise()
     }
 
     /// Waits that end at an open deadline, or last as long as one.

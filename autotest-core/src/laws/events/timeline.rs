@@ -1,7 +1,7 @@
 //! The events of a case with their times, for the report.
 
 use super::monitor::Stamp;
-use crate::report::{Text, duration};
+use crate::host::debug_text::duration;
 use std::time::Duration;
 
 /// A longer timeline loses its middle.
@@ -23,7 +23,7 @@ impl Timeline {
         &self.entries[position].1
     }
 
-    pub(super) fn text(&self, culprit: Option<(usize, &str)>, deadline: Option<Duration>) -> Text {
+    pub(super) fn lines(&self, culprit: Option<(usize, &str)>, deadline: Option<Duration>) -> Vec<String> {
         let mut rows = Vec::new();
         for (position, (stamp, event, line)) in self.entries.iter().enumerate() {
             let time =
@@ -43,6 +43,6 @@ impl Timeline {
             rows.splice(MOST_ROWS / 2..MOST_ROWS / 2 + cut, [(String::new(), format!("… {cut} more events …"))]);
         }
         let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
-        Text::block(rows.iter().map(|(time, what)| format!("{time:width$}  {what}")).collect())
+        rows.iter().map(|(time, what)| format!("{time:width$}  {what}")).collect()
     }
 }

@@ -16,7 +16,11 @@ struct Depot {
 #[invariant(|depot| depot.count == depot.crates.len())]
 impl Depot {
     fn shelve(&mut self, #[with(1000..9000)] aisle: u32, #[with(20_000..90_000)] bin: u32, label: String) {
-        if aisle > 1200 && bin > 21_000 && label.len() > 3 && self.crates.insert((aisle, bin), label).is_none() {
+        if aisle > 1200
+            && bin > 21_000
+            && label.chars().count() > 3
+            && self.crates.insert((aisle, bin), label).is_none()
+        {
             self.count += 1;
         }
     }

@@ -2,13 +2,13 @@
 
 mod pattern;
 
-use crate::Source;
+use crate::draw::Mismatch;
+use crate::draw::Source;
 use crate::gens::combinators::tree;
 use crate::gens::{Form, Gen, Generator};
-use crate::source::Misfit;
+use crate::host::{Interruption, interrupt};
 use crate::tape::order::{char_at_rank, char_rank};
 use crate::tape::{Choice, Kind};
-use crate::trial::{Stop, interrupt};
 use pattern::{Class, Pattern};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -46,7 +46,7 @@ fn parsed(text: &str) -> Parsed {
 
 fn strings(parsed: Parsed) -> Gen<impl Generator<Value = String>> {
     tree(move |source| {
-        let pattern = (*parsed).as_ref().unwrap_or_else(|problem| interrupt(Stop::Misuse(problem.clone())));
+        let pattern = (*parsed).as_ref().unwrap_or_else(|problem| interrupt(Interruption::Misuse(problem.clone())));
         // An edit of the pattern's literal parts changes the string without changing its choices.
         source.mark_custom();
         let mut string = String::new();
@@ -77,21 +77,21 @@ fn append(source: &mut Source, pattern: &Pattern, string: &mut String) {
 
 /// Records the character itself, so that a token outlives a widened class.
 fn member(source: &mut Source, class: &Class) -> char {
-    let (at, is_fresh, (low, high)) = (source.tape.len(), source.is_free(), class.bounds());
+    let (at, is_fresh, (low, high)) = (source.position(), source.is_free(), class.bounds());
     let drawn = source.character(low, high);
     if class.contains(drawn) {
         return drawn;
     }
-    source.note(Misfit::OutOfRange);
+    source.note(Mismatch::OutOfRange);
     let member =
-        if is_fresh && source.dice.chance(128) { any_member(source, class) } else { next_member(class, drawn) };
-    source.tape[at] = Choice::new(Kind::Char, member as i128, low as i128, high as i128);
+        if is_fresh && source.chooser.rng.chance(128) { any_member(source, class) } else { next_member(class, drawn) };
+    source.recorder.tape[at] = Choice::new(Kind::Char, member as i128, low as i128, high as i128);
     member
 }
 
 fn any_member(source: &mut Source, class: &Class) -> char {
-    let (low, high) = class.ranges[source.dice.below(class.ranges.len())];
-    char::from_u32(low as u32 + source.dice.up_to(high as u128 - low as u128) as u32).unwrap_or(high)
+    let (low, high) = class.ranges[source.chooser.rng.below(class.ranges.len())];
+    char::from_u32(low as u32 + source.chooser.rng.up_to(high as u128 - low as u128) as u32).unwrap_or(high)
 }
 
 /// The first member after `other` in the order of simplicity, which lets the shrinker search a class by halves.

@@ -1,6 +1,6 @@
 //! Reduces a regular expression to the parts that strings are made from, or says why it cannot be.
 
-use crate::source::UNBOUNDED;
+use crate::draw::UNBOUNDED;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 
 /// The most bytes that a pattern's shortest match may have.

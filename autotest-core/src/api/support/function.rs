@@ -1,0 +1,156 @@
+//! What the law of a free function judges its call with.
+
+use crate::draw::Source;
+use crate::host::Skip;
+use crate::host::debug_text;
+use crate::laws::function::Judgement;
+use crate::laws::reorder;
+use crate::plan::{Answer, Context, Operation, Phase, Plan, Precondition, Role};
+use crate::run::{Failure, Stop, Verdict};
+use std::any::{Any, TypeId};
+use std::fmt::Debug;
+
+type Draw<A> = fn(&dyn Any, &mut Source) -> Option<A>;
+
+/// One case of a function that takes the tuple `A`.
+pub struct Call<'a, A> {
+    pub context: &'a mut Context,
+    draw: Draw<A>,
+    requires: Precondition<A>,
+    exercised: u64,
+}
+
+impl Plan {
+    /// A plan whose one start is a call of the function, which `judge` makes.
+    pub fn of_function<A: 'static>(
+        name: &'static str,
+        draw: Draw<A>,
+        requires: Precondition<A>,
+        judge: fn(&mut Call<'_, A>, A) -> Verdict,
+    ) -> Self {
+        let mut plan = Self::new(TypeId::of::<()>(), name);
+        plan.add(Operation::of(name, Role::Function, draw, requires, move |_, arguments, context| {
+            let mut call = Call { context, draw, requires, exercised: 0 };
+            let judgement = Judgement { verdict: judge(&mut call, arguments).into(), exercised: call.exercised };
+            context.record.result = Some(Box::new(judgement));
+            Answer::Done
+        }));
+        plan
+    }
+}
+
+/// What a `#[property]` may return.
+#[diagnostic::on_unimplemented(
+    message = "a `#[property]` returns nothing, a `bool` or a `Result` of those, and not `{Self}`"
+)]
+pub trait Outcome {
+    /// How it failed, if it did.
+    fn failure(&self) -> Option<String>;
+}
+
+impl Outcome for () {
+    fn failure(&self) -> Option<String> {
+        None
+    }
+}
+
+impl Outcome for bool {
+    fn failure(&self) -> Option<String> {
+        (!self).then(|| "false".to_owned())
+    }
+}
+
+impl<T: Outcome, E: Debug> Outcome for Result<T, E> {
+    fn failure(&self) -> Option<String> {
+        self.as_ref().map_or_else(|error| Some(format!("Err({})", debug_text::of(error))), T::failure)
+    }
+}
+
+impl<A> Call<'_, A> {
+    /// The same arguments once more.
+    pub fn arguments(&mut self) -> Verdict<A> {
+        self.context.heartbeat.beat();
+        let (arguments, _) = self.context.source.again(0, |source| (self.draw)(&(), source));
+        arguments
+            .ok_or_else(|| Box::new(Stop::Discarded(Skip::Because("its arguments could not be made a second time"))))
+    }
+
+    fn allows(&self, arguments: &A) -> bool {
+        self.requires.is_none_or(|requires| requires(&(), arguments))
+    }
+
+    pub fn property(&mut self, outcome: &impl Outcome) -> Verdict {
+        self.exercised += 1;
+        outcome.failure().map_or(Ok(()), |failure| Failure::of_law(format!("it returned {failure}")).raise())
+    }
+
+    pub fn ensures(
+        &mut self,
+        text: &str,
+        result: Option<&dyn Debug>,
+        answer: Answer,
+        holds: impl FnOnce() -> bool,
+    ) -> Verdict {
+        self.context.phase = Phase::Law;
+        self.exercised += u64::from(matches!(answer, Answer::Done | Answer::Some));
+        if holds() {
+            return Ok(());
+        }
+        Failure::of_law(format!("{text} is false"))
+            .row("Produced", result.map_or_else(|| "(no Debug)".to_owned(), debug_text::of))
+            .raise()
+    }
+
+    /// `step` calls the function and turns its result into a first argument, or gives `None` if it was refused.
+    pub fn idempotent<T: PartialEq + Debug>(
+        &mut self,
+        arguments: A,
+        first: fn(&mut A) -> &mut T,
+        step: impl Fn(A, &mut Context) -> Option<T>,
+    ) -> Verdict {
+        let Some(once) = step(arguments, self.context) else { return Ok(()) };
+        let mut fed = self.arguments()?;
+        let changed = *first(&mut fed) != once;
+        // The result need not be `Clone`, so the one to feed back comes from a call of its own.
+        let Some(same) = step(self.arguments()?, self.context).filter(|same| *same == once) else {
+            let detail = "two calls with the same arguments gave results that are not equal (is one a NaN?)";
+            return Failure::of_law(detail.to_owned()).row("Once gave", debug_text::of(&once)).raise();
+        };
+        *first(&mut fed) = same;
+        if !self.allows(&fed) {
+            return Ok(());
+        }
+        self.exercised += u64::from(changed);
+        let twice = match step(fed, self.context) {
+            Some(twice) if twice == once => return Ok(()),
+            twice => twice.map_or_else(|| "a refusal".to_owned(), |twice| debug_text::of(&twice)),
+        };
+        let failure = Failure::of_law("fed its own result, it gave another".to_owned());
+        failure.row("Once gave", debug_text::of(&once)).row("Twice gave", twice).raise()
+    }
+
+    /// `differ` makes both calls, and gives the texts of their outcomes if those are not equal.
+    pub fn confluent(
+        &mut self,
+        name: &str,
+        rearrange: impl Fn(&mut A, usize) -> Option<String>,
+        differ: impl Fn(A, A, &mut Context) -> Option<(String, String)>,
+    ) -> Verdict {
+        for turn in 0..reorder::ORDERS {
+            let mut other = self.arguments()?;
+            let Some(order) = rearrange(&mut other, turn).filter(|_| self.allows(&other)) else {
+                continue;
+            };
+            self.exercised += 1;
+            if let Some((ours, theirs)) = differ(self.arguments()?, other, self.context) {
+                return reorder::failure(name, ours.into(), order, theirs.into()).raise();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The texts of two outcomes, if they are not equal.
+pub fn differ<T: PartialEq + Debug>(a: &T, b: &T) -> Option<(String, String)> {
+    (a != b).then(|| (debug_text::of(a), debug_text::of(b)))
+}

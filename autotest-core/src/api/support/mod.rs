@@ -1,0 +1,105 @@
+//! What the macros expand to. None of it is public API: it changes in step with the macros.
+
+mod containers;
+mod detach;
+mod function;
+mod probes;
+mod returns;
+mod supply;
+
+pub use crate::__traits as traits;
+pub use crate::gens::Form;
+pub use crate::gens::source::supplied;
+pub use crate::laws::events::{EventRule, EventTerms, Link};
+pub use crate::laws::function::FunctionLaw;
+pub use crate::laws::reorder::rearrange;
+pub use crate::laws::transitions::Stage;
+pub use crate::plan::registry::Block;
+pub use crate::plan::{
+    Answer, Context, Event, Extremes, Measure, Operation, Plan, Role, Slot, Traits, arguments, cast,
+};
+pub use crate::run::Declaration;
+pub use crate::tape::hash::name;
+pub use containers::*;
+pub use detach::*;
+pub use function::differ;
+pub use inventory::submit;
+pub use probes::*;
+pub use returns::*;
+pub use supply::*;
+
+/// A `no_std` crate has no `::std`, even in its tests.
+pub use std;
+
+/// The fallbacks of the probes, without their names, which could clash with the user's.
+pub mod probing {
+    pub use super::{
+        AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NotContainer as _,
+        NotFuture as _, NotPointer as _, Owned as _, Shape as _, Unbounded as _, Unsized as _, WithoutGenerate as _,
+        Wordless as _,
+    };
+}
+
+use crate::plan::registry;
+use crate::session::{self, Test};
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+impl Declaration {
+    /// Tests the law on the type that the `#[autotest]` blocks with this `id` describe.
+    pub fn test(self, id: TypeId) {
+        self.test_on(registry::plan_of(id).unwrap_or_else(|| {
+            let mut plan = Plan::new(id, "");
+            plan.problems.push("its block was not registered, as this platform runs no code before `main`".to_owned());
+            plan
+        }));
+    }
+
+    pub fn test_on(self, plan: Plan) {
+        session::conclude([Test { plan: Arc::new(plan.finished()), declaration: Arc::new(self) }.examine(true)]);
+    }
+}
+
+/// Calls a user's closure. Unlike a stored `Fn`, it lets the closure return a borrow.
+pub fn apply<'a, S: ?Sized, R>(state: &'a S, expression: impl FnOnce(&'a S) -> R) -> R {
+    expression(state)
+}
+
+pub fn apply_mut<'a, S, R>(state: &'a mut S, expression: impl FnOnce(&'a mut S) -> R) -> R {
+    expression(state)
+}
+
+pub fn apply_2<'a, S>(old: &'a S, new: &'a S, expression: impl FnOnce(&'a S, &'a S) -> bool) -> bool {
+    expression(old, new)
+}
+
+pub fn apply_3<'a, S, R>(
+    old: &'a S,
+    new: &'a S,
+    result: &'a R,
+    expression: impl FnOnce(&'a S, &'a S, &'a R) -> bool,
+) -> bool {
+    expression(old, new, result)
+}
+
+/// Implemented by the block that gives a type its `view`. `Block` is a type of that block's own.
+#[diagnostic::on_unimplemented(
+    message = "this law compares states, and `{Self}` has neither `PartialEq` nor a view",
+    label = "needs to compare two values of `{Self}`",
+    note = "derive `PartialEq`, write `#[autotest(view = |s| …)]` on a block, or give the law a part: `|s| &s.field`"
+)]
+pub trait HasView<Block> {}
+
+/// The type of the events that `first` would find.
+pub fn event_type<E>(_first: impl Fn(&dyn Any) -> Option<Tag<E>>) -> Tag<E> {
+    Tag::new()
+}
+
+/// Two patterns over one type of event, whose shared bindings have one type.
+pub fn patterns<E, K, A: Fn(&E) -> Option<K>, B: Fn(&E) -> Option<K>>(
+    _event: Tag<E>,
+    first: A,
+    second: B,
+) -> (A, B, Tag<K>) {
+    (first, second, Tag::new())
+}

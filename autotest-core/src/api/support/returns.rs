@@ -1,0 +1,290 @@
+//! What a call's result is: a future, a refusal, the next state, or a value for later arguments.
+
+use super::{Cloning, Tag};
+use crate::host::debug_text;
+use crate::host::runtime::block_on;
+use crate::plan::{Answer, Context};
+use crate::tape::hash;
+use std::any::{Any, TypeId};
+use std::fmt::Debug;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::marker::PhantomData;
+
+impl<F: IntoFuture> Tag<F> {
+    pub fn awaited(self, future: F) -> F::Output {
+        block_on(future)
+    }
+}
+
+pub trait NotFuture<T>: Sized {
+    fn awaited(self, value: T) -> T {
+        value
+    }
+}
+
+impl<T> NotFuture<T> for Tag<T> {}
+
+/// How a result of type `R` tells of a refusal, and what it holds otherwise.
+pub trait Shape<R>: Copy + Default {
+    type Inner;
+    fn answer(self, result: &R) -> Answer;
+    fn peek(self, result: &R) -> Option<&Self::Inner>;
+    fn into_inner(self, result: R) -> Option<Self::Inner>;
+    /// Stands for the variant of the value or the error, if that is an enum.
+    fn variant(self, result: &R) -> u64;
+
+    fn inner_tag(self, _: Tag<R>) -> Tag<Self::Inner> {
+        Tag::new()
+    }
+}
+
+macro_rules! shapes {
+    ($($shape:ident[$($generics:tt)*] $type:ty: |$result:ident| $answer:expr, $peek:expr, $inner:expr, $variant:expr;)*) => {$(
+        #[derive(Clone, Copy, Default)]
+        pub struct $shape;
+
+        #[allow(unused_variables, reason = "a plain value is always accepted")]
+        impl<$($generics)*> Shape<$type> for $shape {
+            type Inner = T;
+
+            fn answer(self, $result: &$type) -> Answer {
+                $answer
+            }
+
+            fn peek(self, $result: &$type) -> Option<&T> {
+                $peek
+            }
+
+            fn into_inner(self, $result: $type) -> Option<T> {
+                $inner
+            }
+
+            fn variant(self, $result: &$type) -> u64 {
+                $variant
+            }
+        }
+    )*};
+}
+shapes! {
+    AsResult[T, E] Result<T, E>: |result| if result.is_ok() { Answer::Done } else { Answer::Err }, result.as_ref().ok(), result.ok(),
+        result.as_ref().map_or_else(variant_of, variant_of);
+    AsOption[T] Option<T>: |result| if result.is_some() { Answer::Some } else { Answer::None }, result.as_ref(), result,
+        result.as_ref().map_or(0, variant_of);
+    AsPlain[T] T: |result| Answer::Done, Some(result), Some(result), variant_of(result);
+}
+
+fn variant_of<T>(value: &T) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(std::mem::discriminant(value))
+}
+
+impl<T, E> Tag<Result<T, E>> {
+    pub fn shape(self) -> AsResult {
+        AsResult
+    }
+}
+
+impl<T> Tag<Option<T>> {
+    pub fn shape(self) -> AsOption {
+        AsOption
+    }
+}
+
+pub trait NeverRefuses: Sized {
+    fn shape(self) -> AsPlain {
+        AsPlain
+    }
+}
+
+impl<T> NeverRefuses for Tag<T> {}
+
+impl<T> Tag<Result<T, String>> {
+    /// The words of an error that is only text. The `Debug` of other errors may be costly, as with a backtrace.
+    pub fn message(self, result: &Result<T, String>) -> Option<&str> {
+        result.as_ref().err().map(String::as_str)
+    }
+}
+
+impl<'a, T> Tag<Result<T, &'a str>> {
+    pub fn message(self, result: &Result<T, &'a str>) -> Option<&'a str> {
+        result.as_ref().err().copied()
+    }
+}
+
+pub trait Wordless<R>: Sized {
+    fn message(self, _: &R) -> Option<&str> {
+        None
+    }
+}
+
+impl<R> Wordless<R> for Tag<R> {}
+
+impl Context {
+    /// Puts a result into words, if they are wanted.
+    pub fn tell(&mut self, result: Option<&dyn Debug>) {
+        if !self.wants.text {
+            return;
+        }
+        self.record.has_values = result.is_some_and(|result| size_of_val(result) > 1);
+        let text = result.filter(|_| self.record.has_values || self.source.is_narrated()).map(debug_text::of);
+        // A hash table shows its entries in another order in each run, and a replay must show the same calls.
+        let steady = |text: String| if self.source.is_narrated() { debug_text::in_natural_order(&text) } else { text };
+        self.record.text = text.filter(|text| text != "()").map(steady);
+    }
+
+    /// Tells the search what kind of result a function gave.
+    pub fn classify<R>(&mut self, shape: impl Shape<R>, result: &R, message: Option<&str>) {
+        self.record.outcome.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
+    }
+}
+
+fn outcome(answer: Answer, variant: u64, message: Option<&str>) -> u64 {
+    // After its first words, a message tends to quote the input.
+    let words = message.unwrap_or_default().split(|char: char| !char.is_alphabetic()).take(2);
+    words.fold(hash::combine(variant, answer as u64), |key, word| hash::combine(key, hash::of_bytes(word.as_bytes())))
+}
+
+/// Decides where a result goes. `S` is the state that it could be, and `Signature` is `fn(&()) -> ReturnType`.
+///
+/// That function type fits `fn(&()) -> R` only if the return type has no elided lifetime, even a hidden one.
+pub struct Route<S, Inner, Signature>(PhantomData<(Tag<S>, Tag<Inner>, Signature)>);
+
+/// Stands for the state where a result cannot be the next one.
+pub enum NoState {}
+
+impl<S, Inner, Signature> Route<S, Inner, Signature> {
+    pub fn new(_: Tag<Inner>) -> Self {
+        Self(PhantomData)
+    }
+}
+
+pub struct Next;
+pub struct Kept;
+pub struct Dropped;
+
+impl<S, R> Route<S, S, fn(&()) -> R> {
+    pub fn route(self) -> Next {
+        Next
+    }
+}
+
+pub trait Owned: Sized {
+    fn route(self) -> Kept {
+        Kept
+    }
+}
+
+impl<S, Inner, R> Owned for Route<S, Inner, fn(&()) -> R> {}
+
+pub trait Borrowed: Sized {
+    fn route(self) -> Dropped {
+        Dropped
+    }
+}
+
+impl<S, Inner, Signature> Borrowed for &Route<S, Inner, Signature> {}
+
+impl Next {
+    pub fn is_next(self) -> bool {
+        true
+    }
+
+    /// Gives the next state. The report shows that as the state, and not as the result.
+    pub fn deliver<S, R: 'static, H: Shape<R, Inner = S>>(
+        self,
+        context: &mut Context,
+        shape: H,
+        result: R,
+        cloning: impl Cloning<S>,
+    ) -> Option<S> {
+        if context.wants.text && shape.peek(&result).is_some() {
+            context.record.text = None;
+        }
+        if context.wants.result {
+            let next = shape.peek(&result).map(|next| cloning.copy(next));
+            if !matches!(next, Some(None)) {
+                context.record.result = Some(Box::new(result));
+                return next.flatten();
+            }
+        }
+        shape.into_inner(result)
+    }
+}
+
+/// The types of the parts that one result has offered so far.
+pub type Offered = Vec<TypeId>;
+
+/// How many items of a returned `Vec` are offered. More would crowd out what other calls returned.
+pub const OFFERED_ITEMS: usize = 8;
+
+impl Kept {
+    /// The accepted value, if it is a `W` and its parts may be wanted.
+    pub fn whole<'a, W: 'static, R, H: Shape<R, Inner: 'static>>(
+        self,
+        context: &Context,
+        shape: H,
+        result: &'a R,
+    ) -> Option<&'a W> {
+        let is_wanted = !context.source.handles.wanted.is_empty() || context.wants.inspector.is_some();
+        (shape.peek(result).filter(|_| is_wanted)? as &dyn Any).downcast_ref()
+    }
+
+    pub fn offer<T: 'static>(self, offered: &mut Offered, context: &mut Context, part: &T, cloning: impl Cloning<T>) {
+        let id = TypeId::of::<T>();
+        if let Some(cloner) = cloning.cloner().filter(|_| context.source.handles.wants(id)) {
+            let earlier = offered.iter().filter(|&&known| known == id).count();
+            offered.push(id);
+            context.source.handles.offer(cloner(part), earlier as u32, Some(cloner));
+        }
+    }
+
+    pub fn is_next(self) -> bool {
+        false
+    }
+
+    pub fn deliver<S, R: 'static, H: Shape<R, Inner: 'static>>(
+        self,
+        context: &mut Context,
+        shape: H,
+        result: R,
+        cloning: impl Cloning<H::Inner>,
+    ) -> Option<S> {
+        let is_wanted = context.source.handles.wants(TypeId::of::<H::Inner>());
+        if context.wants.result {
+            match shape.peek(&result).filter(|_| is_wanted).map(|inner| cloning.copy(inner)) {
+                Some(Some(copy)) => context.source.handles.offer(Box::new(copy), 0, cloning.cloner()),
+                Some(None) => {
+                    context.record.unwrap =
+                        Some(|result| Some(Box::new(H::default().into_inner(*result.downcast().ok()?)?)))
+                }
+                None => {}
+            }
+            context.record.result = Some(Box::new(result));
+        } else if is_wanted && let Some(inner) = shape.into_inner(result) {
+            context.source.handles.offer(Box::new(inner), 0, cloning.cloner());
+        }
+        None
+    }
+}
+
+macro_rules! without_parts {
+    ($($route:ident)*) => {$(
+        impl $route {
+            pub fn whole<'a, W, R, H>(self, _: &Context, _: H, _: &'a R) -> Option<&'a W> {
+                None
+            }
+
+            pub fn offer<T>(self, _: &mut Offered, _: &mut Context, _: &T, _: impl Cloning<T>) {}
+        }
+    )*};
+}
+without_parts!(Next Dropped);
+
+impl Dropped {
+    pub fn is_next(self) -> bool {
+        false
+    }
+
+    pub fn deliver<S, R, H: Shape<R>>(self, _: &mut Context, _: H, _: R, _: impl Cloning<H::Inner>) -> Option<S> {
+        None
+    }
+}

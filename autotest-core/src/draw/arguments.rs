@@ -1,0 +1,117 @@
+//! Arguments: their words in a report, and the seal that ties a token to their meaning.
+
+use super::{Frame, Mismatch, Mode, Source};
+use crate::host::debug_text::{self, Formatter};
+use crate::tape::{Seal, hash};
+
+/// An argument as a report shows it.
+#[derive(Debug, Clone)]
+pub(crate) struct Argument {
+    pub name: &'static str,
+    pub text: String,
+    /// Its position on the tape.
+    pub at: usize,
+}
+
+/// What is known of the arguments of the call being drawn.
+#[derive(Default)]
+pub(crate) struct Wording {
+    arguments: Vec<Argument>,
+    /// The argument came through code of the user's that may change what its choices mean.
+    custom: bool,
+    /// The argument came from the code under test, whose edits must not make a token stale.
+    made_by_code: bool,
+    /// The argument holds a hash table, whose order differs from run to run.
+    unordered: bool,
+    values: u64,
+    names: Vec<u32>,
+}
+
+impl Source {
+    /// Draws one argument of a call. `None` means that the call cannot be made now.
+    #[doc(hidden)]
+    pub fn argument<T>(
+        &mut self,
+        name: &'static str,
+        debug: Option<Formatter<T>>,
+        draw: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let at = self.recorder.tape.len();
+        if self.recorder.building == 0 {
+            self.recorder.value_start = at;
+        }
+        self.chooser.subject = name;
+        let value = draw(self);
+        if let (Some(_), Some(value)) = (&self.recorder.wording, &value) {
+            self.speak(name, at, debug.map(|debug| debug_text::safely(&|out| debug(value, out), false)));
+        }
+        value
+    }
+
+    fn speak(&mut self, name: &'static str, at: usize, text: Option<String>) {
+        let Some(wording) = &mut self.recorder.wording else { return };
+        if let Some(text) = text.as_deref().filter(|_| wording.custom && !wording.made_by_code) {
+            wording.values = hash::combine(wording.values, hash::of_bytes(debug_text::sorted(text).as_bytes()));
+        }
+        wording.custom = false;
+        if self.recorder.building == 0 {
+            let text = text.map(|text| if wording.unordered { debug_text::sorted(&text) } else { text });
+            wording.arguments.push(Argument { name, text: text.unwrap_or_else(|| format!("<{name}>")), at });
+            wording.names.push(hash::name(name));
+            (wording.made_by_code, wording.unordered) = (false, false);
+        }
+    }
+
+    /// Notes the order in which a derived value draws its fields.
+    #[doc(hidden)]
+    pub fn fields(&mut self, names: &[u32]) {
+        if let Some(wording) = &mut self.recorder.wording {
+            wording.names.extend_from_slice(names);
+        }
+    }
+
+    /// Notes that the argument being drawn came from the code under test.
+    pub(crate) fn mark_made_by_code(&mut self) {
+        if let Some(wording) = &mut self.recorder.wording {
+            wording.made_by_code = true;
+        }
+    }
+
+    /// Notes that it shows its entries in no fixed order.
+    pub(crate) fn mark_unordered(&mut self) {
+        if let Some(wording) = &mut self.recorder.wording {
+            wording.unordered = true;
+        }
+    }
+
+    pub(crate) fn mark_custom(&mut self) {
+        if let Some(wording) = &mut self.recorder.wording {
+            wording.custom = true;
+        }
+    }
+
+    /// Seals the call that `frame` opened, checks it against the `followed` one, and gives its arguments.
+    pub(crate) fn seal(&mut self, frame: Frame, followed: Seal) -> Vec<Argument> {
+        let Some(wording) = self.recorder.wording.as_deref_mut().map(std::mem::take) else { return Vec::new() };
+        let mut seal = Seal::NONE;
+        if wording.values != 0 {
+            seal.values = (wording.values as u16).max(1);
+        }
+        if wording.names.len() > 1 {
+            let names = || wording.names.iter().map(|&name| u64::from(name));
+            seal.name_set = (names().fold(0, u64::wrapping_add) as u8).max(1);
+            seal.name_order = names().fold(0, hash::combine) as u8;
+        }
+        self.recorder.tape[frame.at].seal = seal;
+        if self.cursor.mode == Mode::Token {
+            if followed.values != 0 && followed.values != seal.values {
+                self.note(Mismatch::OtherValue);
+            }
+            // New names in the old places are a renaming, and harmless. The old names in new places are not.
+            if followed.name_set == seal.name_set && followed.name_order != seal.name_order {
+                self.note(Mismatch::OtherOrder);
+            }
+        }
+        wording.arguments
+    }
+}

@@ -1,0 +1,73 @@
+//! Makes the choices that no tape dictates. All tuning lives here, so it cannot change what a token means.
+
+mod compose;
+mod floats;
+mod lengths;
+mod memory;
+mod numbers;
+mod operations;
+mod style;
+mod text;
+mod waits;
+
+pub(super) use lengths::Room;
+pub(super) use memory::Seen;
+pub(crate) use operations::Operations;
+
+use super::{Constants, Input, Rng};
+use memory::Earlier;
+use std::sync::Arc;
+use style::Style;
+
+pub(crate) struct Chooser {
+    pub rng: Rng,
+    pub style: Style,
+    /// The constants of the code under test, and those that are being offered: the same, except inside a built value.
+    pub constants: Arc<Constants>,
+    pub offered: Arc<Constants>,
+    /// The name of the parameter or the field being drawn.
+    pub(super) subject: &'static str,
+    pub(super) seen: Seen,
+    pub(super) earlier: Earlier,
+}
+
+impl Chooser {
+    pub(super) fn new(constants: Arc<Constants>) -> Self {
+        Self {
+            rng: Rng::new(0),
+            style: Style::PLAIN,
+            offered: Arc::clone(&constants),
+            constants,
+            subject: "",
+            seen: Seen::default(),
+            earlier: Earlier::default(),
+        }
+    }
+
+    pub(super) fn begin(&mut self, input: &Input) {
+        self.rng = Rng::new(input.seed);
+        self.style = Style::choose(&mut self.rng, input, &self.constants);
+        self.offered.clone_from(&self.constants);
+        self.seen.clear();
+        self.earlier.clear();
+    }
+
+    /// Whether to depart from the followed tape here.
+    pub(super) fn mutates(&mut self) -> bool {
+        self.style.mutation > 0 && self.rng.chance(self.style.mutation)
+    }
+
+    pub(super) fn boolean(&mut self) -> bool {
+        self.rng.chance(self.style.truth)
+    }
+
+    /// The name of the value being drawn, if by the `roll` it takes only the constants that it is compared with.
+    fn focus(&self, roll: u8) -> Option<&'static str> {
+        if roll < self.style.focus { Some(self.subject) } else { None }
+    }
+
+    /// One `sort` of constants for the value being drawn.
+    fn offers<T>(&self, roll: u8, sort: fn(&Constants) -> &[T]) -> &[T] {
+        self.offered.of(self.focus(roll), sort)
+    }
+}

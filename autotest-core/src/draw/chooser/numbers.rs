@@ -1,0 +1,198 @@
+//! How the search picks integers.
+
+use super::Chooser;
+use super::style::Leaning;
+use crate::draw::rng::scale;
+use crate::draw::span::{KNOWN_SIZE, Span};
+use crate::tape::order::simplest_number;
+
+/// Where a related number comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Pool {
+    Code,
+    State,
+    /// The numbers drawn earlier, or only the last few.
+    Case,
+    Recent,
+    Edges,
+    Powers,
+}
+/// Where encodings, buffers and round amounts tend to change.
+const POWERS: [i128; 24] = [
+    8,
+    16,
+    32,
+    64,
+    128,
+    256,
+    512,
+    1 << 10,
+    1 << 11,
+    1 << 12,
+    1 << 14,
+    1 << 15,
+    1 << 16,
+    1 << 21,
+    1 << 24,
+    1 << 31,
+    1 << 32,
+    1 << 53,
+    10,
+    100,
+    1000,
+    10_000,
+    100_000,
+    1_000_000,
+];
+
+impl Chooser {
+    /// Whether a number that was not drawn for this span may stand in it.
+    pub(in crate::draw) fn may_borrow(&self, span: &Span, value: i128) -> bool {
+        span.is_ordinary(value) || ((span.low..=span.high).contains(&value) && self.may_go_beyond(span, value, None))
+    }
+
+    /// Whether a value lies outside the ordinary part, and the code does not vouch for it either.
+    pub(in crate::draw) fn is_extreme(&self, value: i128, span: &Span) -> bool {
+        let is_limit = value == span.low || value == span.high;
+        !span.is_ordinary(value) && (is_limit || !self.constants.numbers.contains(&value))
+    }
+
+    pub(in crate::draw) fn integer(&mut self, span: &Span) -> i128 {
+        let word = self.rng.word();
+        let is_wide = self.style.extremes && !span.is_size && span.has_extremes();
+        if (word as u8) < self.style.related
+            && let Some(value) = self.related_integer(span, word, is_wide)
+        {
+            return value;
+        }
+        self.fresh_integer(span, word, is_wide)
+    }
+
+    /// The pool that a `roll` out of 16 stands for. An empty one passes its turn on.
+    fn pool(&self, roll: u8) -> Pool {
+        let (code, state, case) =
+            (!self.offered.numbers.is_empty(), !self.seen.numbers.is_empty(), !self.earlier.numbers().is_empty());
+        let roll = match self.style.leaning {
+            Leaning::Code => 0,
+            Leaning::State => 4,
+            Leaning::None => roll,
+        };
+        match roll {
+            0..4 if code => Pool::Code,
+            0..9 if state => Pool::State,
+            0..10 if case => Pool::Case,
+            0..13 if case => Pool::Recent,
+            0..11 if code => Pool::Code,
+            0..15 => Pool::Edges,
+            _ => Pool::Powers,
+        }
+    }
+
+    /// A number from the code, the state, earlier in the case or the edge of the range, or a neighbour of one.
+    fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
+        if self.style.unit > 0 {
+            return self.multiple(span, word);
+        }
+        let pool = self.pool((word >> 8) as u8 & 15);
+        let numbers: &[i128] = match pool {
+            Pool::Code => self.offers((word >> 24) as u8, |constants| &constants.numbers),
+            Pool::State => &self.seen.numbers,
+            Pool::Case => self.earlier.numbers(),
+            Pool::Recent => self.earlier.latest(4),
+            Pool::Edges if is_wide => &[span.low, span.high],
+            Pool::Edges => &[span.ordinary_low, span.ordinary_high],
+            Pool::Powers => &POWERS,
+        };
+        let base = numbers[scale(word, numbers.len())];
+        let value = match (word >> 12) as u8 & 31 {
+            roll if roll < self.style.farther => {
+                let fresh = self.fresh_integer(span, word, is_wide);
+                self.farther_neighbour(base, fresh).unwrap_or(base)
+            }
+            0..22 => base,
+            22..26 => base.wrapping_add(1),
+            26..30 => base.wrapping_sub(1),
+            30 => base.wrapping_add(2),
+            _ => base.wrapping_sub(2),
+        };
+        let constant = if matches!(pool, Pool::Code) { Some(base) } else { None };
+        let is_usable = span.is_ordinary(value)
+            || (span.has_extremes()
+                && (span.low..=span.high).contains(&value)
+                && self.may_go_beyond(span, value, constant));
+        if is_usable { Some(value) } else { None }
+    }
+
+    /// One of the first few multiples of the case's unit. Sums and differences of large numbers meet only by such luck.
+    fn multiple(&self, span: &Span, word: u64) -> Option<i128> {
+        let (unit, origin) = (self.style.unit as u64, simplest_number(span.ordinary_low, span.ordinary_high));
+        let count = scale(word, self.style.reach as usize + 1) as u64;
+        let first = u64::try_from(origin.unsigned_abs()).ok()?.div_ceil(unit);
+        let size = (first as i128 + count as i128) * unit as i128;
+        let downward = span.ordinary_low < origin && (span.ordinary_high == origin || word >> 17 & 3 == 0);
+        Some(if downward { -size } else { size }).filter(|&value| span.is_ordinary(value))
+    }
+
+    /// Whether a number outside the ordinary part may be used. `constant` is the number in the code that it came from.
+    fn may_go_beyond(&self, span: &Span, value: i128, constant: Option<i128>) -> bool {
+        if span.is_size {
+            value <= KNOWN_SIZE
+                || constant.is_some_and(|constant| value < i32::MAX.into() && value.abs_diff(constant) <= 8)
+        } else {
+            // Where extremes are off, only the code's own numbers and their neighbours are tried.
+            self.style.tolerates_extremes || (constant.is_some() && value.unsigned_abs() < span.high as u128 / 2)
+        }
+    }
+
+    /// Near zero, of any order of magnitude, or from anywhere in the range.
+    fn fresh_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> i128 {
+        let is_near = (word as u8) < self.style.near;
+        let (low, high) =
+            if is_wide && !is_near { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
+        let origin = simplest_number(low, high);
+        let downward = low < origin && (high == origin || word >> 17 & 3 == 0);
+        let room = (if downward { origin.wrapping_sub(low) } else { high.wrapping_sub(origin) }) as u128;
+        let manner = !is_near as usize * (1 + (word >> 19 & !span.is_size as u64) as usize);
+        let distance = if room < u32::MAX as u128 {
+            let (room, reach) = (room as u64, self.style.reach as u64);
+            let any_magnitude = room >> (((word >> 20 & 0xfff) * (64 - room.leading_zeros() as u64)) >> 12);
+            // A handful of values are alternatives, with no magnitudes to spread over.
+            let far = if manner == 1 && room > 32 { any_magnitude } else { room };
+            let most = if is_near && reach < room { reach } else { far };
+            scale(word, most as usize + 1) as u128
+        } else {
+            let any_magnitude = room >> scale(word, 128 - room.leading_zeros() as usize);
+            self.rng.up_to([self.style.reach as u128, any_magnitude, room][manner])
+        };
+        if downward { origin.wrapping_sub(distance as i128) } else { origin.wrapping_add(distance as i128) }
+    }
+
+    /// A sum, a difference or a multiple of known numbers: above all, what is left between an amount and a limit.
+    fn farther_neighbour(&mut self, base: i128, fresh: i128) -> Option<i128> {
+        let other = match self.rng.pick(&self.seen.numbers) {
+            Some(&seen) if self.rng.chance(190) => seen,
+            _ => self.rng.pick(self.earlier.numbers()).copied().unwrap_or(1),
+        };
+        match self.rng.below(12) {
+            0 => base.checked_neg(),
+            1 => base.checked_add(other),
+            2 | 3 => base.checked_sub(other),
+            4..=7 => {
+                // The larger of two constants is the likelier limit.
+                let limit = self.rng.pick(&self.offered.numbers).max(self.rng.pick(&self.offered.numbers));
+                limit.unwrap_or(&base).checked_sub(other)?.checked_add(self.rng.one_of([0, 0, 0, 1]))
+            }
+            8 => base.checked_mul(self.rng.one_of([2, 2, 3, 4, 10])),
+            9 => Some(base / 2),
+            10 => fresh.checked_sub(fresh.checked_rem(base)?),
+            _ => base.checked_add(self.rng.one_of([-4, -3, 3, 4])),
+        }
+    }
+
+    /// A number from the state or from earlier in the case.
+    pub(super) fn known_number(&mut self) -> Option<i128> {
+        let earlier = self.earlier.numbers();
+        let pool = if self.seen.numbers.is_empty() || self.rng.chance(150) { earlier } else { &self.seen.numbers };
+        self.rng.pick(pool).copied()
+    }
+}

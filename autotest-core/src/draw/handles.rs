@@ -1,0 +1,182 @@
+//! Values that calls returned, kept for later arguments of the same type.
+
+use super::{Mismatch, Mode, Source};
+use crate::tape::{Choice, Kind};
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+
+/// A type's `Clone::clone`, with the type erased.
+pub type Cloner = fn(&dyn Any) -> Box<dyn Any>;
+
+#[derive(Clone)]
+struct Handle {
+    id: TypeId,
+    value: Rc<Box<dyn Any>>,
+    clone: Option<Cloner>,
+    number: Option<i128>,
+    /// The position of its call in the recording, and in the tape being followed. They differ once a call is skipped.
+    recorded: usize,
+    followed: usize,
+    /// How many values of its type came before it in the same result.
+    part: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Handles {
+    entries: Vec<Handle>,
+    /// The types that some argument takes. Other results are dropped at once, as their callers would drop them.
+    pub wanted: Vec<TypeId>,
+    /// The position of the current call in the recording, and in the tape being followed.
+    pub position: (usize, usize),
+    pub by_recorded_position: bool,
+    /// The handles without `Clone` that calls have taken, with the positions that they went by.
+    taken: Vec<(TypeId, (usize, usize))>,
+    /// The position of the last call that took one whose dropping may matter, plus one.
+    last_taker: usize,
+}
+
+fn as_number(value: &dyn Any) -> Option<i128> {
+    macro_rules! first_of {
+        ($($type:ty),*) => { None$(.or_else(|| value.downcast_ref::<$type>().map(|&number| number as i128)))* };
+    }
+    first_of!(usize, u64, u32, i64, i32, u16, i16, u8, i8, isize)
+}
+
+impl Handles {
+    /// Whether a value of the type would be kept.
+    pub(crate) fn wants(&self, id: TypeId) -> bool {
+        self.wanted.contains(&id) && id != TypeId::of::<bool>()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.taken.clear();
+        self.last_taker = 0;
+    }
+
+    pub(crate) fn offer(&mut self, value: Box<dyn Any>, part: u32, clone: Option<Cloner>) {
+        let (id, (recorded, followed)) = ((*value).type_id(), self.position);
+        if self.wants(id) {
+            self.entries.push(Handle {
+                id,
+                number: as_number(&*value),
+                value: Rc::new(value),
+                clone,
+                recorded,
+                followed,
+                part,
+            });
+        }
+    }
+
+    /// Takes back a value without `Clone` that a call only borrowed. A handle goes by its old position again.
+    pub(crate) fn give_back(&mut self, value: Box<dyn Any>) {
+        let Some(at) = self.taken.iter().rposition(|taken| taken.0 == (*value).type_id()) else { return };
+        let current = std::mem::replace(&mut self.position, self.taken.remove(at).1);
+        self.offer(value, 0, None);
+        self.position = current;
+    }
+
+    /// Whether the call being drawn has used up a handle. If it is then not made, the tape cannot tell of that.
+    pub(crate) fn has_lost_one(&self) -> bool {
+        self.last_taker == self.position.0 + 1
+    }
+
+    /// The handles for a copy of the state as it was before the call at `position`.
+    pub(crate) fn copy_before(&self, position: usize) -> Self {
+        let entries = self.entries.iter().filter(|entry| entry.clone.is_some() && entry.recorded < position).cloned();
+        Self {
+            entries: entries.collect(),
+            wanted: self.wanted.clone(),
+            position: (0, 0),
+            by_recorded_position: true,
+            taken: Vec::new(),
+            last_taker: 0,
+        }
+    }
+
+    /// Trades the values for those of an instance that was rebuilt to take this one's place.
+    pub(crate) fn exchange(&mut self, rebuilt: &mut Self) {
+        for entry in &mut rebuilt.entries {
+            let old = self.entries.iter().find(|old| old.recorded == entry.recorded);
+            entry.followed = old.map_or(entry.followed, |old| old.followed);
+        }
+        std::mem::swap(&mut self.entries, &mut rebuilt.entries);
+    }
+
+    /// Whether a copy would lack a handle.
+    pub(crate) fn are_unique(&self) -> bool {
+        self.entries.iter().any(|entry| entry.clone.is_none())
+    }
+}
+
+impl Source {
+    /// A value that an earlier call returned. If the type `has_other_source`, that gets its turns too.
+    pub(crate) fn handle<T: 'static>(&mut self, has_other_source: bool) -> Option<T> {
+        let value = self.erased_handle(TypeId::of::<T>(), has_other_source, std::mem::needs_drop::<T>())?;
+        value.downcast().ok().map(|value| *value)
+    }
+
+    /// Whether a handle could be the next choice.
+    pub(crate) fn may_take_handle(&self) -> bool {
+        !self.handles.entries.is_empty() || matches!(self.cursor.upcoming(), Some(Choice { kind: Kind::Handle, .. }))
+    }
+
+    fn erased_handle(&mut self, id: TypeId, has_other_source: bool, needs_drop: bool) -> Option<Box<dyn Any>> {
+        let index = self.choose_handle(id, has_other_source)?;
+        self.mark_made_by_code();
+        let entry = &self.handles.entries[index];
+        let (low, high) = entry.number.map_or((0, -1), |number| (number, number));
+        self.recorder
+            .tape
+            .push(Choice { name: entry.part, ..Choice::new(Kind::Handle, entry.recorded as i128, low, high) });
+        if let Some(clone) = entry.clone {
+            return Some(clone(&**entry.value));
+        }
+        let entry = self.handles.entries.remove(index);
+        if needs_drop {
+            self.handles.last_taker = self.handles.position.0 + 1;
+        }
+        self.handles.taken.push((id, (entry.recorded, entry.followed)));
+        Rc::into_inner(entry.value)
+    }
+
+    fn choose_handle(&mut self, id: TypeId, has_other_source: bool) -> Option<usize> {
+        let wanted = self.cursor.upcoming().copied();
+        let Handles { entries, by_recorded_position, .. } = &self.handles;
+        let newest = entries.iter().rposition(|entry| entry.id == id);
+        let Some(wanted) = wanted else {
+            let newest = newest?;
+            if !self.is_searching() {
+                return (!has_other_source).then(|| self.note(Mismatch::Shape)).map(|()| newest);
+            }
+            if has_other_source && !self.chooser.rng.chance(110) {
+                return None;
+            }
+            let any = self.chooser.rng.below(newest + 1);
+            return (any..=newest)
+                .find(|&index| entries[index].id == id)
+                .filter(|_| self.chooser.rng.chance(190))
+                .or(Some(newest));
+        };
+        let position = |entry: &Handle| if *by_recorded_position { entry.recorded } else { entry.followed } as i128;
+        let is_from_call = |entry: &Handle| entry.id == id && position(entry) == wanted.value;
+        let found = if wanted.kind != Kind::Handle {
+            if has_other_source {
+                return None;
+            }
+            self.note(Mismatch::Shape);
+            newest?
+        } else if let Some(exact) = entries.iter().position(|entry| is_from_call(entry) && entry.part == wanted.name) {
+            exact
+        } else if matches!(self.cursor.mode, Mode::Again | Mode::Token) {
+            self.note(Mismatch::NoHandle);
+            return None;
+        } else {
+            // The result may only have become shorter.
+            entries.iter().rposition(is_from_call).or(newest)?
+        };
+        self.cursor.skip();
+        Some(found)
+    }
+}

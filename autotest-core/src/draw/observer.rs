@@ -1,0 +1,212 @@
+//! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
+
+use super::chooser::Seen;
+use super::ties::Ties;
+use super::totals::Totals;
+use super::{Feature, Feedback, Sighting, Source};
+use crate::host::scan::{Bracket, Listener, Quoted, scan};
+use crate::tape::hash::combine;
+
+const MOST_DEPTH: usize = 8;
+
+impl Source {
+    /// Looks at a state and at the result that came with it. `call` is the operation, and how it came back.
+    pub(crate) fn observe(&mut self, state: &str, result: &str, call: (usize, u64), feedback: &mut Feedback) {
+        let (seen, mut ties, known) = (&mut self.chooser.seen, self.cursor.ties.as_mut(), feedback.features.len());
+        seen.clear();
+        ties.iter_mut().for_each(|ties| ties.clear());
+        let (features, level, outer, totals) =
+            (&mut feedback.features, Level::TOP, [Level::TOP; MOST_DEPTH], Totals::default());
+        let mut observer =
+            Observer { seen, ties, features, level, outer, totals, depth: 0, outline: 0, fingerprint: 1, position: 0 };
+        let mut has_table = scan(state, &mut observer);
+        while let Some((column, sum)) = observer.totals.pop() {
+            observer.keep(!column, sum);
+        }
+        observer.note(3, observer.outline);
+        observer.note(4, (call.0 as u64) << 2 | call.1);
+        feedback.sightings.push(Sighting {
+            calls: self.handles.position.0,
+            choices: self.recorder.tape.len(),
+            operation: call.0,
+            fingerprint: observer.fingerprint,
+            bytes: state.len(),
+            features: observer.features.len() - known,
+        });
+        has_table |= scan(result, seen);
+        // A hash table shows its entries in another order in each run, and a seed must still fix the run.
+        if has_table {
+            sample(&mut seen.numbers, self.chooser.rng.word());
+            seen.floats.sort_by(f64::total_cmp);
+        }
+    }
+}
+
+/// Leaves different numbers, in an order that depends on `salt` alone. Unoptimised, sorting would cost far more.
+fn sample(numbers: &mut Vec<i128>, salt: u64) {
+    // Where two numbers share a slot, the one with the greater hash stays.
+    let (mut hashes, mut kept, mut filled, mut at) = ([0; 128], [0; 128], 0_u128, 0);
+    let seen: &[i128] = numbers;
+    while at < seen.len() {
+        let hash = combine(combine(salt, (seen[at] >> 64) as u64), seen[at] as u64);
+        let slot = hash as usize % 128;
+        if hash >= hashes[slot] {
+            (hashes[slot], kept[slot], filled) = (hash, seen[at], filled | 1 << slot);
+        }
+        at += 1;
+    }
+    numbers.clear();
+    while filled != 0 {
+        numbers.push(kept[filled.trailing_zeros() as usize]);
+        filled &= filled - 1;
+    }
+}
+
+/// An open bracket.
+#[derive(Clone, Copy)]
+struct Level {
+    /// Hashes of where the bracket is, and of where its current entry is.
+    place: u64,
+    entry: u64,
+    commas: u16,
+    is_filled: bool,
+    /// The current entry is a map's, and its key has been read.
+    is_past_key: bool,
+    is_collection: bool,
+    in_collection: bool,
+    in_table: bool,
+}
+
+impl Level {
+    const TOP: Self = Self {
+        place: 0,
+        entry: 0,
+        commas: 0,
+        is_filled: false,
+        is_past_key: false,
+        is_collection: false,
+        in_collection: false,
+        in_table: false,
+    };
+}
+
+/// A state being read.
+struct Observer<'a> {
+    seen: &'a mut Seen,
+    ties: Option<&'a mut Ties>,
+    features: &'a mut Vec<Feature>,
+    level: Level,
+    /// The brackets around `level`. Those that lie deeper than these count as part of it.
+    outer: [Level; MOST_DEPTH],
+    depth: usize,
+    totals: Totals,
+    /// Sums up the state as a whole: its flags and variants, and what is zero or empty.
+    outline: u64,
+    /// Tells the state from all others, and how many values have gone into it.
+    fingerprint: u64,
+    position: u64,
+}
+
+impl Observer<'_> {
+    fn note(&mut self, place: u64, what: u64) {
+        self.features.push(Feature::Other { place, what });
+    }
+
+    /// Keeps a number for later arguments.
+    fn keep(&mut self, place: u64, number: i128) {
+        if let Some(ties) = &mut self.ties {
+            ties.add(place, number);
+        }
+        self.seen.numbers.push(number);
+    }
+
+    fn add(&mut self, value: u64) {
+        self.level.is_filled = true;
+        // A sum does not depend on the order of a table's entries.
+        self.position += !self.level.in_table as u64;
+        let position = if self.level.in_table { 0 } else { self.position << 32 };
+        self.fingerprint = self.fingerprint.wrapping_add(combine(value, position));
+    }
+}
+
+impl Listener for Observer<'_> {
+    fn integer(&mut self, number: i128) {
+        self.add(number as u64);
+        if self.level.is_collection {
+            self.totals.add(self.level.place ^ (self.level.is_past_key as u64) << 20, number);
+        } else if self.level.in_collection {
+            self.totals.add(self.level.entry, number);
+        } else {
+            self.features.push(Feature::Number { place: self.level.entry, number });
+            self.outline = combine(self.outline, (number == 0) as u64);
+        }
+        self.keep(self.level.entry, number);
+    }
+
+    fn float(&mut self, float: f64) {
+        self.add(float.to_bits());
+        self.seen.float(float);
+    }
+
+    fn quoted(&mut self, quoted: Quoted<'_>) {
+        self.add(quoted.hash);
+        self.seen.quoted(quoted);
+    }
+
+    fn field(&mut self, name: u64) {
+        (self.level.entry, self.level.is_past_key) = (combine(self.level.place, name), true);
+    }
+
+    fn colon(&mut self) {
+        self.level.is_past_key = true;
+    }
+
+    fn word(&mut self, word: u64) {
+        self.add(word);
+        self.note(self.level.entry, word);
+        if !self.level.in_collection {
+            self.outline = combine(self.outline, word);
+        }
+    }
+
+    fn open(&mut self, bracket: Bracket) {
+        self.add(0);
+        if self.depth < MOST_DEPTH {
+            let (outer, place, is_collection) =
+                (self.level, combine(self.level.entry, 2), !matches!(bracket, Bracket::Fields));
+            let (in_collection, in_table) =
+                (is_collection || outer.in_collection, matches!(bracket, Bracket::Table) || outer.in_table);
+            self.outer[self.depth] = outer;
+            self.level = Level { place, entry: place, is_collection, in_collection, in_table, ..Level::TOP };
+        }
+        self.depth += 1;
+    }
+
+    fn comma(&mut self) {
+        self.level.commas += 1;
+        self.level.is_past_key = false;
+        // A table's entries come in any order, so none may leave its key to the next.
+        self.level.entry = if self.level.is_collection { self.level.place } else { self.level.entry.wrapping_add(1) };
+    }
+
+    fn close(&mut self) {
+        self.position += !self.level.in_table as u64;
+        self.depth = match self.depth {
+            0 => return,
+            depth => depth - 1,
+        };
+        if self.depth >= MOST_DEPTH {
+            return;
+        }
+        let closed = self.level;
+        self.level = self.outer[self.depth];
+        if closed.is_collection {
+            let entries = closed.commas + closed.is_filled as u16;
+            self.note(closed.place, Feature::bucket(entries.into(), 64));
+            if !self.level.in_collection {
+                self.outline = combine(self.outline, entries.min(2).into());
+                self.seen.numbers.push(entries.into());
+            }
+        }
+    }
+}

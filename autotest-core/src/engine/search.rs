@@ -1,0 +1,133 @@
+//! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
+
+use super::activity::Activity;
+use super::corpus::Corpus;
+use super::variation::varied;
+use super::{Outcome, Target};
+use crate::draw::{Input, Mode, Profile, Rng, Watching};
+
+/// How much state text may be read for each case, on average.
+const BYTES_PER_CASE: u64 = 8 << 10;
+/// How many variations of a lone call there may be for each case.
+const VARIATIONS: u64 = 3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub cases: u64,
+    /// The most calls after the first.
+    pub steps: usize,
+    pub extremes: bool,
+}
+
+pub(crate) struct Search {
+    limits: Limits,
+    rng: Rng,
+    corpus: Corpus,
+    activity: Activity,
+    /// How many cases have been made from nothing, and how many from the corpus.
+    pub fresh: u64,
+    pub guided: u64,
+    bytes_read: u64,
+}
+
+impl Search {
+    pub(crate) fn new(seed: u64, limits: Limits) -> Self {
+        Self {
+            limits,
+            rng: Rng::new(seed),
+            corpus: Corpus::default(),
+            activity: Activity::default(),
+            fresh: 0,
+            guided: 0,
+            bytes_read: 0,
+        }
+    }
+
+    /// Runs one more case. `careful`: the law has yet to be exercised, and only watching can show that it was.
+    pub(crate) fn step(&mut self, target: &mut dyn Target, careful: bool) -> Outcome {
+        self.corpus.begin_case();
+        let guided = match self.limits.steps {
+            _ if self.fresh <= self.ramp() => None,
+            0 => self.variation(&target.constants().numbers),
+            _ => self.extension(),
+        };
+        self.guided += u64::from(guided.is_some());
+        let mut input = guided.unwrap_or_else(|| self.fresh_case());
+        if careful {
+            input.profile.watching = Watching::Carefully;
+        }
+        let run = target.run(&input, None);
+        self.corpus.learn(run.tape, run.feedback, self.limits.steps == 0, &mut self.rng);
+        self.activity.begin_case();
+        for sighting in &run.feedback.sightings {
+            self.activity.note(sighting.operation, sighting.fingerprint);
+            self.bytes_read += sighting.bytes as u64;
+        }
+        run.outcome
+    }
+
+    /// So many of the first cases grow from nothing, so that a shallow bug is found in a small case.
+    fn ramp(&self) -> u64 {
+        (self.limits.cases / 16).min(48)
+    }
+
+    /// A huge state is watched less often.
+    fn affords_watching(&self) -> bool {
+        self.bytes_read <= self.fresh * BYTES_PER_CASE
+    }
+
+    fn fresh_case(&mut self) -> Input {
+        self.fresh += 1;
+        let (made, ramp, steps) = (self.fresh, self.ramp(), self.limits.steps);
+        let longest = if made <= ramp { steps.min(1 + made as usize) } else { steps };
+        // Watching teaches less and less, so it thins out from one case in 8 to one in 512.
+        let is_watched =
+            self.affords_watching() && (made <= 12 || self.rng.below((made / 32).clamp(8, 512) as usize) == 0);
+        let profile = Profile {
+            calls: if made > ramp && self.rng.chance(128) { longest } else { longest.min(1 + self.rng.below(longest)) },
+            // Long values come last, as a bug found in one takes longer to shrink.
+            size: match made {
+                _ if made <= ramp => 2 + made as u32 / 3,
+                _ if made <= 6 * ramp => 40,
+                _ => u32::MAX,
+            },
+            extremes: self.limits.extremes && made > ramp / 4,
+            watching: if is_watched { Watching::Yes } else { Watching::No },
+            ..Profile::default()
+        };
+        Input { tape: None, mode: Mode::Search, seed: self.rng.word(), profile }
+    }
+
+    /// A lone call that is nearly one with a rare kind of result. A parser refuses nearly everything, and its bugs lie next
+    /// to the few inputs that get far.
+    fn variation(&mut self, constants: &[i128]) -> Option<Input> {
+        if self.guided >= self.fresh * VARIATIONS {
+            return None;
+        }
+        let mut tape = varied(&self.corpus.pick_sample(self.fresh, &mut self.rng)?, constants, &mut self.rng);
+        while self.rng.chance(80) {
+            tape = varied(&tape, constants, &mut self.rng);
+        }
+        let profile = Profile { size: u32::MAX, extremes: self.limits.extremes, ..Profile::default() };
+        Some(Input { seed: self.rng.word(), profile, ..Input::following(&tape, Mode::Search) })
+    }
+
+    /// A short case that goes on from a rare state. There are many of them while they keep finding new states.
+    fn extension(&mut self) -> Option<Input> {
+        let share = if self.corpus.is_paying { 800 } else { (32_768 / self.fresh.clamp(512, 32_768)) as usize };
+        if self.rng.below(1024) >= share || !self.affords_watching() {
+            return None;
+        }
+        let (tape, calls) = self.corpus.pick_prefix(self.limits.steps, &mut self.rng)?;
+        let longest = self.rng.one_of([1, 2, 2, 3, 3, 4, 6, 24]);
+        let profile = Profile {
+            mutation: if self.rng.chance(24) { (384 / (calls + 3)).max(4) as u8 } else { 0 },
+            calls: (self.limits.steps - calls).min(1 + self.rng.below(longest)),
+            size: u32::MAX,
+            extremes: self.limits.extremes,
+            favourite: if self.rng.chance(128) { self.activity.guarded(&mut self.rng) } else { None },
+            watching: Watching::Yes,
+        };
+        Some(Input { tape: Some(tape), mode: Mode::Search, seed: self.rng.word(), profile })
+    }
+}

@@ -1,0 +1,149 @@
+//! Passes that change the shape of values: variants, subtrees, and the order of siblings.
+
+use super::Shrinker;
+use crate::tape::order::compare_at;
+use crate::tape::{Choice, Kind, children, edit, end_of, subtree};
+
+/// Passes that try every alternative give up after this many.
+const FEW: usize = 16;
+
+/// Replaces a value with the simplest of its type, or a tree with one of its subtrees.
+pub(super) fn subtrees(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        while let Some(&node) =
+            shrinker.best.get(at).filter(|node| matches!(node.kind, Kind::Variant | Kind::Group) && node.len > 1)
+        {
+            let tape = shrinker.best.clone();
+            let is_alike = |&inner: &usize| tape[inner].is_alike(&node) && tape[inner].len > 0;
+            let mut inner = (at + 1..end_of(&tape, at)).filter(is_alike).take(FEW);
+            let adopted = shrinker.adopt(&edit::replace(&tape, at, &[Choice { value: 0, len: 0, ..node }]))
+                || inner.any(|inner| shrinker.adopt(&edit::replace(&tape, at, subtree(&tape, inner))));
+            if !adopted {
+                break;
+            }
+        }
+    });
+}
+
+/// Tries other variants and earlier operations: with the same fields, with the simplest ones, and everywhere at once.
+pub(super) fn variants(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let node = shrinker.best[at];
+        if !matches!(node.kind, Kind::Variant | Kind::Call) {
+            return;
+        }
+        let tape = shrinker.best.clone();
+        let twins: Vec<usize> = (at..tape.len())
+            .filter(|&other| {
+                (tape[other].kind, tape[other].name, tape[other].value) == (node.kind, node.name, node.value)
+            })
+            .collect();
+        // A later variant can be the simpler one if it holds less.
+        let last = if node.kind == Kind::Variant && node.len > 1 { node.high } else { node.value - 1 };
+        let _ = (0..=last).take(FEW).any(|value| {
+            shrinker.adopt(&edit::set(&tape, [(at, value)]))
+                || shrinker.adopt(&edit::replace(&tape, at, &[Choice { value, len: 0, ..node }]))
+                || shrinker.adopt(&edit::set(&tape, twins.iter().map(|&twin| (twin, value))))
+        });
+    });
+}
+
+/// Puts simpler calls, items and fields first.
+pub(super) fn siblings(shrinker: &mut Shrinker<'_>) {
+    sort_children(shrinker, None);
+    shrinker.each_position(|shrinker, at| {
+        if shrinker.best[at].len > 1 {
+            sort_children(shrinker, Some(at));
+        }
+    });
+}
+
+fn sort_children(shrinker: &mut Shrinker<'_>, parent: Option<usize>) {
+    let (tape, first) = (shrinker.best.clone(), usize::from(parent.is_none()));
+    let places = children(&tape, parent);
+    let is_uniform = places.iter().all(|&at| tape[at].kind == tape[places[0]].kind);
+    let mut sorted: Vec<usize> = (0..places.len()).collect();
+    if is_uniform && parent.is_some() {
+        sorted.sort_by(|&a, &b| compare_at(&tape, places[a], &tape, places[b]));
+    }
+    if shrinker.adopt(&edit::select(&tape, parent, &sorted)) {
+        return;
+    }
+    for a in first..places.len() {
+        for b in (a + 1..places.len()).take(if places.len() > FEW { 1 } else { FEW }) {
+            let (tape, count) = (&shrinker.best, shrinker.count(parent));
+            if count != places.len() || shrinker.is_out_of_budget {
+                return;
+            }
+            let now = children(tape, parent);
+            if tape[now[a]].kind == tape[now[b]].kind && compare_at(tape, now[b], tape, now[a]).is_lt() {
+                let mut order: Vec<usize> = (0..count).collect();
+                order.swap(a, b);
+                shrinker.adopt(&edit::select(tape, parent, &order));
+            }
+        }
+    }
+}
+
+/// Makes one list of two that stand side by side in a list.
+pub(super) fn join_lists(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_sequence(|shrinker, parent, _| {
+        let mut child = 0;
+        while parent.is_some() && child + 1 < shrinker.count(parent) {
+            let (tape, places) = (&shrinker.best, children(&shrinker.best, parent));
+            let (left, right) = (places[child], places[child + 1]);
+            let adopted = tape[left].kind == Kind::List && tape[right].kind == Kind::List && {
+                let items = [&subtree(tape, left)[1..], &subtree(tape, right)[1..]].concat();
+                let joined = edit::refill(&edit::remove(tape, parent, child + 1..child + 2), left, &items);
+                shrinker.adopt(&joined)
+            };
+            child += usize::from(!adopted);
+        }
+    });
+}
+
+/// Moves the items of a list to the front of a later one: all of them and without their call, all of them, or the last.
+pub(super) fn move_items(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, from| {
+        if shrinker.best[from].kind != Kind::List || shrinker.best[from].len == 0 {
+            return;
+        }
+        let tape = shrinker.best.clone();
+        let (items, end) = (children(&tape, Some(from)), end_of(&tape, from));
+        let calls = children(&tape, None);
+        let call = calls.partition_point(|&call| call <= from) - 1;
+        let _ = (end..tape.len()).filter(|&to| tape[to].kind == Kind::List).take(4).any(|to| {
+            let moved = |start: usize| {
+                let filled = edit::refill(&tape, to, &[&tape[start..end], &subtree(&tape, to)[1..]].concat());
+                edit::refill(&filled, from, &tape[from + 1..start])
+            };
+            (call > 0 && shrinker.adopt(&edit::remove(&moved(from + 1), None, call..call + 1)))
+                || shrinker.adopt(&moved(from + 1))
+                || shrinker.adopt(&moved(items[items.len() - 1]))
+        });
+    });
+}
+
+/// Makes the calls that built an argument the whole case, as the fault may lie among them.
+pub(super) fn built_as_case(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let tape = &shrinker.best;
+        // A built value is a group of its constructor's call and a list of further calls.
+        if tape[at].kind == Kind::Group
+            && let [start, calls] = children(tape, Some(at))[..]
+            && (tape[start].kind, tape[start].high) == (Kind::Call, tape[0].high)
+        {
+            shrinker.adopt(&[subtree(tape, start), &subtree(tape, calls)[1..]].concat());
+        }
+    });
+}
+
+/// Has the start trade places with that of an argument of the same type.
+pub(super) fn swap_starts(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        let tape = &shrinker.best;
+        if at > end_of(tape, 0) && tape[at - 1].kind == Kind::Group && tape[at].is_alike(&tape[0]) {
+            shrinker.adopt(&edit::replace(&edit::replace(tape, at, subtree(tape, 0)), 0, subtree(tape, at)));
+        }
+    });
+}

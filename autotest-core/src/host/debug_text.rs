@@ -1,0 +1,133 @@
+//! Getting `Debug` text from values that may misbehave, and putting it in a repeatable form.
+
+use super::panics;
+use std::cmp::Ordering;
+use std::fmt;
+
+/// A type's `Debug::fmt`.
+pub type Formatter<T> = fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+/// Something that can write itself out.
+pub(crate) type Writer<'a> = &'a dyn Fn(&mut fmt::Formatter<'_>) -> fmt::Result;
+
+struct Written<'a>(Writer<'a>);
+
+impl fmt::Debug for Written<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A `Debug` that gives up leaves what it wrote so far.
+        self.0(out).or(Ok(()))
+    }
+}
+
+/// The text. A panic is the caller's.
+pub(crate) fn written(value: Writer<'_>) -> String {
+    format!("{:?}", Written(value))
+}
+
+/// A value whose text is longer than this is shown as a diff.
+pub(crate) const LARGE: usize = 300;
+
+/// A value as a report shows it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Text {
+    pub line: String,
+    /// Of a large value, its text with a field to a line.
+    pub pretty: Option<String>,
+}
+
+impl Text {
+    pub(crate) fn of(value: Writer<'_>) -> Self {
+        let line = safely(value, false);
+        Self { pretty: (line.len() > LARGE).then(|| safely(value, true)), line }
+    }
+}
+
+impl From<String> for Text {
+    fn from(line: String) -> Self {
+        Self { line, pretty: None }
+    }
+}
+
+pub(crate) fn duration(duration: std::time::Duration) -> String {
+    humantime::format_duration(duration).to_string()
+}
+
+/// The text, or a remark that getting it panicked.
+pub(crate) fn safely(value: Writer<'_>, pretty: bool) -> String {
+    panics::catch(|| if pretty { format!("{:#?}", Written(value)) } else { written(value) })
+        .unwrap_or_else(|caught| format!("(cannot be shown: {})", caught.message()))
+}
+
+pub(crate) fn of(value: &dyn fmt::Debug) -> String {
+    safely(&|out| value.fmt(out), false)
+}
+
+/// Whether the texts are equal but for the order of the entries in their sets and maps.
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    a == b || (a.len() == b.len() && sorted(a) == sorted(b))
+}
+
+/// `text` with the entries of every set and map sorted by length and then by text. Seals hash it, so it cannot change.
+pub(crate) fn sorted(text: &str) -> String {
+    sorted_by(text, |a, b| (a.len(), a).cmp(&(b.len(), b)))
+}
+
+/// The same in the order that an ordered map of numbers or strings has already.
+pub(crate) fn in_natural_order(text: &str) -> String {
+    fn number(entry: &str) -> Option<i128> {
+        entry.split(':').next()?.parse().ok()
+    }
+    sorted_by(text, |a, b| (number(a), a).cmp(&(number(b), b)))
+}
+
+fn sorted_by(text: &str, compare: fn(&str, &str) -> Ordering) -> String {
+    // The finished entries and the current one, for each open bracket, and whether that bracket is a set's or a map's.
+    let mut open: Vec<(Vec<String>, String, bool)> = Vec::new();
+    let (mut entries, mut current, mut is_table) = (Vec::<String>::new(), String::new(), false);
+    let mut chars = text.chars().peekable();
+    while let Some(char) = chars.next() {
+        match char {
+            '"' | '\'' => {
+                current.push(char);
+                while let Some(inner) = chars.next() {
+                    current.push(inner);
+                    match inner {
+                        '\\' => current.extend(chars.next()),
+                        _ if inner == char => break,
+                        _ => {}
+                    }
+                }
+            }
+            '{' | '[' | '(' => {
+                current.push(char);
+                open.push((std::mem::take(&mut entries), std::mem::take(&mut current), is_table));
+                // `Debug` puts a space after the brace of a struct, and none after that of a table.
+                is_table = char == '{' && chars.peek() != Some(&' ');
+            }
+            '}' | ']' | ')' if !open.is_empty() => {
+                let outer = open.pop().unwrap_or_default();
+                entries.push(current);
+                entries.sort_by(|a, b| compare(a, b));
+                (entries, current, is_table) = (outer.0, format!("{}{}{char}", outer.1, entries.join(", ")), outer.2);
+            }
+            ',' if is_table && chars.next_if_eq(&' ').is_some() => entries.push(std::mem::take(&mut current)),
+            _ => current.push(char),
+        }
+    }
+    if open.is_empty() { current } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sorted;
+
+    #[test]
+    fn tables_are_sorted_and_nothing_else_is() {
+        assert_eq!(
+            sorted(r#"A { z: {2: [9, 1], 1: [3, 2]}, a: "{b, a}" }"#),
+            r#"A { z: {1: [3, 2], 2: [9, 1]}, a: "{b, a}" }"#
+        );
+        assert_eq!(sorted("unbalanced {2, 1"), "unbalanced {2, 1");
+        assert_eq!(sorted("stray) {2, 1}"), "stray) {1, 2}");
+    }
+}

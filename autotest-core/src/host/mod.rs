@@ -1,0 +1,12 @@
+//! Running other people's code safely: panics, `Debug` text, signs of life and executors.
+
+pub(crate) mod debug_text;
+mod heartbeat;
+mod interruption;
+pub(crate) mod panics;
+pub(crate) mod runtime;
+pub(crate) mod scan;
+
+pub(crate) use heartbeat::Heartbeat;
+pub use interruption::assume;
+pub(crate) use interruption::{Interruption, Skip, discard, interrupt};

@@ -1,0 +1,52 @@
+//! Drives futures: on a bare executor, or on tokio's paused clock.
+
+#[cfg(not(feature = "tokio"))]
+mod absent;
+mod bare;
+#[cfg(feature = "tokio")]
+mod paused;
+
+#[cfg(not(feature = "tokio"))]
+pub(crate) use absent::{Runtime, is_in_task};
+#[cfg(feature = "tokio")]
+pub(crate) use paused::{Runtime, is_in_task};
+
+use super::{Interruption, interrupt};
+use std::cell::RefCell;
+use std::pin::{Pin, pin};
+use std::rc::Rc;
+
+/// A future with its output taken care of, so that executors need not be generic.
+type Task<'a> = Pin<&'a mut dyn Future<Output = ()>>;
+
+thread_local!(static CURRENT: RefCell<Option<Rc<Runtime>>> = const { RefCell::new(None) });
+
+/// Puts back the runtime that was current before.
+struct Outer(Option<Rc<Runtime>>);
+
+impl Drop for Outer {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.take());
+    }
+}
+
+/// Makes the runtime, if there is one, current until the result is dropped.
+pub(crate) fn enter(runtime: &Option<Rc<Runtime>>) -> Option<impl Sized> {
+    let Some(runtime) = runtime else { return None };
+    Some((runtime.enter(), Outer(CURRENT.replace(Some(Rc::clone(runtime))))))
+}
+
+/// Runs `future` to its end on the current runtime, or interrupts the case if it has none.
+pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
+    let mut output = None;
+    drive(pin!(async { output = Some(future.await) }));
+    // The future is dropped before unwinding begins, so that it poisons no lock.
+    output.unwrap_or_else(|| interrupt(Interruption::Stuck))
+}
+
+fn drive(task: Task<'_>) {
+    match CURRENT.with_borrow(Clone::clone) {
+        Some(runtime) => runtime.block_on(task),
+        None => bare::block_on(task),
+    }
+}

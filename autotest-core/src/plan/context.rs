@@ -1,0 +1,87 @@
+//! What a call may use, and where it leaves what it returned.
+
+use crate::draw::{Constants, Source};
+use crate::host::Heartbeat;
+use crate::host::debug_text::Text;
+use std::any::Any;
+use std::sync::Arc;
+
+/// Whose code is running.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    Arguments,
+    Call,
+    Law,
+    /// A law is repeating or reordering calls.
+    Experiment,
+    /// `Debug`, `Clone`, `PartialEq` or `view`, outside any verdict.
+    Watch,
+    Drop,
+    Task,
+}
+
+/// Gives the text of a value that breaks the law.
+type Inspector = Box<dyn Fn(&dyn Any) -> Option<Text>>;
+
+/// Takes the accepted value out of a result.
+pub(crate) type Unwrapper = fn(Box<dyn Any>) -> Option<Box<dyn Any>>;
+
+/// What is to be kept of a call's result.
+#[derive(Default)]
+pub(crate) struct Wants {
+    pub text: bool,
+    pub result: bool,
+    /// Is shown the other values of the type under test that the call returns or changes.
+    pub inspector: Option<Inspector>,
+}
+
+/// What has been kept of it.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub text: Option<String>,
+    /// It is more than a flag, so the search reads it for values.
+    pub has_values: bool,
+    pub result: Option<Box<dyn Any>>,
+    /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
+    pub unwrap: Option<Unwrapper>,
+    /// The first value that the inspector refused.
+    pub offender: Option<Text>,
+    /// Stands for the kind of result that a function first gave.
+    pub outcome: Option<u64>,
+}
+
+pub struct Context {
+    pub(crate) source: Source,
+    pub(crate) heartbeat: Arc<Heartbeat>,
+    pub(crate) phase: Phase,
+    pub(crate) wants: Wants,
+    pub(crate) record: Record,
+}
+
+impl Context {
+    pub(crate) fn new(constants: Arc<Constants>, heartbeat: Arc<Heartbeat>) -> Self {
+        Self {
+            source: Source::new(constants),
+            heartbeat,
+            phase: Phase::Call,
+            wants: Wants::default(),
+            record: Record::default(),
+        }
+    }
+
+    /// Shows the law a value of its type that the call returned or changed, besides the state itself.
+    pub fn inspect(&mut self, value: &dyn Any) {
+        if let (Some(inspector), None) = (&self.wants.inspector, &self.record.offender) {
+            self.record.offender = inspector(value);
+        }
+    }
+
+    /// Lets go of a result that the law has seen.
+    pub(crate) fn release_result(&mut self) {
+        if let Some(result) = self.record.result.take()
+            && let Some(handle) = self.record.unwrap.take().and_then(|unwrap| unwrap(result))
+        {
+            self.source.handles.offer(handle, 0, None);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! One constructor, method or clock, with its types erased.
+
+use super::{Context, Slot, cast};
+use crate::draw::Source;
+use crate::host::Skip;
+use std::any::Any;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+/// How a call came back.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Answer {
+    /// With anything but an `Err` or an `Option`.
+    Done,
+    Err,
+    Some,
+    None,
+}
+
+/// The part that an operation plays in a case. Starts come first, simplest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// A free function, whose one call is the whole case.
+    Function,
+    Constructor,
+    /// A start that is its one argument. It may be invalid, and is then drawn again.
+    Generated,
+    Method,
+    /// Lets virtual time pass. It takes one `Duration`.
+    Wait,
+}
+
+/// Holds an `Option` of an operation's tuple of arguments.
+pub(crate) type Arguments = Box<dyn Any>;
+
+/// The arguments of the call that a law is judging.
+pub fn arguments<A: 'static>(arguments: &dyn Any) -> &A {
+    cast::<Option<A>>(arguments).as_ref().expect(OWN_ARGUMENTS)
+}
+
+/// A start is given `()` for a state.
+pub(crate) trait Body: Send + Sync {
+    fn no_arguments(&self) -> Arguments;
+    /// Draws the arguments. With `checked`, it also asks the precondition.
+    fn draw(&self, state: &dyn Any, source: &mut Source, into: &mut dyn Any, checked: bool) -> bool;
+    fn allows(&self, state: &dyn Any, arguments: &dyn Any) -> bool;
+    /// Leaves the slot empty if the call consumed the state and gave none back.
+    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: &mut Context) -> Answer;
+}
+
+pub type Precondition<A> = Option<fn(&dyn Any, &A) -> bool>;
+
+struct Typed<A, D, P> {
+    draw: D,
+    requires: Precondition<A>,
+    perform: P,
+    arguments: PhantomData<fn() -> A>,
+}
+
+const OWN_ARGUMENTS: &str = "an operation is given only the arguments that it drew";
+
+impl<A: 'static, D, P> Body for Typed<A, D, P>
+where
+    D: Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync,
+    P: Fn(&mut Slot, A, &mut Context) -> Answer + Send + Sync,
+{
+    fn no_arguments(&self) -> Arguments {
+        Box::new(None::<A>)
+    }
+
+    fn draw(&self, state: &dyn Any, source: &mut Source, into: &mut dyn Any, checked: bool) -> bool {
+        let Some(drawn) = (self.draw)(state, source) else { return false };
+        if let (true, Some(requires)) = (checked, self.requires)
+            && !requires(state, &drawn)
+        {
+            source.skip = Skip::Requires;
+            return false;
+        }
+        *into.downcast_mut().expect(OWN_ARGUMENTS) = Some(drawn);
+        true
+    }
+
+    fn allows(&self, state: &dyn Any, held: &dyn Any) -> bool {
+        match self.requires {
+            Some(requires) => requires(state, arguments(held)),
+            None => true,
+        }
+    }
+
+    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: &mut Context) -> Answer {
+        let held: &mut Option<A> = arguments.downcast_mut().expect(OWN_ARGUMENTS);
+        (self.perform)(slot, held.take().expect(OWN_ARGUMENTS), context)
+    }
+}
+
+pub struct Operation {
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    /// The trait that it belongs to, or nothing.
+    pub(crate) owner: &'static str,
+    /// Whether it takes `self` by value.
+    pub(crate) consumes: bool,
+    /// Whether its arguments are drawn from the state.
+    pub(crate) reads_state: bool,
+    /// Whether it only reads the state, and is called for the sake of its own laws.
+    pub(crate) is_query: bool,
+    /// Whether it is no operation of the type, and is called only by a law about every method.
+    pub(crate) is_incidental: bool,
+    pub(crate) body: Box<dyn Body>,
+}
+
+impl Operation {
+    pub(crate) fn of<A: 'static>(
+        name: &str,
+        role: Role,
+        draw: impl Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync + 'static,
+        requires: Precondition<A>,
+        perform: impl Fn(&mut Slot, A, &mut Context) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_body(name, role, Box::new(Typed { draw, requires, perform, arguments: PhantomData }))
+    }
+
+    fn with_body(name: &str, role: Role, body: Box<dyn Body>) -> Self {
+        Self {
+            name: name.to_owned(),
+            role,
+            owner: "",
+            consumes: false,
+            reads_state: false,
+            is_query: false,
+            is_incidental: false,
+            body,
+        }
+    }
+
+    /// Takes pointers, so that all the methods with the same types of arguments share their code.
+    pub fn new<A: 'static>(
+        name: &str,
+        role: Role,
+        draw: fn(&dyn Any, &mut Source) -> Option<A>,
+        requires: Precondition<A>,
+        perform: fn(&mut Slot, A, &mut Context) -> Answer,
+    ) -> Self {
+        Self::of(name, role, draw, requires, perform)
+    }
+
+    /// A way for time to pass. The engine picks the waits, so nothing is drawn here.
+    pub fn clock(
+        name: &str,
+        perform: impl Fn(&mut Slot, (Duration,), &mut Context) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(name, Role::Wait, |_, _| None, None, perform)
+    }
+
+    /// A start that `draw` makes up.
+    pub(crate) fn generated<S: 'static>(
+        name: &str,
+        draw: impl Fn(&mut Source) -> Option<S> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(
+            name,
+            Role::Generated,
+            move |_, source| draw(source),
+            None,
+            |slot, start, _| {
+                slot.put(start);
+                Answer::Done
+            },
+        )
+    }
+
+    /// A start that is always the same.
+    pub(crate) fn fixed<S: 'static>(name: &str, make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        Self::of(
+            name,
+            Role::Constructor,
+            |_, _| Some(()),
+            None,
+            move |slot, (), _| {
+                slot.put(make());
+                Answer::Done
+            },
+        )
+    }
+
+    pub fn of_trait(self, owner: &'static str) -> Self {
+        Self { owner, ..self }
+    }
+
+    pub fn consuming(self) -> Self {
+        Self { consumes: true, ..self }
+    }
+
+    pub fn reading_state(self) -> Self {
+        Self { reads_state: true, ..self }
+    }
+
+    pub fn incidental(self) -> Self {
+        Self { is_incidental: true, ..self }
+    }
+
+    pub fn query(self, is_query: bool) -> Self {
+        Self { is_query, ..self }
+    }
+}

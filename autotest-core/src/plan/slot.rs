@@ -1,0 +1,44 @@
+//! The value under test. Its type is erased, so that a user's crate instantiates none of the code that runs cases.
+
+use std::any::Any;
+
+/// Holds the value, except before its start and while a call has consumed it.
+#[derive(Default)]
+pub struct Slot(pub(crate) Option<Box<dyn Any>>);
+
+const PRESENT: &str = "a method is called only when there is a state";
+
+/// A state, a tuple of arguments or a result as the type that it is known to have.
+pub fn cast<T: 'static>(value: &dyn Any) -> &T {
+    value.downcast_ref().expect("an expression is given only values of its own types")
+}
+
+impl Slot {
+    pub fn get<S: 'static>(&self) -> &S {
+        cast(self.value())
+    }
+
+    pub fn get_mut<S: 'static>(&mut self) -> &mut S {
+        self.0.as_mut().and_then(|state| state.downcast_mut()).expect(PRESENT)
+    }
+
+    pub fn take<S: 'static>(&mut self) -> S {
+        *self.0.take().and_then(|state| state.downcast().ok()).expect(PRESENT)
+    }
+
+    pub fn put<S: 'static>(&mut self, state: S) {
+        self.0 = Some(Box::new(state));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The value, or `()` where there is none.
+    pub(crate) fn value(&self) -> &dyn Any {
+        match &self.0 {
+            Some(state) => &**state,
+            None => &(),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The rows of a report that show its calls and its states.
+
+use super::{Evidence, Report};
+use crate::run::{Exhibit, Failure, Line, Story};
+
+impl Report {
+    pub(super) fn calls(&mut self, evidence: &Evidence) {
+        let lines = &evidence.story.lines;
+        if !evidence.is_function {
+            for (index, line) in lines.iter().enumerate() {
+                self.page
+                    .row(if index == 0 { "Calls made" } else { "" }, &format!("{}. {}", index + 1, line.with_result()));
+            }
+        }
+        lines.last().iter().for_each(|line| self.page.row("Operation", &line.call()));
+        if !evidence.irrelevant.is_empty() {
+            let place = |&(line, name): &(usize, &str)| {
+                if evidence.is_function { format!("`{name}`") } else { format!("`{name}` in call {line}") }
+            };
+            let places = evidence.irrelevant.iter().map(place).collect::<Vec<_>>().join(", ");
+            self.page.row("Any value of", &format!("{places} (every value tried fails too)"));
+        }
+    }
+
+    pub(super) fn states(&mut self, failure: &Failure, evidence: &Evidence) {
+        let Story { lines, before, after, unsettled } = &evidence.story;
+        let shows_states = failure.rows.iter().any(|(_, exhibit)| !matches!(exhibit, Exhibit::Block(_)));
+        let settled =
+            after.as_ref().filter(|&after| unsettled.as_ref().is_some_and(|unsettled| unsettled.line != after.line));
+        let states = [
+            ("Started from", before.as_ref()),
+            ("Produced", unsettled.as_ref().or(after.as_ref())),
+            ("Once settled", settled),
+        ];
+        let mut previous = None;
+        for (label, text) in states.into_iter().take(if shows_states { 1 } else { 3 }) {
+            if let Some(text) = text {
+                self.page.text_row(label, text, previous.replace(text));
+            }
+        }
+        for (label, exhibit) in &failure.rows {
+            match exhibit {
+                Exhibit::Value(text) => self.page.text_row(label, text, previous.replace(text)),
+                Exhibit::Block(lines) => self.page.block(label, lines),
+                Exhibit::Swap(line) => {
+                    let mut calls: Vec<String> = lines[line - 1..].iter().map(Line::call).collect();
+                    calls.swap(0, 1);
+                    self.page.row(label, &calls.join(", then "));
+                }
+            }
+        }
+    }
+}

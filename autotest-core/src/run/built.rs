@@ -1,0 +1,105 @@
+//! Arguments of a type that has an `#[autotest]` block, made by that type's own constructors and calls.
+
+use super::Instance;
+use crate::draw::{Builder, Mismatch, Source};
+use crate::plan::{Menu, Plan, Role, registry};
+use crate::tape::{Choice, Kind};
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+const START_TRIES: usize = 20;
+const MOST_CALLS: usize = 6;
+/// A type whose methods take its own kind would otherwise be built without end.
+const DEEPEST: u32 = 4;
+
+thread_local! {
+    /// Each type that has been asked about, with its plan if it can be built.
+    static PLANS: RefCell<Vec<(TypeId, Option<Arc<Plan>>)>> = const { RefCell::new(Vec::new()) };
+}
+
+fn plan(id: TypeId) -> Option<Arc<Plan>> {
+    let known = PLANS.with_borrow(|plans| plans.iter().find(|known| known.0 == id).map(|known| known.1.clone()));
+    known.unwrap_or_else(|| {
+        // Queries would add only cost.
+        let plan = registry::plan_of(id).map(|plan| plan.keeping(|it| !it.is_query && !it.is_incidental).finished());
+        let plan = plan.filter(|plan| !plan.starts.all.is_empty()).map(Arc::new);
+        PLANS.with_borrow_mut(|plans| plans.push((id, plan.clone())));
+        plan
+    })
+}
+
+/// Builds the types whose blocks are registered.
+pub(super) struct Registered;
+
+impl Builder for Registered {
+    fn can_build(&self, id: TypeId) -> bool {
+        plan(id).is_some()
+    }
+
+    fn build(&self, id: TypeId, source: &mut Source) -> Option<Box<dyn Any>> {
+        let plan = plan(id).filter(|_| source.recorder.building < DEEPEST)?;
+        source.recorder.building += 1;
+        // Half the time the type's own code guides its arguments, as that is where it validates them.
+        let is_guided = source.is_searching() && source.chooser.rng.chance(128);
+        let outer = is_guided.then(|| std::mem::replace(&mut source.chooser.offered, Arc::clone(&plan.constants)));
+        let mut instance = Instance::new(plan.clone(), Arc::default());
+        instance.context.source.handles.wanted.clear();
+        let frame = source.open(Choice::new(Kind::Group, 0, 0, 0));
+        start(&mut instance, &plan, source);
+        go_on(&mut instance, &plan, source);
+        source.close(frame);
+        source.recorder.building -= 1;
+        if let Some(outer) = outer {
+            source.chooser.offered = outer;
+        }
+        source.mark_made_by_code();
+        instance.slot.0.take()
+    }
+}
+
+fn start(instance: &mut Instance, plan: &Plan, source: &mut Source) {
+    for _ in 0..START_TRIES {
+        let (mark, was_free) = (source.position(), source.is_free());
+        if call(instance, &plan.starts, source) || !was_free {
+            break;
+        }
+        source.rewind(mark);
+    }
+}
+
+fn go_on(instance: &mut Instance, plan: &Plan, source: &mut Source) {
+    let (frame, has_operations) =
+        (source.open(Choice::new(Kind::List, 0, 0, MOST_CALLS as i128)), !plan.operations.all.is_empty());
+    let is_free = source.is_free() && source.recorder.building < 3 && has_operations && source.chooser.rng.chance(140);
+    let mut unfollowed = if is_free { 1 + source.chooser.rng.below(MOST_CALLS) } else { 0 };
+    while !instance.slot.is_empty() && has_operations && (source.is_following() || unfollowed > 0) {
+        unfollowed = unfollowed.saturating_sub(1);
+        if !call(instance, &plan.operations, source) {
+            source.note(Mismatch::OutOfRange);
+        }
+    }
+    source.close(frame);
+}
+
+/// Draws and makes one call, and says whether that left a value.
+fn call(instance: &mut Instance, menu: &Menu, source: &mut Source) -> bool {
+    let fallback = if source.is_searching() { source.chooser.rng.below(menu.all.len()) } else { 0 };
+    let (frame, index) = source.open_variant(Kind::Call, menu.all.len(), &menu.names, fallback);
+    let (operation, mut arguments) = (&menu.all[index], menu.all[index].body.no_arguments());
+    let spare = instance.spare_for(operation);
+    if !operation.body.draw(instance.state(), source, &mut *arguments, true) {
+        source.abandon(frame);
+        return false;
+    }
+    source.close(frame);
+    // Its tasks belong to the runtime of the case, whose next call tells of their panics.
+    let _ = instance.call(operation, &mut *arguments);
+    if instance.slot.is_empty() {
+        instance.slot.0 = spare;
+    }
+    if operation.role == Role::Generated {
+        instance.slot.0.take_if(|value| !instance.plan.is_valid(&**value));
+    }
+    !instance.slot.is_empty()
+}

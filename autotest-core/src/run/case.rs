@@ -1,0 +1,218 @@
+//! A case in progress, as a law sees it: the present state, the step being judged, and how hard to look.
+
+use super::compare::Audits;
+use super::instance::Look;
+use super::recall::Recall;
+use super::{Entry, Instance, Verdict};
+use crate::plan::{Answer, Arguments, Lens, Operation, Phase, Plan, Predicate};
+use crate::tape::{Choice, hash};
+use std::any::Any;
+use std::time::Duration;
+
+/// The latest call or wait.
+pub(crate) struct Step {
+    pub operation: usize,
+    pub is_wait: bool,
+    /// It lies in the law's scope, and meets its `when`.
+    pub judged: bool,
+    pub answer: Answer,
+    /// The law asked to know whether it changes the state, or whether a `None` does.
+    pub(super) needs_change: bool,
+    pub(super) needs_refusal: bool,
+    /// It was watched, and seen to change the state.
+    pub changed: bool,
+    /// The length of the history before it, and its position among the calls.
+    pub since: usize,
+    pub position: usize,
+    /// Its number in the report, if this run is being put into words.
+    pub line: Option<usize>,
+}
+
+impl Step {
+    pub(super) const NONE: Self = Self {
+        operation: 0,
+        is_wait: false,
+        judged: false,
+        answer: Answer::Done,
+        needs_change: false,
+        needs_refusal: false,
+        changed: false,
+        since: 0,
+        position: 0,
+        line: None,
+    };
+
+    /// Whether it is refused, if it has changed nothing that matters.
+    pub(crate) fn may_be_refused(&self) -> bool {
+        matches!(self.answer, Answer::Err | Answer::None)
+    }
+
+    pub(crate) fn is_refused(&self) -> bool {
+        match self.answer {
+            Answer::Err => true,
+            Answer::None => !self.changed,
+            Answer::Done | Answer::Some => false,
+        }
+    }
+}
+
+/// How much work the running case is worth.
+#[derive(Default)]
+pub(crate) struct Effort {
+    /// Whether a failure's evidence will be read. While shrinking it will not.
+    pub verbose: bool,
+    /// Whether the state is looked at around each call, and whether vacancy still hangs on that.
+    pub watched: bool,
+    pub careful: bool,
+    /// The step only leads back to where an earlier case has been, so costly checks pass over it.
+    pub is_retracing: bool,
+    /// In a search, a seed for choosing which costly checks to make. Other runs make them all.
+    pub sampling: Option<u64>,
+    /// How many more instants the waits of this case may visit.
+    pub patience: usize,
+}
+
+/// What the case knows of the law that judges it.
+pub(super) struct Interest {
+    /// Its `when` and the part that it compares, where they depend on the state alone.
+    pub when: Option<Predicate>,
+    pub part: Option<Lens>,
+    /// It speaks of every value of the type, and not of what some methods leave behind.
+    pub is_about_the_type: bool,
+}
+
+pub struct Case {
+    pub(crate) instance: Instance,
+    /// How whole states are shown and compared.
+    pub(crate) lens: Lens,
+    pub(crate) history: Vec<Entry>,
+    pub(crate) step: Step,
+    /// A second set of the step's arguments, if the law reads them.
+    pub(super) arguments: Option<Arguments>,
+    pub(crate) effort: Effort,
+    pub(super) interest: Interest,
+    pub(super) audits: Audits,
+    pub(super) recall: Recall,
+}
+
+impl Case {
+    pub(super) fn new(instance: Instance, interest: Interest) -> Self {
+        Self {
+            lens: instance.plan.lens(),
+            instance,
+            history: Vec::new(),
+            step: Step::NONE,
+            arguments: None,
+            effort: Effort::default(),
+            interest,
+            audits: Audits::default(),
+            recall: Recall::default(),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.history.clear();
+        let current = crate::host::runtime::enter(&self.instance.runtime);
+        self.arguments = None;
+        self.recall.clear();
+        drop(current);
+        self.instance.clear();
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.instance.plan
+    }
+
+    pub(crate) fn state(&self) -> &dyn Any {
+        self.instance.slot.value()
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.instance.now
+    }
+
+    pub(crate) fn tape(&self) -> &[Choice] {
+        self.instance.context.source.tape()
+    }
+
+    pub(crate) fn arguments(&self) -> &dyn Any {
+        match &self.arguments {
+            Some(arguments) => &**arguments,
+            None => &(),
+        }
+    }
+
+    pub(crate) fn has_arguments(&self) -> bool {
+        self.arguments.is_some()
+    }
+
+    pub(crate) fn operation(&self) -> &Operation {
+        &self.plan().operations.all[self.step.operation]
+    }
+
+    /// Says whose code runs from here on, and gives whose did.
+    pub(crate) fn enter(&mut self, phase: Phase) -> Phase {
+        std::mem::replace(&mut self.instance.context.phase, phase)
+    }
+
+    /// Has [`Step::changed`] be true to the coming step.
+    pub(crate) fn watch_change(&mut self) {
+        self.step.needs_change = true;
+    }
+
+    /// Has [`Step::is_refused`] be true to it.
+    pub(crate) fn watch_refusal(&mut self) {
+        self.step.needs_refusal = true;
+    }
+
+    /// Makes [`Self::result`] available after it.
+    pub(crate) fn keep_result(&mut self) {
+        self.instance.context.wants.result = true;
+    }
+
+    pub(crate) fn result(&self) -> Option<&dyn Any> {
+        self.instance.context.record.result.as_deref()
+    }
+
+    /// Whether the law would judge a call made in `state`.
+    pub(crate) fn meets_when(&self, state: &dyn Any) -> bool {
+        self.interest.when.as_ref().is_none_or(|when| when(state, &()))
+    }
+
+    /// Where the law is about the whole type, has the other values of it that calls return or change checked too.
+    pub(crate) fn inspect_others(&mut self, holds: &Predicate) {
+        if !self.interest.is_about_the_type || self.instance.context.wants.inspector.is_some() {
+            return;
+        }
+        let (id, holds, when, lens) = (self.plan().id, holds.clone(), self.interest.when.clone(), self.lens.clone());
+        self.instance.context.wants.inspector = Some(Box::new(move |value| {
+            let is_judged = value.type_id() == id && when.as_ref().is_none_or(|when| when(value, &()));
+            (is_judged && !holds(value, &())).then(|| lens.text(value, &()))
+        }));
+    }
+
+    /// Lets time pass in the case itself. `look` may end the wait early under tokio.
+    pub(crate) fn wait(&mut self, duration: Duration, look: Look<'_>) -> Verdict {
+        let (start, phase, cost) = (self.now(), self.enter(Phase::Call), self.plan().settings.tokio.into());
+        let patience = &mut self.effort.patience;
+        self.instance.wait(duration, &mut |state, now| {
+            *patience = patience.saturating_sub(cost);
+            look(state, now)
+        })?;
+        self.history.push(Entry::Wait(self.now() - start));
+        self.enter(phase);
+        Ok(())
+    }
+
+    /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
+    pub(crate) fn affords_experiment(&self) -> bool {
+        let length = self.history.len() as u64;
+        let has_turn = |seed| hash::combine(seed, length) % length < 6;
+        !self.effort.is_retracing && (self.copies_are_cheap() || self.effort.sampling.is_none_or(has_turn))
+    }
+
+    /// Evidence, if anybody will read it.
+    pub(crate) fn words<T: Default>(&self, make: impl FnOnce() -> T) -> T {
+        if self.effort.verbose { make() } else { T::default() }
+    }
+}

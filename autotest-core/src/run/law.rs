@@ -1,0 +1,68 @@
+//! What the runner asks of a law.
+
+use super::{Case, Tally, Vacancy, Verdict};
+use crate::draw::Source;
+use crate::plan::Lens;
+use std::time::Duration;
+
+/// What a law is about.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Judges {
+    /// The state after each call or wait, of which `when` is asked too.
+    States,
+    /// What each call or wait does.
+    Steps,
+    /// What each call does. A wait is judged only where `only` names it.
+    Calls,
+    /// What happens in any step, so it is shown those that it does not judge too.
+    Events,
+}
+
+/// One law, with what it has counted so far. Whatever it does not ask of the [`Case`] costs nothing.
+pub(crate) trait Law {
+    fn judges(&self) -> Judges;
+
+    /// The lens through which it compares copies of the state, if it does.
+    fn compares(&self) -> Option<&Lens> {
+        None
+    }
+
+    /// A case has its start value.
+    fn start(&mut self, _case: &mut Case) -> Verdict {
+        Ok(())
+    }
+
+    /// Draws the law's own choices about a call in its scope, after the arguments.
+    fn draw(&mut self, _source: &mut Source) {}
+
+    /// A judged step is about to be taken.
+    fn before(&mut self, _case: &mut Case) {}
+
+    /// Waits that would end at a moment of interest.
+    fn aims(&self, _now: Duration) -> Vec<Duration> {
+        Vec::new()
+    }
+
+    /// Lets a wait pass, or as much of it as the case has patience for.
+    fn wait(&mut self, case: &mut Case, duration: Duration) -> Verdict {
+        let mut patience = case.effort.patience;
+        case.wait(duration, &mut |_, _| {
+            patience = patience.saturating_sub(1);
+            patience > 0
+        })
+    }
+
+    /// A judged step has been taken.
+    fn after(&mut self, case: &mut Case) -> Verdict;
+
+    /// The last step has been taken.
+    fn finish(&mut self, _case: &mut Case) -> Verdict {
+        Ok(())
+    }
+
+    /// How often the law has really been at risk.
+    fn exercised(&self) -> u64;
+
+    /// What has never happened that must.
+    fn gap(&self, tally: &Tally) -> Option<Vacancy>;
+}

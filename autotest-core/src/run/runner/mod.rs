@@ -1,0 +1,335 @@
+//! Runs a case: a start, then one call after another, each shown to the law.
+
+mod start;
+mod step;
+
+use super::case::{Effort, Interest, Step};
+use super::scope::Coverage;
+use super::watch::Watch;
+use super::{Case, Declaration, Instance, Judges, Law, Line, Stop, Story, Tally, Vacancy, Verdict};
+use crate::draw::{Feedback, Frame, Input, Mode, Operations, Source, Watching};
+use crate::host::debug_text::Text;
+use crate::host::{Heartbeat, Skip, panics, runtime};
+use crate::plan::{Arguments, Operation, Phase, Plan, Role};
+use crate::tape::{Choice, Seal};
+use std::sync::Arc;
+use std::time::Duration;
+
+const DEFAULT_STEPS: usize = 64;
+
+/// How many instants the waits of a case may visit. Beside a ticking task, only a few cases can afford to go far.
+fn patience(sampling: Option<u64>, settling: bool) -> usize {
+    match sampling.map(|seed| seed.trailing_zeros()) {
+        None => usize::MAX,
+        Some(7..) if settling => 100_000,
+        Some(4..) => 4000,
+        Some(_) => 200,
+    }
+}
+
+/// Asked before each call, with its position, the tape up to it and the story so far. A no ends the run.
+type Gate<'a> = &'a mut dyn FnMut(usize, &[Choice], Option<&Story>) -> bool;
+
+/// One run of one case.
+pub(crate) struct Trial<'a> {
+    pub input: &'a Input,
+    /// Present when the run is to be put into words.
+    pub story: Option<&'a mut Story>,
+    pub gate: Option<Gate<'a>>,
+}
+
+/// How far the running case has got.
+#[derive(Default)]
+struct Progress {
+    /// How many calls have been made, the start included, and how many have been taken from the followed tape.
+    made: usize,
+    followed: usize,
+}
+
+/// A law, and the means to run cases against it.
+pub(crate) struct Runner {
+    declaration: Arc<Declaration>,
+    law: Box<dyn Law>,
+    judges: Judges,
+    coverage: Coverage,
+    case: Case,
+    progress: Progress,
+    /// For each operation, a place for its arguments that is used again and again.
+    arguments: Vec<Arguments>,
+    operations: Operations,
+    watch: Watch,
+    pub feedback: Feedback,
+    pub tally: Tally,
+}
+
+impl Runner {
+    /// An error describes a declaration that cannot work.
+    pub(crate) fn new(
+        plan: Arc<Plan>,
+        declaration: Arc<Declaration>,
+        heartbeat: Arc<Heartbeat>,
+    ) -> Result<Self, String> {
+        if let Some(problem) = plan.problems.first() {
+            return Err(problem.clone());
+        }
+        if plan.lens().traits.debug.is_none() && !plan.is_function() {
+            return Err(format!(
+                "`{}` cannot be shown in a report. Derive `Debug`, or write `#[autotest(view = |s| …)]`",
+                plan.name
+            ));
+        }
+        let (law, is_plain) = (declaration.rule.law(&plan)?, !declaration.reads_arguments);
+        let coverage = declaration.scope.resolve(&plan, law.judges())?;
+        let interest = Interest {
+            when: declaration.when.clone().filter(|_| is_plain),
+            part: law.compares().filter(|lens| is_plain && lens.is_part()).cloned(),
+            is_about_the_type: declaration.scope.is_about_the_type(),
+        };
+        Ok(Self {
+            judges: law.judges(),
+            operations: Operations::new(&coverage.operations),
+            arguments: plan.operations.all.iter().map(|operation| operation.body.no_arguments()).collect(),
+            tally: Tally::new(plan.clone()),
+            case: Case::new(Instance::new(plan, heartbeat), interest),
+            progress: Progress::default(),
+            watch: Watch::default(),
+            feedback: Feedback::default(),
+            declaration,
+            law,
+            coverage,
+        })
+    }
+
+    /// Runs a case, and leaves its choices in the source.
+    pub(crate) fn run(&mut self, trial: &mut Trial<'_>) -> Verdict {
+        let (plan, exercised) = (self.case.instance.plan.clone(), self.law.exercised());
+        loop {
+            let verdict = panics::catch(|| self.play(&plan, trial)).unwrap_or_else(|caught| {
+                let context = &mut self.case.instance.context;
+                context.source.recorder.close_all();
+                Stop::from_caught(caught, context.phase).raise()
+            });
+            if let Some(story) = &mut trial.story {
+                story.after = self.state_in_words();
+            }
+            match verdict.and(self.clean_up()) {
+                Err(stop) if matches!(*stop, Stop::Again) => {
+                    trial.story.iter_mut().for_each(|story| **story = Story::default())
+                }
+                verdict => {
+                    self.tally.add_case(
+                        &verdict,
+                        self.progress.made,
+                        self.case.step.operation,
+                        self.law.exercised() > exercised,
+                    );
+                    return verdict;
+                }
+            }
+        }
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.case.instance.context.source
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        self.case.plan()
+    }
+
+    /// The most calls after the first.
+    pub(crate) fn steps(&self) -> usize {
+        if self.plan().is_function() {
+            0
+        } else {
+            self.declaration.about.steps.or(self.plan().settings.steps).unwrap_or(DEFAULT_STEPS)
+        }
+    }
+
+    /// What the cases so far have not shown.
+    pub(crate) fn vacancy(&self) -> Option<Vacancy> {
+        let (tally, is_on_block) = (&self.tally, self.declaration.scope.is_block());
+        let mut required = (0..self.coverage.required.len()).filter(|&index| self.coverage.required[index]);
+        (tally.start_gap())
+            .or_else(|| self.coverage.unjudged.clone())
+            .or_else(|| required.find_map(|index| tally.operation_gap(index, is_on_block)))
+            .or_else(|| self.declaration.when.as_ref().and_then(|_| tally.when_gap()))
+            .or_else(|| tally.discard_gap())
+            .or_else(|| self.law.gap(tally))
+            .or_else(|| tally.evidence_gap())
+    }
+
+    /// Whether no number of cases could show it.
+    pub(crate) fn is_bound_to_be_vacuous(&self) -> bool {
+        self.coverage.unjudged.is_some()
+    }
+
+    /// What they have shown.
+    pub(crate) fn summary(&self) -> String {
+        format!("exercised {} times{}", self.law.exercised(), self.tally.table())
+    }
+
+    fn begin(&mut self, trial: &Trial<'_>) {
+        let (input, case, is_narrated) = (trial.input, &mut self.case, trial.story.is_some());
+        let sampling = (input.mode == Mode::Search).then_some(input.seed);
+        case.instance.context.heartbeat.reach(0);
+        case.instance.context.source.begin(input, is_narrated);
+        case.effort = Effort {
+            verbose: sampling.is_some() || is_narrated,
+            watched: input.is_watched(),
+            careful: input.is_careful(),
+            is_retracing: false,
+            sampling,
+            patience: patience(sampling, false),
+        };
+        (case.step, self.progress) = (Step::NONE, Progress::default());
+        self.feedback.clear();
+    }
+
+    fn play(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict {
+        self.begin(trial);
+        self.case.instance.boot()?;
+        if !self.start(plan, trial)? {
+            return Ok(());
+        }
+        let source = &mut self.case.instance.context.source;
+        if plan.operations.all.is_empty() {
+            let is_stale = trial.input.mode == Mode::Token && source.is_following();
+            return if is_stale { self.stale("names a method that is gone") } else { self.finish(trial) };
+        }
+        self.operations.begin(&mut source.chooser.rng, trial.input);
+        let mut unfollowed = trial.input.profile.calls;
+        loop {
+            let is_followed = self.source().is_following();
+            if !is_followed && (unfollowed == 0 || self.case.effort.patience == 0) {
+                break;
+            }
+            if self.step(plan, trial, is_followed)? {
+                unfollowed -= !is_followed as usize;
+                self.operations.hit();
+            } else if !self.missed(plan, is_followed)? {
+                break;
+            }
+        }
+        self.finish(trial)
+    }
+
+    /// Notes that the latest step gave no call. False at a dead end.
+    fn missed(&mut self, plan: &Plan, is_followed: bool) -> Verdict<bool> {
+        let (source, operation) = (&self.case.instance.context.source, self.case.step.operation);
+        self.tally.operations[operation].last_skip = Some(source.skip);
+        if source.handles.has_lost_one() {
+            return Stop::Discarded(Skip::Because("a call that was not made used up a value without `Clone`")).raise();
+        }
+        Ok(is_followed || self.operations.miss(plan.operations.all[operation].reads_state, source.skip))
+    }
+
+    fn finish(&mut self, trial: &mut Trial<'_>) -> Verdict {
+        let runtime = self.case.instance.runtime.clone();
+        let _current = runtime::enter(&runtime);
+        self.case.enter(Phase::Law);
+        if self.judges == Judges::Events {
+            if let Some(story) = &mut trial.story {
+                story.unsettled = self.state_in_words();
+            }
+            // Settling is judged as a wait would be.
+            self.case.step.judged =
+                self.plan().clock().is_none_or(|clock| self.coverage.operations[clock]) && self.meets_when();
+            self.case.effort.patience = patience(self.case.effort.sampling, true);
+        }
+        self.law.finish(&mut self.case)
+    }
+
+    fn stale<T>(&self, cause: &str) -> Verdict<T> {
+        let call = if self.plan().is_function() {
+            "the call in".to_owned()
+        } else {
+            format!("call {} of", self.progress.made + 1)
+        };
+        Stop::Stale(format!("{call} the token {cause}")).raise()
+    }
+
+    fn state_in_words(&self) -> Option<Text> {
+        let _current = runtime::enter(&self.case.instance.runtime);
+        (!self.case.instance.slot.is_empty()).then(|| self.case.lens.text(self.case.state(), &()))
+    }
+
+    /// Forgets a call that could not be drawn.
+    fn abandon(&mut self, frame: Frame) -> Verdict {
+        let source = &mut self.case.instance.context.source;
+        source.abandon(frame);
+        if source.cursor.mode != Mode::Token {
+            return Ok(());
+        }
+        let cause = source.cursor.mismatch.map_or("is now ruled out", |mismatch| mismatch.cause());
+        self.stale(cause)
+    }
+
+    /// Closes the call that was drawn, and tells whoever asked.
+    fn announce(
+        &mut self,
+        operation: &Operation,
+        frame: Frame,
+        seal: Seal,
+        wait: Option<Duration>,
+        trial: &mut Trial<'_>,
+    ) -> Verdict {
+        let context = &mut self.case.instance.context;
+        context.source.close(frame);
+        context.heartbeat.reach(self.progress.made);
+        if let (None, None) = (&trial.story, &trial.gate) {
+            return Ok(());
+        }
+        let arguments = context.source.seal(frame, seal);
+        if let Some(mismatch) = context.source.cursor.mismatch {
+            return self.stale(mismatch.cause());
+        }
+        if let Some(story) = &mut trial.story {
+            let name = match operation.role {
+                Role::Generated => None,
+                Role::Constructor if operation.name != "start" => {
+                    Some(format!("{}::{}", self.plan().name, operation.name))
+                }
+                _ => Some(operation.name.clone()),
+            };
+            story.add(Line { name, arguments, wait, ..Line::default() }, self.state_in_words());
+            self.case.step.line = Some(story.lines.len());
+        }
+        let is_admitted =
+            trial.gate.as_mut().is_none_or(|gate| gate(self.progress.made, self.case.tape(), trial.story.as_deref()));
+        if is_admitted { Ok(()) } else { Stop::Gated.raise() }
+    }
+
+    fn meets_when(&mut self) -> bool {
+        let Some(when) = &self.declaration.when else { return true };
+        let is_met = when(self.case.state(), self.case.arguments());
+        self.tally.when_met |= is_met;
+        is_met
+    }
+
+    /// Offers what the state and the result hold to later arguments, and tells the search what kind of state it is.
+    fn learn(&mut self, input: &Input) {
+        let (context, step) = (&mut self.case.instance.context, &self.case.step);
+        if context.source.is_searching() || input.profile.watching == Watching::Tied {
+            let has_result = context.wants.text && context.record.has_values && !step.is_wait;
+            let result = context.record.text.as_deref().filter(|_| has_result).unwrap_or_default();
+            context.source.observe(&self.watch.text, result, (step.operation, step.answer as u64), &mut self.feedback);
+        }
+    }
+
+    /// Drops the user's values, which may panic too.
+    fn clean_up(&mut self) -> Verdict {
+        let mut verdict = Ok(());
+        // Each try drops at least the value that panicked.
+        while let Err(caught) = panics::catch(|| {
+            self.watch.clear();
+            self.case.clear();
+        }) {
+            verdict = Stop::from_caught(caught, Phase::Drop).raise();
+        }
+        if self.plan().settings.tokio {
+            panics::take_task_panic();
+        }
+        verdict
+    }
+}
