@@ -6,6 +6,8 @@ mod interruption;
 pub(crate) mod panics;
 pub(crate) mod runtime;
 pub(crate) mod scan;
+#[allow(dead_code, unused_imports, reason = "overlapping calls will use it")]
+pub(crate) mod threads;
 
 pub(crate) use heartbeat::Heartbeat;
 pub use interruption::assume;

@@ -42,10 +42,11 @@ impl Plan {
         self.other_starts.given = Some(start);
     }
 
-    pub fn start_from<S: 'static, G: Generator<Value = S>>(&mut self, debug: Option<Formatter<S>>, generator: fn() -> G)
-    where
-        G: 'static,
-    {
+    pub fn start_from<S: 'static, G: Generator<Value = S> + 'static>(
+        &mut self,
+        debug: Option<Formatter<S>>,
+        generator: fn() -> G,
+    ) {
         // To build a value of the type would take this very start.
         let draw =
             move |source: &mut Source| source.within::<S, _>(|source| gens::try_draw::<_, S>(source, &generator()));

@@ -95,7 +95,6 @@ impl<T: ?Sized> WithoutGenerate<T> for Tag<T> {}
 
 impl<T> Tag<T> {
     /// Keeps a lent argument that cannot be cloned, for later calls.
-
     pub fn take_back(self, context: &mut super::Context, lent: Box<T>, can_clone: bool)
     where
         T: 'static,

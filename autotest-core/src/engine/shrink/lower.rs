@@ -94,7 +94,7 @@ impl Shrinker<'_> {
                 }
                 values.extend(1_i128.checked_sub(value));
                 values.retain(|other| number_key(*other) < number_key(value) && (low..=high).contains(other));
-                values.sort_by(|&a, &b| number_key(a).cmp(&number_key(b)));
+                values.sort_by_key(|&value| number_key(value));
                 values
             }
         };

@@ -165,7 +165,7 @@ pub(super) fn merges(shrinker: &mut Shrinker<'_>) {
             let adopted = amounts.take(3).any(|amount| {
                 let shorter = edit::remove(&tape, parent, child..child + 1);
                 let mut others: Vec<usize> = (0..shorter.len()).filter(|&at| shorter[at].kind == amount.kind).collect();
-                others.sort_by(|a, b| a.abs_diff(place).cmp(&b.abs_diff(place)));
+                others.sort_by_key(|other| other.abs_diff(place));
                 others
                     .into_iter()
                     .take(PARTNERS)

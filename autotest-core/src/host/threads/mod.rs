@@ -1,0 +1,96 @@
+//! Overlapping jobs on real threads, one at a time, in an order that the caller chooses.
+//!
+//! A job stops at each [`at_point`], and the thread that stops chooses who goes on. Jobs use their own locks, so one
+//! may block and never reach its next point. The kernel tells that from slowness, and no choice is made until every job
+//! is at a point, ended or blocked. That is why the same choices give the same run.
+
+mod group;
+mod helpers;
+mod kernel;
+mod pool;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub(crate) use group::at_point;
+pub(crate) use helpers::{Helpers, Reach};
+pub(crate) use kernel::{Activity, View};
+pub(crate) use pool::{Threads, may_strand_more};
+pub(crate) use watch::Patience;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Where a point is in the source. It is only copied and handed back.
+pub(crate) type Site = &'static std::panic::Location<'static>;
+
+/// One call of a group. Jobs are known by their index in the group.
+pub(crate) type Job<R> = Box<dyn FnOnce() -> R + Send>;
+
+/// Says which job goes on. It runs on any thread of the group, while the jobs stand still.
+pub(crate) type Chooser = Box<dyn FnMut(&Choice<'_>) -> usize + Send>;
+
+/// A moment at which more than one job could go on.
+#[derive(Debug)]
+pub(crate) struct Choice<'a> {
+    /// The job that ran last and the point that it reached, unless it ended or blocked.
+    pub current: Option<(usize, Site)>,
+    /// The jobs that can go on, in rising order. There are at least two.
+    pub ready: &'a [usize],
+}
+
+impl Choice<'_> {
+    /// The current job, or else the lowest ready one. It also stands in for an answer that is not ready.
+    pub(crate) fn simplest(&self) -> usize {
+        self.current.map_or(self.ready[0], |(job, _)| job)
+    }
+}
+
+/// What came of a group.
+#[derive(Debug)]
+pub(crate) struct Overlap<R> {
+    /// Each job's result, if it ended.
+    pub results: Vec<Option<R>>,
+    /// The jobs that ended, in that order.
+    pub ended: Vec<usize>,
+    /// Whether a job started while another was under way.
+    pub did_overlap: bool,
+    /// False if a choice was made while something could still move by itself, so that a rerun may differ.
+    /// One race goes unnoticed: that of two jobs which are woken together, as by `notify_all`, for one lock.
+    pub is_repeatable: bool,
+    /// Who ran when. It is empty unless it was asked for.
+    pub trace: Vec<Segment>,
+    /// The jobs that were given up on, if any.
+    pub stuck: Option<Stuck>,
+}
+
+/// A stretch that one job ran. A job that blocks and is woken has two from the same point.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Segment {
+    pub job: usize,
+    /// The point that it left, or `None` for the start of the job.
+    pub from: Option<Site>,
+    pub until: Until,
+}
+
+/// How a segment ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Until {
+    Point(Site),
+    /// It blocked, or took so long that the others went on without it.
+    Blocked,
+    Ended,
+}
+
+/// Jobs that all wait without a timeout. They may hold locks, so what they share must not be read again.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Stuck {
+    /// Each job, and the last point that it passed.
+    pub jobs: Vec<(usize, Option<Site>)>,
+    /// False if a thread of the case was still at work when patience ran out, and might yet have woken them.
+    pub is_deadlock: bool,
+}
+
+/// No lock here guards anything that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
