@@ -1,9 +1,11 @@
 //! The attributes of [autotest](https://docs.rs/autotest), which documents and re-exports them.
 //!
 //! `parse` turns the user's tokens into checked declarations, and `expand` turns those into calls of the engine.
+//! `rewrite` puts points and faults into the bodies of functions.
 
 mod expand;
 mod parse;
+mod rewrite;
 
 use proc_macro::TokenStream;
 
@@ -19,6 +21,24 @@ macro_rules! attributes {
 attributes! {
     autotest property requires replay
     invariant transitions ensures never_panics idempotent monotonic conserves atomic never within eventually confluent
+}
+
+#[allow(missing_docs, reason = "the facade has the manual")]
+#[proc_macro_attribute]
+pub fn interruptible(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    rewrite::interruptible_attribute(arguments.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "the facade has the manual")]
+#[proc_macro_attribute]
+pub fn may_fail(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    rewrite::may_fail_attribute(arguments.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "the facade exports it as `may_fail` where the engine is off")]
+#[proc_macro_attribute]
+pub fn may_fail_without_engine(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    rewrite::may_fail_attribute_without_engine(arguments.into(), item.into()).into()
 }
 
 #[allow(missing_docs, reason = "the facade has the manual")]

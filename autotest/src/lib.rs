@@ -29,9 +29,23 @@ pub use autotest_macros::eventually;
 #[doc(inline)]
 pub use autotest_macros::idempotent;
 
+#[doc = include_str!("manual/interruptible.md")]
+#[doc(inline)]
+pub use autotest_macros::interruptible;
+
 #[doc = include_str!("manual/invariant.md")]
 #[doc(inline)]
 pub use autotest_macros::invariant;
+
+#[cfg(feature = "engine")]
+#[doc = include_str!("manual/may_fail.md")]
+#[doc(inline)]
+pub use autotest_macros::may_fail;
+
+#[cfg(not(feature = "engine"))]
+#[doc = include_str!("manual/may_fail.md")]
+#[doc(inline)]
+pub use autotest_macros::may_fail_without_engine as may_fail;
 
 #[doc = include_str!("manual/monotonic.md")]
 #[doc(inline)]
@@ -83,8 +97,8 @@ pub mod prelude {
     pub use crate::{AutoTest, assume, gens};
     #[doc(no_inline)]
     pub use crate::{
-        Generate, atomic, autotest, confluent, conserves, ensures, eventually, idempotent, invariant, monotonic, never,
-        never_panics, property, replay, requires, transitions, within,
+        Generate, atomic, autotest, confluent, conserves, ensures, eventually, idempotent, interruptible, invariant,
+        may_fail, monotonic, never, never_panics, property, replay, requires, transitions, within,
     };
 }
 

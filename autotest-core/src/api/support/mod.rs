@@ -3,6 +3,7 @@
 mod containers;
 mod detach;
 mod function;
+mod points;
 mod probes;
 mod returns;
 mod supply;
@@ -24,6 +25,7 @@ pub use containers::*;
 pub use detach::*;
 pub use function::differ;
 pub use inventory::submit;
+pub use points::*;
 pub use probes::*;
 pub use returns::*;
 pub use supply::*;

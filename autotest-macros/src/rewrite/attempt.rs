@@ -1,0 +1,171 @@
+//! The body of a function that may fail.
+
+use super::exits::as_expression;
+use super::options::Failure;
+use super::outcome::{Delivery, Outcome, nameable};
+use super::shapes::sole_async_block;
+use super::sites::Sites;
+use super::tokens::{ends, is_punct, is_word, mentions, regrouped};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Block, Expr, ImplItemFn, ReturnType, Stmt, Type};
+
+/// Like `quote!`, but the user's code cannot name these variables, and lints know that a macro wrote them.
+macro_rules! hygienic {
+    ($($tokens:tt)*) => { quote_spanned!(Span::mixed_site()=> $($tokens)*) };
+}
+
+/// Lets the function fail before its body, and lose its reply after it.
+pub(super) fn add_faults(function: &mut ImplItemFn, outcome: &Outcome, failure: &Failure) {
+    let name = &function.sig.ident;
+    let mut attempt = Attempt {
+        site: Sites::of(name).site(name.span()),
+        result: &outcome.result,
+        error: failure.error.to_token_stream(),
+        is_clean: failure.is_clean,
+        is_async: outcome.delivery != Delivery::Direct,
+    };
+    let body = &mut function.block;
+    if matches!(outcome.delivery, Delivery::Direct | Delivery::Async) {
+        attempt.around(body);
+    } else if let Some(future) = sole_async_block(body) {
+        if mentions(&future.block, "__self") {
+            attempt.error = with_renamed_self(attempt.error);
+        }
+        match body_under_async_trait(&mut future.block) {
+            Some(written) => attempt.around(written),
+            None => attempt.around(&mut future.block),
+        }
+    } else if let ReturnType::Type(_, future) = &function.sig.output {
+        attempt.around_making_of_future(body, &nameable(future), outcome.delivery);
+    }
+}
+
+struct Attempt<'a> {
+    site: TokenStream,
+    result: &'a Type,
+    error: TokenStream,
+    is_clean: bool,
+    is_async: bool,
+}
+
+impl Attempt<'_> {
+    fn around(&self, body: &mut Block) {
+        let (pause, begin, fail) = (self.pause(), self.begin(), self.fail());
+        let finish = self.finish(&as_expression(body.clone()));
+        replace(body, hygienic!(#pause #begin if __attempt.fails() { #fail } #finish));
+    }
+
+    /// Such a body may do its work before it is awaited, so the attempt begins with the call.
+    fn around_making_of_future(&self, body: &mut Block, future: &Type, delivery: Delivery) {
+        let (pause, begin, fail, made) = (self.pause(), self.begin(), self.fail(), as_expression(body.clone()));
+        let finish = self.finish(&hygienic!(__future.await));
+        let mut whole = hygienic!(async move {
+            #pause
+            let ::core::option::Option::Some(__future) = __future else { #fail };
+            #finish
+        });
+        if delivery == Delivery::BoxedFuture {
+            whole = hygienic!(::autotest::__support::std::boxed::Box::pin(#whole));
+        }
+        let start = hygienic! {
+            let __future: ::core::option::Option<#future> = if __attempt.fails() {
+                ::core::option::Option::None
+            } else {
+                let __future: #future = #made;
+                #[allow(unreachable_code)]
+                ::core::option::Option::Some(__future)
+            };
+        };
+        replace(body, quote!(#begin #start #whole));
+    }
+
+    fn begin(&self) -> TokenStream {
+        let Self { site, is_clean, .. } = self;
+        hygienic!(let __attempt = ::autotest::__support::Attempt::begin(#site, #is_clean);)
+    }
+
+    fn pause(&self) -> Option<TokenStream> {
+        let site = &self.site;
+        self.is_async.then(|| hygienic!(::autotest::__support::pause(#site).await;))
+    }
+
+    fn fail(&self) -> TokenStream {
+        let error = &self.error;
+        // The annotation puts a mismatch in plain words, but nothing would infer a `_` in it.
+        if mentions(self.result, "_") {
+            let failure = self.call("failure", error);
+            return hygienic!(return #failure;);
+        }
+        let (expected, failure) = (self.member("Error"), self.call("failure", &hygienic!(__error)));
+        hygienic!(let __error: #expected = #error; return #failure;)
+    }
+
+    /// Runs the body, and gives the reply. Only its value is held across the pause, as an error need not be `Send`.
+    fn finish(&self, body: &TokenStream) -> TokenStream {
+        let (result, pause, fail) = (self.result, self.pause(), self.fail());
+        let opened = self.call("into_result", &hygienic!(__result));
+        let (success, failure) = (self.call("success", &hygienic!(__value)), self.call("failure", &hygienic!(__error)));
+        // A clean failure is still asked, as a crash may come here. Its error may use what the body has moved.
+        let lose = if self.is_clean {
+            hygienic!(let _ = __attempt.loses_reply();)
+        } else {
+            hygienic!(if __attempt.loses_reply() { ::core::mem::drop(__value); #fail })
+        };
+        hygienic! {
+            let __value = {
+                let __result: #result = #body;
+                #[allow(unreachable_code)]
+                match #opened {
+                    ::core::result::Result::Ok(__value) => __value,
+                    ::core::result::Result::Err(__error) => return #failure,
+                }
+            };
+            #pause
+            #lose
+            #success
+        }
+    }
+
+    /// An item of `Fallible`. Every use has the span of the result's type, so one that is no `Result` is reported once.
+    fn member(&self, name: &str) -> TokenStream {
+        let (result, (first, last)) = (self.result, ends(&self.result.to_token_stream()));
+        let name = Ident::new(name, last);
+        quote_spanned!(first=> <#result as ::autotest::__support::Fallible>::#name)
+    }
+
+    /// The compiler may blame the argument in place of the call, so `identity` lends it the same span.
+    fn call(&self, function: &str, argument: &TokenStream) -> TokenStream {
+        let (function, (first, last)) = (self.member(function), ends(&self.result.to_token_stream()));
+        let identity = quote_spanned!(first=> ::core::convert::identity);
+        quote_spanned!(last=> #function(#identity(#argument)))
+    }
+}
+
+fn replace(body: &mut Block, statements: TokenStream) {
+    body.stmts = vec![Stmt::Expr(Expr::Verbatim(statements), None)];
+}
+
+/// `async_trait` moves the arguments into variables first, and the error needs to see those.
+fn body_under_async_trait(future: &mut Block) -> Option<&mut Block> {
+    future.stmts.iter_mut().find_map(|statement| match statement {
+        Stmt::Local(local) if mentions(&local.pat, "__ret") => match &mut *local.init.as_mut()?.expr {
+            Expr::Block(written) => Some(&mut written.block),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+/// The tokens with the name that `async_trait` gives to `self`.
+fn with_renamed_self(tokens: TokenStream) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let renamed = |(at, token): (usize, &TokenTree)| match token {
+        TokenTree::Group(group) if mentions(group, "self") => regrouped(group, with_renamed_self(group.stream())),
+        _ if is_word(token, "self") && !tokens.get(at + 1).is_some_and(|next| is_punct(next, ':')) => {
+            Ident::new("__self", token.span()).into()
+        }
+        _ => token.clone(),
+    };
+    tokens.iter().enumerate().map(renamed).collect()
+}
