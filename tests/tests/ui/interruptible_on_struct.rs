@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[interruptible]
+struct Till;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[interruptible(always)]
+fn send() {}
+
+fn main() {}

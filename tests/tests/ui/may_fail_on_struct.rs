@@ -1,0 +1,6 @@
+use autotest::prelude::*;
+
+#[may_fail(1)]
+struct Till;
+
+fn main() {}
