@@ -27,6 +27,8 @@ pub(crate) struct Profile {
     /// An operation that about half of the random calls go to.
     pub favourite: Option<usize>,
     pub watching: Watching,
+    /// Whether the code has shown that it has faults to meet, or values to choose.
+    pub has_effects: bool,
 }
 
 /// Whether to look at the state around each call, which costs more than most calls do.
@@ -42,7 +44,15 @@ pub(crate) enum Watching {
 
 impl Default for Profile {
     fn default() -> Self {
-        Self { mutation: 0, calls: 0, size: 40, extremes: true, favourite: None, watching: Watching::No }
+        Self {
+            mutation: 0,
+            calls: 0,
+            size: 40,
+            extremes: true,
+            favourite: None,
+            watching: Watching::No,
+            has_effects: false,
+        }
     }
 }
 

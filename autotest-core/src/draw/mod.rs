@@ -5,6 +5,7 @@ mod chooser;
 mod constants;
 mod cursor;
 mod detour;
+pub(crate) mod effects;
 mod feedback;
 mod handles;
 mod input;

@@ -127,6 +127,7 @@ impl Search {
             extremes: self.limits.extremes,
             favourite: if self.rng.chance(128) { self.activity.guarded(&mut self.rng) } else { None },
             watching: Watching::Yes,
+            ..Profile::default()
         };
         Some(Input { tape: Some(tape), mode: Mode::Search, seed: self.rng.word(), profile })
     }

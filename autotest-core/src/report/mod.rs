@@ -91,7 +91,10 @@ impl Report {
                     Some(next).filter(|_| headline != "Property failed." || panic.wants_tokio()),
                 )
             }
-            FailureKind::NeverFinishes => ("A call timed out.".to_owned(), failure.detail.clone(), Some(RULE_OUT)),
+            FailureKind::NeverFinishes => {
+                ("A call timed out.".to_owned(), failure.detail.clone(), failure.advice.or(Some(RULE_OUT)))
+            }
+            FailureKind::Deadlock => ("Calls deadlocked.".to_owned(), failure.detail.clone(), failure.advice),
             FailureKind::Unrepeatable => {
                 let next = "Derive `Clone`, or give a `view` that leaves out what differs from run to run, such as real times and random ids.";
                 ("Not deterministic.".to_owned(), failure.detail.clone(), Some(next))
@@ -100,7 +103,7 @@ impl Report {
         let mut report = Self::begin(&headline, about, "Rule broken", &detail);
         report.breaks_the_law = match failure.kind {
             FailureKind::Panic(_, phase) => about.forbids_panics() && matches!(phase, Phase::Call | Phase::Task),
-            _ => failure.kind == FailureKind::Law,
+            _ => matches!(failure.kind, FailureKind::Law | FailureKind::Deadlock),
         };
         report.calls(evidence);
         report.states(failure, evidence);

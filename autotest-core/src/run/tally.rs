@@ -185,8 +185,12 @@ impl Tally {
         Some(Vacancy::new(format!("every case that put it at risk was discarded: {}", skip.reason()), skip.advice()))
     }
 
-    /// What a passing law must own up to about its discarded cases.
-    pub(crate) fn discard_warning(&self) -> Option<String> {
+    /// What a passing law must own up to.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.discard_warning())
+    }
+
+    fn discard_warning(&self) -> Option<String> {
         let Endings { finished, discarded, calls_before_discards, last_discard, .. } = self.endings;
         let (skip, tried) = (last_discard?, finished + discarded);
         (calls_before_discards > 0 && discarded > 2 * finished)

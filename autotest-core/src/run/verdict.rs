@@ -72,6 +72,8 @@ pub(crate) enum FailureKind {
     Law,
     Panic(Panic, Phase),
     NeverFinishes,
+    /// Overlapping calls wait for each other.
+    Deadlock,
     /// Two runs of the same calls gave different states, so they cannot stand in for each other.
     Unrepeatable,
 }

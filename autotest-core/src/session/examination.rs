@@ -154,13 +154,8 @@ impl Examination<'_> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warnings = [self.overflow_warning(), self.subject.runner.tally.discard_warning()];
-        warnings
-            .into_iter()
-            .flatten()
-            .map(|warning| format!("{}: {warning}", self.about.name))
-            .chain(self.left_out_warning())
-            .collect()
+        let warnings = self.overflow_warning().into_iter().chain(self.subject.runner.tally.warnings());
+        warnings.map(|warning| format!("{}: {warning}", self.about.name)).chain(self.left_out_warning()).collect()
     }
 
     /// Every law of a type would say the same, so only the first does.

@@ -53,6 +53,7 @@ pub(super) fn bug(failure: &Failure) -> Bug {
         }
         FailureKind::Law => Bug { id: 0, ..Bug::default() },
         FailureKind::NeverFinishes => Bug { id: 1, ..Bug::default() },
+        FailureKind::Deadlock => Bug { id: 3, ..Bug::default() },
         FailureKind::Unrepeatable => Bug { id: 2, ..Bug::default() },
     }
 }

@@ -1,0 +1,1 @@
+//! The choices that are made during a call: fail here, stop here, who runs next.
