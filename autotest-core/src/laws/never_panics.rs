@@ -12,7 +12,7 @@ struct NeverPanics {
 impl Declaration {
     pub fn never_panics() -> Self {
         Self::new(&axis::NEVER_PANICS, |plan: &Plan| {
-            Ok(NeverPanics { calls: 0, counts_starts: plan.operations.all.is_empty() })
+            Ok(NeverPanics { calls: 0, counts_starts: plan.operations.all.iter().all(|it| it.is_incidental) })
         })
     }
 }

@@ -31,6 +31,8 @@ pub(crate) type Unwrapper = fn(Box<dyn Any>) -> Option<Box<dyn Any>>;
 pub(crate) struct Wants {
     pub text: bool,
     pub result: bool,
+    /// A returned iterator is read.
+    pub items: bool,
     /// Is shown the other values of the type under test that the call returns or changes.
     pub inspector: Option<Inspector>,
 }
@@ -42,6 +44,8 @@ pub(crate) struct Record {
     /// It is more than a flag, so the search reads it for values.
     pub has_values: bool,
     pub result: Option<Box<dyn Any>>,
+    /// The result holds the next state, which has no `Clone`.
+    pub holds_next: bool,
     /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
     pub unwrap: Option<Unwrapper>,
     /// The first value that the inspector refused.

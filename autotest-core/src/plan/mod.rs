@@ -125,10 +125,7 @@ impl Plan {
             0 | 1 => {}
             _ => self.problems.push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", self.name)),
         }
-        // A law on the block would otherwise pass on the other starts alone.
-        if self.has_only_starts() {
-            self.omissions.uncallable.append(&mut self.omissions.passed_over);
-        }
+        self.omissions.settle(self.has_only_starts());
         // A function's token names nothing, so that the function may be renamed.
         if !self.is_function() {
             self.starts.assign_names();
@@ -168,7 +165,9 @@ impl Menu {
     /// token from before the second was added cannot run the wrong one.
     fn assign_names(&mut self) {
         let name_of = |operation: &Operation| {
-            let is_shared = self.all.iter().filter(|other| other.name == operation.name).count() > 1;
+            // Tokens that were printed when getters were not called keep their names.
+            let rivals = self.all.iter().filter(|other| operation.is_incidental || !other.is_incidental);
+            let is_shared = rivals.filter(|other| other.name == operation.name).count() > 1;
             match operation.owner {
                 _ if operation.role == Role::Wait => hash::name("(wait)"),
                 owner if is_shared => hash::name(&format!("{owner}::{}", operation.name)),

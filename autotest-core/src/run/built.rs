@@ -22,7 +22,7 @@ fn plan(id: TypeId) -> Option<Arc<Plan>> {
     let known = PLANS.with_borrow(|plans| plans.iter().find(|known| known.0 == id).map(|known| known.1.clone()));
     known.unwrap_or_else(|| {
         // Queries would add only cost.
-        let plan = registry::plan_of(id).map(|plan| plan.keeping(|it| !it.is_query && !it.is_incidental).finished());
+        let plan = registry::plan_of(id).map(|plan| plan.keeping(|it| !it.is_query).finished());
         let plan = plan.filter(|plan| !plan.starts.all.is_empty()).map(Arc::new);
         PLANS.with_borrow_mut(|plans| plans.push((id, plan.clone())));
         plan
@@ -54,8 +54,24 @@ impl Builder for Registered {
             source.chooser.offered = outer;
         }
         source.mark_made_by_code();
-        instance.slot.0.take()
+        let value = instance.slot.0.take();
+        if instance.context.source.handles.are_unique() {
+            keep_alive(source, Box::new(instance));
+        }
+        value
     }
+}
+
+/// Holds on to what a constructor returned beside its value, such as the other end of a channel, until the case ends.
+pub(crate) fn keep_alive(source: &mut Source, companion: Box<dyn Any>) {
+    /// No argument has this type, so it stays among the handles.
+    struct Companion {
+        _held: Box<dyn Any>,
+    }
+    if !source.handles.wants(TypeId::of::<Companion>()) {
+        source.handles.wanted.push(TypeId::of::<Companion>());
+    }
+    source.handles.offer(Box::new(Companion { _held: companion }), 0, None);
 }
 
 fn start(instance: &mut Instance, plan: &Plan, source: &mut Source) {

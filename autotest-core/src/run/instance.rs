@@ -28,6 +28,7 @@ impl Instance {
     pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>) -> Self {
         let mut context = Context::new(plan.constants.clone(), heartbeat);
         context.source.handles.wanted.clone_from(&plan.wanted);
+        context.wants.items = plan.settings.reads_iterators;
         context.source.builder = Some(&super::built::Registered);
         Self {
             plan,

@@ -152,7 +152,7 @@ impl Case {
             return Ok(());
         }
         if let Some(Entry::Call { undone, .. }) = self.history.last_mut() {
-            *undone = true;
+            *undone = !std::mem::take(&mut self.instance.context.record.holds_next);
         }
         let mut rebuilt = self.rebuilt(self.history.len())?;
         let (ours, theirs) = (&mut self.instance, &mut rebuilt);

@@ -2,11 +2,11 @@
 
 use super::call::Arguments;
 use super::constants::Harvest;
-use super::method::{Method, performing};
+use super::method::Method;
 use super::owner::Owner;
 use super::scope::{self, Scope};
 use super::test::{self, Names};
-use super::{function, keep_alive, law, support, unlinted};
+use super::{function, keep_alive, law, perform, support, unlinted};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, Law, is_function};
@@ -219,7 +219,7 @@ fn start(start: &syn::Expr) -> TokenStream {
         return quote_spanned!(start.span()=> #plan.start_from::<Self, _>(#debug, || #start););
     }
     let call = Arguments(&[]).call(&quote!((#start)), None, &[], &quote!(__result));
-    let perform = performing(&[], &call, &quote!(#support::Next), &quote!());
+    let perform = perform::starting(&call);
     let (draw, requires) = (quote!(|_, _| ::core::option::Option::Some(())), quote!(::core::option::Option::None));
     quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform));)
 }

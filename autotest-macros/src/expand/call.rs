@@ -142,15 +142,24 @@ impl Arguments<'_> {
         places: &[TokenStream],
         result: &TokenStream,
     ) -> TokenStream {
-        let (support, passed) =
-            (support(), self.0.iter().zip(places).map(|(parameter, place)| parameter.passed(place, false)));
-        let arguments = receiver.into_iter().chain(passed);
-        // A `#[track_caller]` function blames the place of the whole call.
-        let call = quote_spanned!(callee.span()=> #callee(#(#arguments),*));
+        let (support, call) = (support(), self.invocation(callee, receiver, places));
         quote! {
             let #result = #call;
-            let #result = #support::Tag::of(&#result).awaited(#result);
+            let mut #result = #support::Tag::of(&#result).awaited(#result);
         }
+    }
+
+    /// The call alone.
+    pub(super) fn invocation(
+        self,
+        callee: &TokenStream,
+        receiver: Option<TokenStream>,
+        places: &[TokenStream],
+    ) -> TokenStream {
+        let passed = self.0.iter().zip(places).map(|(parameter, place)| parameter.passed(place, false));
+        let arguments = receiver.into_iter().chain(passed);
+        // A `#[track_caller]` function blames the place of the whole call.
+        quote_spanned!(callee.span()=> #callee(#(#arguments),*))
     }
 
     /// Statements that have results of the arguments' types kept.

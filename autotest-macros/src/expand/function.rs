@@ -3,7 +3,7 @@
 use super::call::Arguments;
 use super::constants::Harvest;
 use super::test::{self, Names};
-use super::{keep_alive, law, method, scope, support};
+use super::{keep_alive, law, method, perform, scope, support};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Surroundings;
 use crate::parse::item::Function;
@@ -153,7 +153,16 @@ impl Judge<'_> {
 
     fn never_panics(&self) -> TokenStream {
         let call = self.call("tuple");
-        quote!(let __context = &mut *__call.context; #call __call.property(&()))
+        let (support, read) = (support(), perform::read_items(self.signature, ""));
+        let read = read.map(|read| {
+            quote!({
+                let mut __result = __tuple_result;
+                let __shape = #support::Tag::of(&__result).shape();
+                let __inner = __shape.inner_tag(#support::Tag::of(&__result));
+                #read
+            })
+        });
+        quote!(let __context = &mut *__call.context; #call #read __call.property(&()))
     }
 
     fn ensures(&self) -> Result<TokenStream> {

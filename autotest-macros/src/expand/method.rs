@@ -2,7 +2,7 @@
 
 use super::call::{Arguments, typed_state};
 use super::owner::Owner;
-use super::{parts, support};
+use super::support;
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
@@ -16,7 +16,7 @@ use syn::{Error, Result, Safety, Type, Visibility};
 
 const UNMET: &str = "its bounds do not hold for the types under test";
 const UNMARKED: &str = "it takes `&self`, so it needs `#[autotest(operation)]` if it changes the state";
-const WRAPPED: &str = "it returns the value in a tuple or behind a pointer";
+const WRAPPED: &str = "it returns the value behind a pointer, or beside a borrow";
 
 pub(super) struct Method<'a> {
     pub function: &'a Function,
@@ -25,7 +25,7 @@ pub(super) struct Method<'a> {
     pub signature: Signature,
     pub marker: Option<Marker>,
     pub callee: TokenStream,
-    owner: &'a Owner,
+    pub owner: &'a Owner,
 }
 
 impl<'a> Method<'a> {
@@ -88,14 +88,6 @@ impl<'a> Method<'a> {
         })
     }
 
-    /// An expression that says whether it returns the next value, unless it plainly does not.
-    fn returns_next(&self) -> Option<TokenStream> {
-        let output = self.signature.output.as_ref().filter(|_| self.signature.may_return(&self.owner.name))?;
-        let support = support();
-        let route = route(&quote!(Self), output, &quote!(#support::Tag::<#output>::new()));
-        Some(quote!(#route.is_next()))
-    }
-
     /// A statement that tells the plan of this function.
     pub(super) fn registration(&self) -> TokenStream {
         let Self { name, signature, owner, .. } = self;
@@ -128,19 +120,40 @@ impl<'a> Method<'a> {
         {
             (true, Receiver::None) => quote!(__plan.omissions.cannot_start(#name, #why);),
             (true, _) => quote!(__plan.omissions.cannot_call(#name, #why);),
-            (false, _) => leave.clone(),
+            (false, Receiver::None) if signature.wraps(&owner.name) => {
+                quote!(__plan.omissions.cannot_start(#name, #why);)
+            }
+            (false, Receiver::None) => leave.clone(),
+            (false, _) => {
+                let leave = if signature.receiver == Receiver::Value && signature.wraps(&owner.name) {
+                    &quote!(__plan.omissions.passes_over(#name, #why);)
+                } else {
+                    &leave
+                };
+                quote!(#leave __plan.omissions.incidental(#name, ::core::result::Result::Err(#why));)
+            }
         };
         let statement = match &signature.parameters {
             _ if is_out => leave.clone(),
             Err(obstacle) => cannot_call(obstacle.why),
-            Ok(_) if is_operation => self.if_bounds_hold(self.addition(self.query_mark()), &cannot_call(UNMET)),
-            Ok(_) => self.returns_next().map_or(leave.clone(), |is_next| {
-                let addition = self.addition(None);
+            Ok(_) if is_operation => self.if_bounds_hold(self.addition(self.query_mark(), None), &cannot_call(UNMET)),
+            Ok(_) if signature.receiver == Receiver::None => self.returns_next().map_or(leave.clone(), |is_next| {
+                let addition = self.addition(None, None);
                 self.if_bounds_hold(quote!(if #is_next { #addition } else { #leave }), &cannot_call(UNMET))
             }),
+            Ok(_) => self.if_bounds_hold(self.offer(&leave), &cannot_call(UNMET)),
         };
         let (cfgs, aliases) = (attributes::cfgs(&self.function.attributes), &signature.aliases);
         quote!(#cfgs { #aliases #statement })
+    }
+
+    /// Adds a method on `self` or `&self` if it returns the next value. Any other is incidental, and is left.
+    fn offer(&self, leave: &TokenStream) -> TokenStream {
+        let (name, moves_on) = (&self.name, self.moves_on().unwrap_or(quote!(false)));
+        // One that only hands the value back cannot be relied on to change it.
+        let is_next = self.returns_next().unwrap_or(quote!(false));
+        let addition = self.addition(Some(quote!(.query(!#is_next))), Some(&moves_on));
+        quote!(if !__plan.offer(#name, #moves_on, |__plan| { #addition }) { #leave })
     }
 
     /// Only the compiler knows whether the function's bounds hold for the types under test.
@@ -158,13 +171,13 @@ impl<'a> Method<'a> {
         }
     }
 
-    fn addition(&self, query_mark: Option<TokenStream>) -> TokenStream {
+    fn addition(&self, query_mark: Option<TokenStream>, must_end: Option<&TokenStream>) -> TokenStream {
         let (support, arguments, Self { name, signature, owner, .. }) = (support(), self.arguments(), self);
         let (role, state) = match signature.receiver {
             Receiver::None => (quote!(Constructor), quote!(let __state = &();)),
             _ => (quote!(Method), typed_state()),
         };
-        let (tuple, draw, perform) = (arguments.tuple_type(), arguments.draw(), self.perform());
+        let (tuple, draw, perform) = (arguments.tuple_type(), arguments.draw(), self.perform(must_end));
         let operation = if self.marker == Some(Marker::Clock) {
             quote_spanned!(self.function.signature.ident.span()=> ::autotest::__support::Operation::clock(#name, #perform))
         } else {
@@ -176,63 +189,6 @@ impl<'a> Method<'a> {
         let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
         quote!(__plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #query_mark); #wants)
     }
-
-    fn perform(&self) -> TokenStream {
-        let (support, arguments) = (support(), self.arguments());
-        let (receiver, state) = match self.signature.receiver {
-            Receiver::None => (None, quote!(Self)),
-            Receiver::Shared => (Some(quote!(__slot.get::<Self>())), quote!(Self)),
-            Receiver::Mutable => (Some(quote!(__slot.get_mut::<Self>())), quote!(#support::NoState)),
-            Receiver::Value => (Some(quote!(__slot.take::<Self>())), quote!(Self)),
-        };
-        let places = arguments.places("argument");
-        let route = self
-            .signature
-            .output
-            .as_ref()
-            .map_or(quote!(#support::Dropped), |output| route(&state, output, &quote!(__tag)));
-        let lent = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
-            let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);
-            let inspect = parameter.changes_another(&self.owner.name).then(|| quote!(__context.inspect(&*#place);));
-            Some(quote!(#inspect #support::Tag::<#referent>::new().take_back(__context, #place, #support::Tag::<#boxed>::new().probe_cloner().is_some());))
-        });
-        let mut call = arguments.call(&self.callee, receiver, &places, &quote!(__result));
-        if let Some(payload) = self.signature.payload().filter(|_| self.signature.owns_output()) {
-            call.extend(parts::offered(payload, &route));
-            call.extend(parts::inspected(payload, &route, &self.owner.name));
-        }
-        performing(&places, &call, &route, &lent.collect())
-    }
-}
-
-/// The closure that makes a `call` and sends its result along a `route`.
-pub(super) fn performing(
-    places: &[TokenStream],
-    call: &TokenStream,
-    route: &TokenStream,
-    afterwards: &TokenStream,
-) -> TokenStream {
-    let support = support();
-    quote!(|__slot, (#(mut #places,)*), __context| {
-        let (__answer, __next): (_, ::core::option::Option<Self>) = {
-            #call
-            let __tag = #support::Tag::of(&__result);
-            __context.tell(__tag.shown(&__result));
-            let __answer = __tag.shape().answer(&__result);
-            (__answer, #route.deliver(__context, __tag.shape(), __result, __tag.shape().inner_tag(__tag).cloning()))
-        };
-        if let ::core::option::Option::Some(__next) = __next {
-            __slot.put(__next);
-        }
-        #afterwards
-        __answer
-    })
-}
-
-/// Where a result of type `output`, which `tag` stands for, goes.
-fn route(state: &TokenStream, output: &Type, tag: &TokenStream) -> TokenStream {
-    let support = support();
-    quote!(#support::Route::<#state, _, fn(&()) -> #output>::new(#tag.shape().inner_tag(#tag)).route())
 }
 
 pub(super) fn uncallable(name: &proc_macro2::Ident, obstacle: &Obstacle) -> Error {

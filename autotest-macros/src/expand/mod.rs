@@ -13,6 +13,7 @@ mod law;
 mod method;
 mod owner;
 mod parts;
+mod perform;
 mod scope;
 mod supply;
 mod test;

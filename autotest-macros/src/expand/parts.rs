@@ -7,13 +7,13 @@ use quote::quote;
 use syn::Type;
 
 /// Statements that offer what a returned tuple or `Vec` holds to later arguments.
-pub(super) fn offered(payload: &Type, route: &TokenStream) -> Option<TokenStream> {
+pub(super) fn offered(payload: &Type) -> Option<TokenStream> {
     let (support, item) = (support(), inside(payload, &["Vec"]));
     let parts: Vec<TokenStream> = match bare(item.unwrap_or(payload)) {
         Type::Tuple(tuple) => (0..tuple.elems.len()).map(syn::Index::from).map(|at| quote!(&__whole.#at)).collect(),
         _ => vec![item.map(|_| quote!(__whole))?],
     };
-    let offers = quote!(#(#route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).cloning());)*);
+    let offers = quote!(#(__route.offer(&mut __offered, __context, #parts, #support::Tag::of(#parts).cloning());)*);
     let (whole, offers) = match item {
         Some(item) => (
             quote!(#support::std::vec::Vec<#item>),
@@ -23,9 +23,7 @@ pub(super) fn offered(payload: &Type, route: &TokenStream) -> Option<TokenStream
     };
     (!parts.is_empty()).then(|| {
         quote! {
-            let __tag = #support::Tag::of(&__result);
-            if let ::core::option::Option::Some(__whole) = #route.whole::<#whole, _, _>(__context, __tag.shape(), &__result) {
-                let mut __offered = #support::Offered::new();
+            if let ::core::option::Option::Some(__whole) = __route.whole::<#whole, _, _>(__context, __shape, &__result) {
                 #offers
             }
         }
@@ -33,11 +31,10 @@ pub(super) fn offered(payload: &Type, route: &TokenStream) -> Option<TokenStream
 }
 
 /// Statements that show the law each value of the type called `own` in a result.
-pub(super) fn inspected(payload: &Type, route: &TokenStream, own: &str) -> Option<TokenStream> {
-    let (support, inspection) = (support(), inspection(payload, own)?);
+pub(super) fn inspected(payload: &Type, own: &str) -> Option<TokenStream> {
+    let inspection = inspection(payload, own)?;
     Some(quote! {
-        let __tag = #support::Tag::of(&__result);
-        if let ::core::option::Option::Some(__part) = #route.whole::<#payload, _, _>(__context, __tag.shape(), &__result) {
+        if let ::core::option::Option::Some(__part) = __route.whole::<#payload, _, _>(__context, __shape, &__result) {
             #inspection
         }
     })

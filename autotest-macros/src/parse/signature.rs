@@ -4,7 +4,7 @@ use super::concrete::{Concrete, Obstacle, Surroundings};
 use super::item::Function;
 use super::law::as_closure;
 use super::parameter::Parameter;
-use super::types::{bare, inside, is_named, last_segment, traits, type_arguments};
+use super::types::{bare, inside, is_named, is_standard, last_segment, traits, type_arguments};
 use proc_macro2::TokenStream;
 use syn::{Expr, FnArg, PatType, ReceiverKind, ReturnType, Safety, Type, parse_quote};
 
@@ -21,6 +21,8 @@ pub(crate) struct Signature {
     pub is_async: bool,
     /// What it gives once awaited, if that can be written down.
     pub output: Option<Type>,
+    /// The same as it stands in the signature.
+    written: Type,
     pub requires: Vec<Expr>,
     pub parameters: Result<Vec<Parameter>, Obstacle>,
     /// What must hold for a call to compile, as the predicates of a `where` clause.
@@ -108,6 +110,7 @@ impl Signature {
             receiver,
             is_async: signature.asyncness.is_some() || future_output(returned).is_some(),
             output: concrete.output(output).filter(|output| !matches!(output, Type::Never(_))),
+            written: output.clone(),
             requires: requires
                 .map(|helper| helper.expression("|s| amount <= s.balance"))
                 .collect::<syn::Result<_>>()?,
@@ -132,7 +135,7 @@ impl Signature {
         self.payload().is_some_and(|payload| is_named(payload, &["Self", own]))
     }
 
-    /// Whether it returns that type in a tuple or behind a pointer, where it does not count as the next value.
+    /// Whether it returns that type in a tuple or behind a pointer.
     pub(crate) fn wraps(&self, own: &str) -> bool {
         let is_own = |ty: &Type| is_named(inside(ty, &["Box", "Rc", "Arc"]).unwrap_or(ty), &["Self", own]);
         self.payload().is_some_and(|payload| match bare(payload) {
@@ -143,15 +146,53 @@ impl Signature {
 
     /// Whether it could, through an alias. Only the compiler can tell.
     pub(crate) fn may_return(&self, own: &str) -> bool {
-        const OTHERS: [&str; 19] = [
-            "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64",
-            "u128", "usize", "String", "Vec", "Duration",
-        ];
-        self.surely_returns(own)
-            || self.payload().is_some_and(|payload| {
-                matches!(bare(payload), Type::Path(_) | Type::Macro(_)) && !is_named(payload, &OTHERS)
-            })
+        self.surely_returns(own) || self.payload().is_some_and(may_be_alias)
     }
+
+    /// Whether a tuple or the error could hold that type.
+    pub(crate) fn may_carry(&self, own: &str) -> bool {
+        let (Some(output), Some(payload)) = (self.output.as_ref().filter(|_| self.owns_output()), self.payload())
+        else {
+            return false;
+        };
+        let is_tuple = matches!(bare(payload), Type::Tuple(tuple) if !tuple.elems.is_empty());
+        let has_error = self.receiver == Receiver::Value && is_named(output, &["Result"]);
+        self.receiver != Receiver::Mutable
+            && (is_tuple || has_error || (may_be_alias(payload) && !self.surely_returns(own)))
+    }
+
+    fn written_payload(&self) -> &Type {
+        bare(inside(&self.written, &["Result", "Option"]).unwrap_or(&self.written))
+    }
+
+    /// Where `Self` stands in a returned tuple that borrows or has no name. `own` is how the block writes it.
+    pub(crate) fn next_field(&self, own: &Type) -> Option<usize> {
+        let Type::Tuple(tuple) = self.written_payload() else { return None };
+        let text = |ty: &Type| quote::quote!(#ty).to_string();
+        let at = tuple.elems.iter().position(|field| text(field) == "Self" || text(field) == text(own));
+        at.filter(|_| !self.owns_output() && self.receiver != Receiver::Mutable)
+    }
+
+    pub(crate) fn returns_nothing(&self) -> bool {
+        matches!(&self.written, Type::Tuple(tuple) if tuple.elems.is_empty())
+    }
+
+    pub(crate) fn returns_opaque(&self) -> bool {
+        matches!(self.written_payload(), Type::ImplTrait(_))
+    }
+
+    /// Whether it could return an iterator that is not the state itself.
+    pub(crate) fn may_return_iterator(&self, own: &str) -> bool {
+        match self.written_payload() {
+            Type::Reference(reference) => reference.mutability.is_some() && !is_named(&reference.elem, &["Self", own]),
+            Type::Tuple(_) => false,
+            other => !is_standard(other),
+        }
+    }
+}
+
+fn may_be_alias(ty: &Type) -> bool {
+    matches!(bare(ty), Type::Path(_) | Type::Macro(_)) && !is_standard(ty)
 }
 
 fn parameter(typed: &PatType, with: Option<Expr>, concrete: &mut Concrete<'_>) -> Result<Parameter, Obstacle> {

@@ -18,6 +18,15 @@ pub(crate) fn is_named(ty: &Type, names: &[&str]) -> bool {
     last_segment(ty).is_some_and(|segment| is_one_of(segment, names))
 }
 
+/// Whether it is one of the commonest types of the standard library, which is not worth a probe.
+pub(crate) fn is_standard(ty: &Type) -> bool {
+    const NAMES: [&str; 20] = [
+        "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128",
+        "usize", "str", "String", "Vec", "Duration",
+    ];
+    is_named(ty, &NAMES)
+}
+
 pub(crate) fn is_one_of(segment: &PathSegment, names: &[&str]) -> bool {
     names.iter().any(|name| segment.ident == name)
 }

@@ -190,12 +190,12 @@ fn a_law_does_not_pass_on_the_starts_while_other_ways_to_a_value_go_untried() {
             Self(face)
         }
 
-        fn roll(self) -> (Self, u8) {
-            (Self(self.0 + 1), self.0)
+        fn roll(self) -> Box<Self> {
+            Box::new(Self(self.0 + 1))
         }
     }
 
-    failure_of(dice_all).headed("Vacancy failed.").says("except(roll, shared)").says("tuple");
+    failure_of(dice_all).headed("Vacancy failed.").says("except(roll, shared)").says("behind a pointer");
     dice_the_rest();
 }
 

@@ -11,6 +11,7 @@
 mod bounds;
 mod constants;
 mod derives;
+mod getters;
 mod laws;
 mod lifetimes;
 mod macro_made;

@@ -1,8 +1,10 @@
 //! What the macros expand to. None of it is public API: it changes in step with the macros.
 
+mod carried;
 mod containers;
 mod detach;
 mod function;
+mod lazy;
 mod points;
 mod probes;
 mod returns;
@@ -21,10 +23,12 @@ pub use crate::plan::{
 };
 pub use crate::run::Declaration;
 pub use crate::tape::hash::name;
+pub use carried::*;
 pub use containers::*;
 pub use detach::*;
 pub use function::differ;
 pub use inventory::submit;
+pub use lazy::*;
 pub use points::*;
 pub use probes::*;
 pub use returns::*;
@@ -36,13 +40,14 @@ pub use std;
 /// The fallbacks of the probes, without their names, which could clash with the user's.
 pub mod probing {
     pub use super::{
-        AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NotContainer as _,
-        NotFuture as _, NotPointer as _, Owned as _, Shape as _, Unbounded as _, Unsized as _, WithoutGenerate as _,
-        Wordless as _,
+        AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
+        NotContainer as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _, Owned as _, Shape as _,
+        Unbounded as _, Unsized as _, WithoutGenerate as _, Wordless as _,
     };
 }
 
 use crate::plan::registry;
+use crate::run::Scope;
 use crate::session::{self, Test};
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -50,14 +55,25 @@ use std::sync::Arc;
 impl Declaration {
     /// Tests the law on the type that the `#[autotest]` blocks with this `id` describe.
     pub fn test(self, id: TypeId) {
-        self.test_on(registry::plan_of(id).unwrap_or_else(|| {
+        let plan = registry::plan_of(id).unwrap_or_else(|| {
             let mut plan = Plan::new(id, "");
             plan.problems.push("its block was not registered, as this platform runs no code before `main`".to_owned());
             plan
-        }));
+        });
+        let plan = plan.with_incidental(|name| self.calls_incidental(name));
+        self.test_on(plan);
     }
 
-    pub fn test_on(self, plan: Plan) {
+    /// Whether the law has this getter or consuming method called. A panic fails a law even in a call that it does not
+    /// judge, so one that is out of scope is not called at all.
+    fn calls_incidental(&self, name: &str) -> bool {
+        let Scope::Block { only, except } = &self.scope else { return false };
+        let is_in = |list: &[String]| list.iter().any(|listed| listed == name);
+        self.about.is_never_panics() && (only.is_empty() || is_in(only)) && !is_in(except)
+    }
+
+    pub fn test_on(self, mut plan: Plan) {
+        plan.settings.reads_iterators = self.about.is_never_panics();
         session::conclude([Test { plan: Arc::new(plan.finished()), declaration: Arc::new(self) }.examine(true)]);
     }
 }

@@ -1,8 +1,7 @@
-//! What a call's result is: a future, a refusal, the next state, or a value for later arguments.
+//! What a call's result is: a refusal, the next state, or a value for later arguments.
 
-use super::{Cloning, Tag};
+use super::{Cloneable, Cloning, Tag};
 use crate::host::debug_text;
-use crate::host::runtime::block_on;
 use crate::plan::{Answer, Context};
 use crate::tape::hash;
 use std::any::{Any, TypeId};
@@ -10,53 +9,60 @@ use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::marker::PhantomData;
 
-impl<F: IntoFuture> Tag<F> {
-    pub fn awaited(self, future: F) -> F::Output {
-        block_on(future)
-    }
-}
-
-pub trait NotFuture<T>: Sized {
-    fn awaited(self, value: T) -> T {
-        value
-    }
-}
-
-impl<T> NotFuture<T> for Tag<T> {}
-
 /// How a result of type `R` tells of a refusal, and what it holds otherwise.
 pub trait Shape<R>: Copy + Default {
     type Inner;
+    type Error;
     fn answer(self, result: &R) -> Answer;
     fn peek(self, result: &R) -> Option<&Self::Inner>;
-    fn into_inner(self, result: R) -> Option<Self::Inner>;
+    fn peek_either(self, result: &R) -> Result<&Self::Inner, &Self::Error>;
+    fn peek_mut(self, result: &mut R) -> Option<&mut Self::Inner>;
+    fn into_either(self, result: R) -> Result<Self::Inner, Self::Error>;
     /// Stands for the variant of the value or the error, if that is an enum.
     fn variant(self, result: &R) -> u64;
 
+    fn into_inner(self, result: R) -> Option<Self::Inner> {
+        self.into_either(result).ok()
+    }
+
     fn inner_tag(self, _: Tag<R>) -> Tag<Self::Inner> {
+        Tag::new()
+    }
+
+    fn error_tag(self, _: Tag<R>) -> Tag<Self::Error> {
         Tag::new()
     }
 }
 
 macro_rules! shapes {
-    ($($shape:ident[$($generics:tt)*] $type:ty: |$result:ident| $answer:expr, $peek:expr, $inner:expr, $variant:expr;)*) => {$(
+    ($($shape:ident[$($generics:tt)*] $type:ty, $error:ty:
+        |$result:ident| $answer:expr, $peek:expr, $peek_mut:expr, $either:expr, $variant:expr;)*) => {$(
         #[derive(Clone, Copy, Default)]
         pub struct $shape;
 
         #[allow(unused_variables, reason = "a plain value is always accepted")]
         impl<$($generics)*> Shape<$type> for $shape {
             type Inner = T;
+            type Error = $error;
 
             fn answer(self, $result: &$type) -> Answer {
                 $answer
             }
 
-            fn peek(self, $result: &$type) -> Option<&T> {
+            fn peek_either(self, $result: &$type) -> Result<&T, &$error> {
                 $peek
             }
 
-            fn into_inner(self, $result: $type) -> Option<T> {
-                $inner
+            fn peek(self, result: &$type) -> Option<&T> {
+                self.peek_either(result).ok()
+            }
+
+            fn peek_mut(self, $result: &mut $type) -> Option<&mut T> {
+                $peek_mut
+            }
+
+            fn into_either(self, $result: $type) -> Result<T, $error> {
+                $either
             }
 
             fn variant(self, $result: &$type) -> u64 {
@@ -66,12 +72,15 @@ macro_rules! shapes {
     )*};
 }
 shapes! {
-    AsResult[T, E] Result<T, E>: |result| if result.is_ok() { Answer::Done } else { Answer::Err }, result.as_ref().ok(), result.ok(),
-        result.as_ref().map_or_else(variant_of, variant_of);
-    AsOption[T] Option<T>: |result| if result.is_some() { Answer::Some } else { Answer::None }, result.as_ref(), result,
-        result.as_ref().map_or(0, variant_of);
-    AsPlain[T] T: |result| Answer::Done, Some(result), Some(result), variant_of(result);
+    AsResult[T, E] Result<T, E>, E: |result| if result.is_ok() { Answer::Done } else { Answer::Err },
+        result.as_ref(), result.as_mut().ok(), result, result.as_ref().map_or_else(variant_of, variant_of);
+    AsOption[T] Option<T>, NoError: |result| if result.is_some() { Answer::Some } else { Answer::None },
+        result.as_ref().ok_or(&NoError), result.as_mut(), result.ok_or(NoError), result.as_ref().map_or(0, variant_of);
+    AsPlain[T] T, NoError: |result| Answer::Done, Ok(result), Some(result), Ok(result), variant_of(result);
 }
+
+/// The error of a result that has none.
+pub struct NoError;
 
 fn variant_of<T>(value: &T) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(std::mem::discriminant(value))
@@ -131,6 +140,13 @@ impl Context {
         self.record.text = text.filter(|text| text != "()").map(steady);
     }
 
+    /// All that there is to do after a call that returns nothing, so that its expansion needs no probes.
+    pub fn returned_nothing(&mut self) -> Answer {
+        self.tell(Some(&()));
+        Kept.deliver::<NoState, _, _>(self, AsPlain, (), Cloneable);
+        Answer::Done
+    }
+
     /// Tells the search what kind of result a function gave.
     pub fn classify<R>(&mut self, shape: impl Shape<R>, result: &R, message: Option<&str>) {
         self.record.outcome.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
@@ -157,8 +173,11 @@ impl<S, Inner, Signature> Route<S, Inner, Signature> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Next;
+#[derive(Clone, Copy)]
 pub struct Kept;
+#[derive(Clone, Copy)]
 pub struct Dropped;
 
 impl<S, R> Route<S, S, fn(&()) -> R> {

@@ -122,6 +122,11 @@ impl Runner {
         case.instance.context.wants.text = learns || case.step.line.is_some();
         case.history.push(Entry::Call { operation: index, at, position: case.step.position, undone: false });
         case.step.answer = case.instance.call(operation, &mut *self.arguments[index])?;
+        // A method that used the value up leaves no next state for a block's law to judge.
+        let is_used_up = case.instance.slot.is_empty() && !case.instance.context.record.holds_next;
+        if is_used_up && !case.step.may_be_refused() && matches!(self.judges, Judges::Steps | Judges::Calls) {
+            case.step.judged &= !self.declaration.scope.is_block() || self.declaration.about.is_never_panics();
+        }
         if case.instance.slot.is_empty() { case.restore(spare) } else { Ok(()) }
     }
 

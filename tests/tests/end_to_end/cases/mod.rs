@@ -1,9 +1,11 @@
 //! What a case is made of: start values, operations and arguments.
 
 mod built_arguments;
+mod carried_state;
 mod extremes;
 mod formats;
 mod generators;
+mod getters;
 mod handles;
 mod hidden_changes;
 mod operations;
