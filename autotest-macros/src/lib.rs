@@ -42,7 +42,7 @@ pub fn may_fail_without_engine(arguments: TokenStream, item: TokenStream) -> Tok
 }
 
 #[allow(missing_docs, reason = "the facade has the manual")]
-#[proc_macro_derive(Generate, attributes(with))]
+#[proc_macro_derive(Generate, attributes(with, autotest))]
 pub fn generate(item: TokenStream) -> TokenStream {
     syn::parse(item).and_then(|item| expand::derive(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
 }

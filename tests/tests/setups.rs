@@ -9,6 +9,7 @@ const PLAIN: &str = "[dependencies]\nautotest = { $autotest }";
 const DEV_ONLY: &str = "[dev-dependencies]\nautotest = { $autotest }";
 const LEAN: &str =
     "[dependencies]\nautotest = { $autotest, default-features = false }\n[dev-dependencies]\nautotest = { $autotest }";
+const SHOP: &str = include_str!("setups/shop.rs");
 const LEDGER: &str = include_str!("setups/ledger.rs");
 
 #[track_caller]
@@ -57,10 +58,42 @@ fn a_dev_dependency_alone_serves_a_no_std_library() {
 fn a_release_binary_holds_no_trace_of_autotest() {
     // Dependencies are left unoptimised, which is quick to build and can only leave more behind.
     let manifest = format!("{PLAIN}\n[profile.release.package.\"*\"]\nopt-level = 0");
-    succeeds(&Project::new("released", "2024", &manifest).with("src/main.rs", LEDGER), "build --release");
-    let path = shared_target().join("release/released").with_extension(std::env::consts::EXE_EXTENSION);
+    let project = Project::new("released", "2024", &manifest).with("src/main.rs", LEDGER);
+    assert_no_trace(&project, "released", "the ledger holds");
+}
+
+#[track_caller]
+fn assert_no_trace(project: &Project, name: &str, own_words: &str) {
+    succeeds(project, "build --release");
+    let path = shared_target().join("release").join(name).with_extension(std::env::consts::EXE_EXTENSION);
     let binary = std::fs::read(path).unwrap();
     let holds = |word: &str| binary.windows(word.len()).any(|bytes| bytes == word.as_bytes());
-    assert!(holds("the ledger holds"), "the search can find what is there");
+    assert!(holds(own_words), "the search can find what is there");
     assert!(!holds("autotest"));
+}
+
+/// A binary and its integration test, which both use the library `money`.
+fn shop(name: &str, dependencies: &str) -> Project {
+    let renamed = dependencies.replace("autotest = {", "laws = { package = \"autotest\",");
+    let manifest =
+        format!("[dependencies.money]\npath = \"money\"\n{renamed}\n[profile.release.package.\"*\"]\nopt-level = 0");
+    Project::new(name, "2024", &manifest)
+        .with_member("money", &renamed, include_str!("setups/money.rs"))
+        .with("src/main.rs", SHOP)
+        .with("money/tests/shop.rs", SHOP)
+}
+
+#[test]
+fn exported_blocks_serve_other_crates_through_a_renamed_dependency() {
+    for (name, dependencies) in [("plain_shop", PLAIN), ("lean_shop", LEAN)] {
+        let project = shop(name, dependencies);
+        succeeds(&project, "build");
+        let printed = succeeds(&project, "test --workspace --all-targets");
+        assert_eq!(printed.matches("ok. 4 passed").count(), 3, "{printed}");
+    }
+}
+
+#[test]
+fn a_release_binary_holds_no_trace_of_an_exported_block() {
+    assert_no_trace(&shop("released_shop", PLAIN), "released_shop", "the till is open");
 }

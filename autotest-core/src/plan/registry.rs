@@ -2,8 +2,10 @@
 
 use super::Plan;
 use std::any::{TypeId, type_name};
+use std::cell::RefCell;
 
-/// One block. Each registers itself before `main`.
+/// One block. Those of the crate under test register themselves before `main`.
+#[derive(Clone, Copy)]
 pub struct Block {
     id: fn() -> TypeId,
     type_name: fn() -> &'static str,
@@ -11,6 +13,42 @@ pub struct Block {
     describe: fn(&mut Plan),
     /// Of a block for every instance of a generic type: its module, and the type's name without its arguments.
     generic: Option<(&'static str, &'static str)>,
+    /// The blocks that the type's own crate exports, where this one stands in another.
+    upstream: Exports,
+}
+
+/// The blocks that a type's crate exports, each in its slot.
+#[derive(Clone, Copy)]
+pub struct Exports(&'static [Option<fn() -> Block>]);
+
+impl Exports {
+    /// Drops the empty slots at the end, as every draw of an argument goes through the rest.
+    pub const fn of(mut slots: &'static [Option<fn() -> Block>]) -> Self {
+        while let [rest @ .., None] = slots {
+            slots = rest;
+        }
+        Self(slots)
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+thread_local! {
+    /// The exported blocks that have been met. Tests do not share them, so that none depends on which
+    /// others have run.
+    static IMPORTED: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Notes a type's exported blocks, and gives the type if they were not known.
+pub(crate) fn import(exports: Exports) -> Option<TypeId> {
+    let mut blocks = exports.0.iter().flatten().map(|block| block()).peekable();
+    let id = (blocks.peek()?.id)();
+    IMPORTED.with_borrow_mut(|imported| {
+        let is_new = imported.iter().all(|block| (block.id)() != id);
+        is_new.then(|| imported.extend(blocks)).map(|()| id)
+    })
 }
 
 inventory::collect!(Block);
@@ -22,7 +60,11 @@ impl Block {
         describe: fn(&mut Plan),
         generic: Option<(&'static str, &'static str)>,
     ) -> Self {
-        Self { id: TypeId::of::<S>, type_name: type_name::<S>, place, describe, generic }
+        Self { id: TypeId::of::<S>, type_name: type_name::<S>, place, describe, generic, upstream: Exports(&[]) }
+    }
+
+    pub const fn beside(self, upstream: Exports) -> Self {
+        Self { upstream, ..self }
     }
 
     /// Another block of the same generic type that names other type arguments, and so does not see this one.
@@ -39,7 +81,12 @@ impl Block {
 
 /// The plan that the blocks of a type add up to, if it has any.
 pub(crate) fn plan_of(id: TypeId) -> Option<Plan> {
-    let mut blocks: Vec<&Block> = inventory::iter::<Block>().filter(|block| (block.id)() == id).collect();
+    let is_of_type = |block: &Block| (block.id)() == id;
+    let mut blocks: Vec<Block> = inventory::iter::<Block>().copied().filter(is_of_type).collect();
+    for block in &blocks {
+        import(block.upstream);
+    }
+    IMPORTED.with_borrow(|imported| blocks.extend(imported.iter().copied().filter(is_of_type)));
     // The linker's order differs between profiles.
     blocks.sort_by_key(|block| block.place);
     let mut plan = Plan::new(id, (blocks.first()?.type_name)());

@@ -29,6 +29,11 @@ fn plan(id: TypeId) -> Option<Arc<Plan>> {
     })
 }
 
+/// The type has turned out to have more blocks.
+pub(crate) fn forget_plan(id: TypeId) {
+    PLANS.with_borrow_mut(|plans| plans.retain(|known| known.0 != id));
+}
+
 /// Builds the types whose blocks are registered.
 pub(super) struct Registered;
 

@@ -45,7 +45,11 @@ impl Scope {
                 let required: Vec<bool> = plan.operations.all.iter().map(is_it).collect();
                 let only_start = plan.starts.all.iter().position(is_it);
                 if only_start.is_none() && !required.contains(&true) {
-                    return Err(format!("`{name}` is neither an operation nor a start, so its law cannot be tried"));
+                    return Err(format!(
+                        "`{name}` takes no `self` and makes no `{}`, so an `invariant` has no value to judge. Move the \
+                         law to the block, or state it of the result with `#[ensures(|result| …)]`",
+                        plan.name
+                    ));
                 }
                 // An event's consequences show up in other calls, so an event law sees them all wherever it stands.
                 let sees_all = judges == Judges::Events;

@@ -1,23 +1,19 @@
 //! An `#[autotest]` block: its registration, and a test for each of its laws.
 
-use super::call::Arguments;
-use super::constants::Harvest;
 use super::method::Method;
 use super::owner::Owner;
 use super::scope::{self, Scope};
 use super::test::{self, Names};
-use super::{function, keep_alive, law, perform, support, unlinted};
+use super::{function, keep_alive, law};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
-use crate::parse::law::{Kind, Law, is_function};
+use crate::parse::law::{Kind, Law};
 use crate::parse::settings::Settings;
 use crate::parse::signature::Receiver;
-use crate::parse::types::{bare, is_parameter, last_segment, type_arguments};
 use crate::parse::{lifetimes, tokens};
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::Result;
-use syn::spanned::Spanned;
 
 pub(super) fn expand(block: &Block) -> Result<TokenStream> {
     if block.helpers.iter().all(|helper| helper.name != "autotest") {
@@ -38,18 +34,18 @@ pub(super) fn expand(block: &Block) -> Result<TokenStream> {
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     let expansion =
         Expansion { block, settings: &settings, laws: &laws, methods: &methods, scope: &scope, owner: &owner };
-    let (registration, tests) = (expansion.registration(), expansion.tests()?);
+    let (registration, export, tests) = (expansion.registration(), expansion.export(), expansion.tests()?);
     let helpers = keep_alive::methods(block, expansion.functions_of_state());
-    Ok(quote!(#registration #tests #helpers))
+    Ok(quote!(#registration #export #tests #helpers))
 }
 
-struct Expansion<'a> {
-    block: &'a Block,
-    settings: &'a Settings,
-    laws: &'a Laws,
-    methods: &'a [Method<'a>],
-    scope: &'a Scope,
-    owner: &'a Owner,
+pub(super) struct Expansion<'a> {
+    pub block: &'a Block,
+    pub settings: &'a Settings,
+    pub laws: &'a Laws,
+    pub methods: &'a [Method<'a>],
+    pub scope: &'a Scope,
+    pub owner: &'a Owner,
 }
 
 impl Expansion<'_> {
@@ -69,85 +65,6 @@ impl Expansion<'_> {
                 .chain(&method.signature.requires)
         });
         self.settings.view.iter().chain(&self.settings.events).chain(in_laws).chain(in_signatures)
-    }
-
-    /// Whether the block is for every instance of a generic type, so that its type arguments are a setting.
-    fn is_fully_generic(&self) -> bool {
-        let arguments = last_segment(&self.scope.ty).map(type_arguments).unwrap_or_default();
-        let is_given =
-            |ty: &&syn::Type| self.owner.surroundings.type_parameters.iter().any(|name| is_parameter(ty, name));
-        !arguments.is_empty() && arguments.iter().all(is_given)
-    }
-
-    fn constants(&self) -> TokenStream {
-        let mut harvest = Harvest::in_block(self.block, self.owner);
-        self.settings
-            .expressions()
-            .chain(self.laws.laws.iter().flat_map(Law::expressions))
-            .for_each(|expression| harvest.expression(expression));
-        self.laws.laws.iter().for_each(|law| harvest.law(law));
-        self.methods.iter().for_each(|method| harvest.function(method.function, &method.signature, &method.laws));
-        harvest.offers()
-    }
-
-    fn registration(&self) -> TokenStream {
-        let (support, unlinted, Scope { aliases, ty }, settings) = (support(), unlinted(), self.scope, self.settings);
-        let (names, values): (Vec<_>, Vec<_>) = settings.spellings().into_iter().unzip();
-        let (cases, steps, common) = (settings.cases.iter(), settings.steps.iter(), test::settings(&settings.common));
-        let (start, events) = (settings.start.iter().map(start), settings.events.iter().map(super::events::visitor));
-        let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[])));
-        let has_view =
-            settings.view.as_ref().map(|_| quote!(pub struct __Block; impl #support::HasView<__Block> for #ty {}));
-        let on_methods =
-            self.methods.iter().flat_map(|method| method.laws.laws.iter().map(move |law| (law, Some(method))));
-        let filters = self
-            .laws
-            .laws
-            .iter()
-            .map(|law| (law, None))
-            .chain(on_methods)
-            .map(|(law, method)| law::start_filter(law, method));
-        let (methods, constants) = (self.methods.iter().map(Method::registration), self.constants());
-        let name = &self.owner.name;
-        let generic =
-            if self.is_fully_generic() { quote!(Some((::core::module_path!(), #name))) } else { quote!(None) };
-        let reference = matches!(bare(ty), syn::Type::Reference(_)).then(|| quote!(__plan.is_for_reference();));
-        quote! {
-            #[cfg(test)]
-            #unlinted
-            const _: () = {
-                use #support::probing::*;
-                #aliases
-                #has_view
-                trait __Describe { fn __describe(__plan: &mut #support::Plan); }
-                impl __Describe for #ty {
-                    fn __describe(__plan: &mut #support::Plan) {
-                        let __tag = #support::Tag::<Self>::new();
-                        __plan.traits = #support::traits!(__tag);
-                        __plan.starts_by_itself(__tag.probe_default(), __tag.probe_generate(), __tag.probe_debug());
-                        #(__plan.spells(#names, #values);)*
-                        #(__plan.settings.cases = ::core::option::Option::Some(#cases);)*
-                        #(__plan.settings.steps = ::core::option::Option::Some(#steps as usize);)*
-                        #common
-                        #reference
-                        #(#start)*
-                        #(__plan.view = ::core::option::Option::Some(#view.lens());)*
-                        #(__plan.events(#events);)*
-                        #(#filters)*
-                        #(#methods)*
-                        let __constants = __plan.constants();
-                        #constants
-                    }
-                }
-                #support::submit! {
-                    #support::Block::new::<#ty>(
-                        (::core::file!(), ::core::line!()),
-                        <#ty as __Describe>::__describe,
-                        ::core::option::Option::#generic,
-                    )
-                }
-            };
-        }
     }
 
     /// What the names of this block's tests begin with: its type and its trait, with their arguments.
@@ -210,16 +127,4 @@ impl Expansion<'_> {
         }
         Ok(tests)
     }
-}
-
-fn start(start: &syn::Expr) -> TokenStream {
-    let support = support();
-    if !is_function(start) {
-        let (plan, debug) = (quote!(__plan), quote!(__tag.probe_debug()));
-        return quote_spanned!(start.span()=> #plan.start_from::<Self, _>(#debug, || #start););
-    }
-    let call = Arguments(&[]).call(&quote!((#start)), None, &[], &quote!(__result));
-    let perform = perform::starting(&call);
-    let (draw, requires) = (quote!(|_, _| ::core::option::Option::Some(())), quote!(::core::option::Option::None));
-    quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform));)
 }

@@ -1,6 +1,6 @@
 //! The code that draws a function's arguments, checks its preconditions and calls it.
 
-use super::supply::{supply, wanted};
+use super::supply::{imports, supply, wanted};
 use super::support;
 use crate::parse::law::{as_closure, is_function};
 use crate::parse::parameter::Parameter;
@@ -113,7 +113,8 @@ impl Arguments<'_> {
         let draws =
             self.0.iter().zip(draws).map(|(parameter, draw)| (parameter.name.clone(), parameter.owned.clone(), draw));
         let (begin, draws) = siblings(draws.collect());
-        quote!({ #begin #(let #places = #draws?;)* ::core::option::Option::Some((#(#places,)*)) })
+        let imports = self.0.iter().map(|parameter| imports(&parameter.owned));
+        quote!({ #(#imports)* #begin #(let #places = #draws?;)* ::core::option::Option::Some((#(#places,)*)) })
     }
 
     /// An optional closure that says whether the arguments meet the conditions. `state` binds `__state`.

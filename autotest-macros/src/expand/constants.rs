@@ -302,7 +302,7 @@ impl Harvest {
 }
 
 impl VisitMut for Harvest {
-    crate::parse::unvisited!(visit_type_mut: Type);
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         let outer = self.hidden;

@@ -1,17 +1,18 @@
 //! `#[derive(Generate)]`.
 
-use super::supply::without_generate;
+use super::supply::{imports, without_generate};
 use super::{keep_alive, support, unlinted};
-use crate::parse::attributes;
 use crate::parse::law::as_closure;
 use crate::parse::lifetimes::{Rewriter, all_static, static_type};
-use crate::parse::tokens;
 use crate::parse::types::{is_named, is_one_of, type_arguments};
+use crate::parse::{attributes, crate_path, tokens};
+use crate::rewrite::with_crate_path;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit::{self, Visit};
+use syn::visit_mut::VisitMut;
 use syn::{Data, DeriveInput, Error, Fields, GenericParam, Result, Type, WherePredicate, parse_quote};
 
 /// How to make one struct or variant.
@@ -27,6 +28,11 @@ struct Shape {
 }
 
 pub(crate) fn derive(item: &DeriveInput) -> Result<TokenStream> {
+    let root = crate_path::of_derive(&item.attrs)?;
+    Ok(with_crate_path(implementation(item)?, root.as_ref()))
+}
+
+fn implementation(item: &DeriveInput) -> Result<TokenStream> {
     let (support, name) = (support(), &item.ident);
     let (form, shapes, generate, ends) = match &item.data {
         Data::Struct(data) => {
@@ -99,7 +105,7 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
     let places: Vec<Ident> = (0..fields.len()).map(|position| format_ident!("__field{position}")).collect();
     for (position, field) in fields.iter().enumerate() {
         let ty = static_type(&field.ty);
-        let helpers = attributes::take(&mut field.attrs.clone());
+        let helpers = attributes::take(&mut field.attrs.clone(), None);
         if let Some(second) = helpers.get(1) {
             return Err(second.error("a field takes one `#[with(…)]`"));
         }
@@ -107,7 +113,7 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
             let otherwise = without_generate(&ty);
             draws.push(quote!(#support::Tag::<#ty>::new().supply_field(__source, #otherwise)));
             ends.push(quote!(#support::Tag::<#ty>::new().probe_ends_within().is_none_or(|__ends| __ends(__depth))));
-            bounds.visit_type_mut(&mut ty.clone());
+            bounds.visit_type(&ty);
             continue;
         };
         if as_closure(&with).is_some() {
@@ -131,7 +137,9 @@ fn shape(item: &DeriveInput, path: &TokenStream, fields: &Fields) -> Result<Shap
     let name = |field: &syn::Field| field.ident.as_ref().map(|name| name.unraw().to_string()).unwrap_or_default();
     let draws = fields.iter().zip(draws).map(|(field, draw)| (name(field), static_type(&field.ty), draw));
     let (begin, draws) = super::call::siblings(draws.collect());
+    let imports = fields.iter().map(|field| imports(&static_type(&field.ty)));
     let value = quote!({
+        #(#imports)*
         __source.fields(const { &[#(#support::name(#names)),*] });
         #begin
         #(let #places = #draws;)*
@@ -146,23 +154,24 @@ struct Bounds<'a> {
     found: Vec<WherePredicate>,
 }
 
-impl VisitMut for Bounds<'_> {
-    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute);
+impl Visit<'_> for Bounds<'_> {
+    // An array's length is not generated, whatever types it names.
+    fn visit_expr(&mut self, _: &syn::Expr) {}
 
-    fn visit_type_mut(&mut self, ty: &mut Type) {
+    fn visit_type(&mut self, ty: &Type) {
         let is_parameter = |name: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *name);
-        match &*ty {
+        match ty {
             Type::FnPtr(_) | Type::TraitObject(_) => {}
             _ if is_named(ty, &["PhantomData"]) => {}
             _ if self.generics.type_params().all(|parameter| !tokens::mentions(ty, &parameter.ident)) => {}
             Type::Path(path) if path.qself.is_some() || is_parameter(&path.path.segments[0].ident) => {
                 self.found.push(parse_quote!(#ty: ::autotest::Generate));
             }
-            _ => visit_mut::visit_type_mut(self, ty),
+            _ => visit::visit_type(self, ty),
         }
     }
 
-    fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+    fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
         match type_arguments(segment).first() {
             Some(key) if is_one_of(segment, &["BTreeMap", "BTreeSet", "BinaryHeap"]) => {
                 self.found.push(parse_quote!(#key: ::core::cmp::Ord));
@@ -172,6 +181,6 @@ impl VisitMut for Bounds<'_> {
             }
             _ => {}
         }
-        visit_mut::visit_path_segment_mut(self, segment);
+        visit::visit_path_segment(self, segment);
     }
 }

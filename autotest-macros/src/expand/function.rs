@@ -3,7 +3,7 @@
 use super::call::Arguments;
 use super::constants::Harvest;
 use super::test::{self, Names};
-use super::{keep_alive, law, method, perform, scope, support};
+use super::{keep_alive, law, method, perform, scope, support, unlinted};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Surroundings;
 use crate::parse::item::Function;
@@ -11,7 +11,7 @@ use crate::parse::law::{Kind, Law, as_closure};
 use crate::parse::signature::Signature;
 use crate::parse::tokens;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Result, Type};
@@ -22,8 +22,10 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
     if function.signature.receiver().is_some()
         || tokens::mentions(&function.signature, &Ident::new("Self", Span::call_site()))
     {
-        return Err(first
-            .error(format!("`#[{}]` on a method needs `#[autotest]` on its `impl` block: add it there", first.name)));
+        let what = if function.signature.receiver().is_some() { "a method" } else { "an associated function" };
+        return Err(
+            first.error(format!("`#[{}]` on {what} needs `#[autotest]` on its `impl` block: add it there", first.name))
+        );
     }
     if let Some(stray) = function.helpers.iter().find(|helper| helper.name == "autotest") {
         return Err(stray.error(
@@ -70,8 +72,40 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
     // A property exists only in tests, so there is no other use for what it names.
     let vanishing = property.map(|_| function);
     let attributes = keep_alive::attributes_of(function);
-    expansion.extend(keep_alive::names(quote!(#attributes #vanishing)));
+    expansion.extend(placement_check(function, &keep_alive::names(quote!(#attributes #vanishing))));
     Ok(expansion)
+}
+
+/// Items that fail to compile, with advice, if the function stands in an `impl` block. They also hold the `mentions`.
+///
+/// The attribute is not told where it stands. But a bare name finds a constant only in a module, and otherwise makes a
+/// pattern that binds and leaves the literal an `i32`.
+fn placement_check(function: &Function, mentions: &TokenStream) -> TokenStream {
+    let (name, first, unlinted) = (function.signature.ident.unraw(), &function.helpers[0], unlinted());
+    // Attributes that were imported under other names expand one by one.
+    let [mark, check] =
+        ["mark", "check"].map(|part| format_ident!("__autotest_{part}_{}_{name}", function.attributes.len()));
+    let message =
+        format!("`#[{}]` on an associated function needs `#[autotest]` on its `impl` block: add it there", first.name);
+    let demand = quote_spanned!(Span::call_site().located_at(name.span())=> __must_be_free(__literal));
+    quote! {
+        #unlinted
+        const #mark: ::core::primitive::u8 = 0;
+        #unlinted
+        fn #check() {
+            #[diagnostic::on_unimplemented(message = #message, label = "this is not a free function")]
+            trait __Free {}
+            #[diagnostic::do_not_recommend]
+            impl __Free for ::core::primitive::u8 {}
+            #[diagnostic::do_not_recommend]
+            impl __Free for ::core::primitive::u16 {}
+            fn __must_be_free(_: impl __Free) {}
+            let __literal = 0;
+            if let #mark = __literal {}
+            #demand;
+            #mentions
+        }
+    }
 }
 
 /// Statements that test one law of a function. `filling` adds to `__plan`, before the settings of the law do.
@@ -94,8 +128,8 @@ pub(super) fn run(
         Kind::Confluent => (quote!(Confluent), judge.confluent()?),
         other => {
             return Err(law.error(format!(
-                "`#[{}]` judges a state, so it goes on a method with `self` or on its block. A function takes \
-                 `ensures`, `idempotent`, `confluent(over = …)`, `never_panics` or `property`",
+                "`#[{}]` judges a state, so it goes on a method with `self` or on its block. A function without `self` \
+                 takes `ensures`, `idempotent`, `confluent(over = …)`, `never_panics` or `property`",
                 other.name()
             )));
         }

@@ -11,7 +11,7 @@ use crate::parse::pattern::bindings;
 use crate::parse::tokens;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit::{self, Visit};
 use syn::{Expr, parse_quote};
 
 /// The type of what these give depends on where it goes, so a call does not compile alone.
@@ -115,7 +115,7 @@ pub(super) fn methods<'a>(block: &Block, functions: impl Iterator<Item = &'a Exp
                     finder.states.append(&mut bindings(state));
                 }
             }
-            finder.visit_expr_mut(&mut closure.body.as_ref().clone());
+            finder.visit_expr(&closure.body);
         } else if let Expr::Path(syn::ExprPath { path, .. }) = function
             && let [owner, method] = Vec::from_iter(&path.segments)[..]
             && owner.ident == "Self"
@@ -158,10 +158,11 @@ impl MethodFinder {
     }
 }
 
-impl VisitMut for MethodFinder {
-    crate::parse::unvisited!(visit_item_mut: Item, visit_attribute_mut: Attribute, visit_type_mut: Type, visit_pat_mut: Pat);
+impl Visit<'_> for MethodFinder {
+    // The names in a nested item are not the closure's.
+    fn visit_item(&mut self, _: &syn::Item) {}
 
-    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
         if let Expr::Path(receiver) = &*call.receiver
             && self.states.iter().any(|state| receiver.path.is_ident(state))
             && call.args.is_empty()
@@ -169,6 +170,6 @@ impl VisitMut for MethodFinder {
         {
             self.add(&call.method);
         }
-        visit_mut::visit_expr_method_call_mut(self, call);
+        visit::visit_expr_method_call(self, call);
     }
 }

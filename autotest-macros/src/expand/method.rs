@@ -165,6 +165,7 @@ impl<'a> Method<'a> {
         quote! {
             struct __Key;
             impl #support::Bounded<__Key> for #ty where #(#bounds),* {
+                #[inline]
                 fn describe(__plan: &mut #support::Plan) { #then }
             }
             if !#support::Tag::<(Self, __Key)>::new().describe_bounded(__plan) { #otherwise }

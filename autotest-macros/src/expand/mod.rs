@@ -14,29 +14,37 @@ mod method;
 mod owner;
 mod parts;
 mod perform;
+mod registration;
 mod scope;
 mod supply;
 mod test;
 
 pub(crate) use derive::derive;
 
+use crate::parse::crate_path;
 use crate::parse::item::{Block, Function};
+use crate::rewrite::with_crate_path;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Error;
+use syn::parse::{ParseStream, Parser};
 
 /// Expands an item for all of our attributes at once, whichever of them the compiler met first.
 pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -> TokenStream {
     let name = Ident::new(name, Span::call_site());
     let whole = if arguments.is_empty() { quote!(#[#name] #item) } else { quote!(#[#name(#arguments)] #item) };
-    if let Some(mut block) = Block::parse(whole.clone()) {
-        let added = block::expand(&block).unwrap_or_else(Error::into_compile_error);
+    let root = crate_path::of_item(whole.clone());
+    let root = root.as_ref();
+    if let Some(mut block) = Block::parse(whole.clone(), root) {
+        let added = with_crate_path(block::expand(&block).unwrap_or_else(Error::into_compile_error), root);
         let mentions = keep_alive::block(&mut block);
         return quote!(#block #added #mentions);
     }
-    if let Ok(function) = syn::parse2::<Function>(whole) {
-        return function::expand_free(&function)
-            .unwrap_or_else(|error| [function.to_token_stream(), error.into_compile_error()].into_iter().collect());
+    if let Ok(function) = (|input: ParseStream<'_>| Function::parse(input, root)).parse2(whole) {
+        return match function::expand_free(&function) {
+            Ok(expansion) => with_crate_path(expansion, root),
+            Err(error) => [function.to_token_stream(), error.into_compile_error()].into_iter().collect(),
+        };
     }
     let place = if name == "autotest" {
         "an `impl` block"

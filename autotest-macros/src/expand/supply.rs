@@ -1,7 +1,7 @@
 //! The code that draws a value of a type for which the user named no generator.
 
 use super::support;
-use crate::parse::types::{bare, inside, is_one_of, last_segment, type_arguments};
+use crate::parse::types::{bare, inside, is_one_of, is_standard, last_segment, type_arguments};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Type;
@@ -60,4 +60,11 @@ pub(super) fn wanted(ty: &Type) -> Vec<Type> {
         types.append(&mut wanted(part));
     }
     types
+}
+
+/// Statements that look for exported blocks of the types that a `ty` is made of.
+pub(super) fn imports(ty: &Type) -> TokenStream {
+    let is_leaf = |part: &Type| matches!(bare(part), Type::Path(_) | Type::Macro(_)) && wanted(part).len() == 1;
+    let (support, leaves) = (support(), wanted(ty).into_iter().filter(|part| is_leaf(part) && !is_standard(part)));
+    quote!(#(#support::exports!(#leaves).import();)*)
 }

@@ -6,7 +6,7 @@ use quote::quote;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, ExprLit, Lit, LitStr, Meta, Result, Token, parse_quote};
+use syn::{Attribute, Error, Expr, ExprLit, Lit, LitStr, Meta, Path, Result, Token, parse_quote};
 
 /// One of our attributes, with the `cfg_attr` conditions that it stood under.
 pub(crate) struct Helper {
@@ -55,11 +55,16 @@ impl Helper {
     }
 }
 
-fn our_name(meta: &Meta) -> Option<String> {
+pub(super) fn is_our_name(name: &str) -> bool {
+    Kind::named(name).is_some() || ["autotest", "requires", "replay", "with"].contains(&name)
+}
+
+/// `root` is the path of a renamed dependency.
+fn our_name(meta: &Meta, root: Option<&Path>) -> Option<String> {
     let segments = &meta.path().segments;
-    let name = segments.last()?.ident.to_string();
-    let is_ours = Kind::named(&name).is_some() || ["autotest", "requires", "replay", "with"].contains(&name.as_str());
-    (is_ours && (segments.len() == 1 || segments[0].ident == "autotest")).then_some(name)
+    let (name, root) = (segments.last()?.ident.to_string(), root.and_then(|root| root.segments.last()));
+    let is_renamed = root.is_some_and(|root| segments.iter().rev().skip(1).any(|it| it.ident == root.ident));
+    (is_our_name(&name) && (segments.len() == 1 || segments[0].ident == "autotest" || is_renamed)).then_some(name)
 }
 
 /// The condition of a `cfg_attr`, and the attributes under it.
@@ -72,15 +77,15 @@ fn conditional(meta: &Meta) -> Option<(TokenStream, Punctuated<Meta, Token![,]>)
 }
 
 /// Gives back what is not ours of `meta`.
-fn sift(meta: &Meta, conditions: &[TokenStream], helpers: &mut Vec<Helper>) -> Option<Meta> {
-    if let Some(name) = our_name(meta) {
+fn sift(meta: &Meta, root: Option<&Path>, conditions: &[TokenStream], helpers: &mut Vec<Helper>) -> Option<Meta> {
+    if let Some(name) = our_name(meta, root) {
         helpers.push(Helper { name, meta: meta.clone(), conditions: conditions.to_vec() });
         return None;
     }
     let Some((condition, inner)) = conditional(meta) else { return Some(meta.clone()) };
     let found = helpers.len();
     let conditions = [conditions, std::slice::from_ref(&condition)].concat();
-    let kept: Vec<Meta> = inner.iter().filter_map(|meta| sift(meta, &conditions, helpers)).collect();
+    let kept: Vec<Meta> = inner.iter().filter_map(|meta| sift(meta, root, &conditions, helpers)).collect();
     if helpers.len() == found {
         Some(meta.clone())
     } else {
@@ -88,10 +93,11 @@ fn sift(meta: &Meta, conditions: &[TokenStream], helpers: &mut Vec<Helper>) -> O
     }
 }
 
-pub(crate) fn take(attributes: &mut Vec<Attribute>) -> Vec<Helper> {
+pub(crate) fn take(attributes: &mut Vec<Attribute>, root: Option<&Path>) -> Vec<Helper> {
     let mut helpers = Vec::new();
-    attributes
-        .retain_mut(|attribute| sift(&attribute.meta, &[], &mut helpers).map(|kept| attribute.meta = kept).is_some());
+    attributes.retain_mut(|attribute| {
+        sift(&attribute.meta, root, &[], &mut helpers).map(|kept| attribute.meta = kept).is_some()
+    });
     helpers
 }
 

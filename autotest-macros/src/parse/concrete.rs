@@ -193,7 +193,8 @@ impl<'a> Concrete<'a> {
 }
 
 impl VisitMut for Concrete<'_> {
-    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute);
+    // A constant expression, such as an array's length, has types and lifetimes of its own.
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 
     fn visit_type_mut(&mut self, ty: &mut Type) {
         self.depth += 1;

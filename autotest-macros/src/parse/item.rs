@@ -4,8 +4,8 @@ use super::attributes::{self, Helper};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::discouraged::Speculative;
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, FnArg, ItemImpl, Result, Signature, Token, Visibility};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, FnArg, ItemImpl, Path, Result, Signature, Token, Visibility};
 
 /// A function or a method, with our attributes taken off it.
 pub(crate) struct Function {
@@ -19,15 +19,16 @@ pub(crate) struct Function {
     pub body: TokenTree,
 }
 
-impl Parse for Function {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
+impl Function {
+    /// `root` is the path of a renamed dependency.
+    pub(crate) fn parse(input: ParseStream<'_>, root: Option<&Path>) -> Result<Self> {
         let mut attributes = input.call(Attribute::parse_outer)?;
         let (visibility, mut signature): (_, Signature) = (input.parse()?, input.parse()?);
         let parameters = signature.inputs.iter_mut().filter_map(|input| match input {
-            FnArg::Typed(typed) => Some(attributes::take(&mut typed.attrs)),
+            FnArg::Typed(typed) => Some(attributes::take(&mut typed.attrs, root)),
             FnArg::Receiver(_) => None,
         });
-        let (parameter_helpers, helpers) = (parameters.collect(), attributes::take(&mut attributes));
+        let (parameter_helpers, helpers) = (parameters.collect(), attributes::take(&mut attributes, root));
         Ok(Self { attributes, helpers, parameter_helpers, visibility, signature, body: input.parse()? })
     }
 }
@@ -56,7 +57,7 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub(crate) fn parse(item: TokenStream) -> Option<Self> {
+    pub(crate) fn parse(item: TokenStream, root: Option<&Path>) -> Option<Self> {
         let mut tokens: Vec<TokenTree> = item.into_iter().collect();
         let TokenTree::Group(braces) = tokens.pop()? else { return None };
         let mut header: ItemImpl =
@@ -66,12 +67,12 @@ impl Block {
             let inner = input.call(Attribute::parse_inner)?;
             let mut members = vec![Member::Other(quote!(#(#inner)*))];
             while !input.is_empty() {
-                members.push(member(input, &mut strays)?);
+                members.push(member(input, root, &mut strays)?);
             }
             Ok(members)
         };
         let members = parse_members.parse2(braces.stream()).ok()?;
-        Some(Self { helpers: attributes::take(&mut header.attrs), header, members, strays, braces })
+        Some(Self { helpers: attributes::take(&mut header.attrs, root), header, members, strays, braces })
     }
 
     pub(crate) fn functions(&self) -> impl Iterator<Item = &Function> {
@@ -88,14 +89,14 @@ impl Block {
     }
 }
 
-fn member(input: ParseStream<'_>, strays: &mut Vec<Helper>) -> Result<Member> {
+fn member(input: ParseStream<'_>, root: Option<&Path>, strays: &mut Vec<Helper>) -> Result<Member> {
     let attempt = input.fork();
-    if let Ok(function) = attempt.parse::<Function>() {
+    if let Ok(function) = Function::parse(&attempt, root) {
         input.advance_to(&attempt);
         return Ok(Member::Function(Box::new(function)));
     }
     let mut attributes = input.call(Attribute::parse_outer)?;
-    strays.extend(attributes::take(&mut attributes));
+    strays.extend(attributes::take(&mut attributes, root));
     let (mut tokens, mut has_value) = (quote!(#(#attributes)*), false);
     while !input.is_empty() {
         has_value |= input.peek(Token![=]);

@@ -132,7 +132,7 @@ impl Law {
     /// Fails if it carries a setting that belongs to the type.
     pub(crate) fn refuse_settings(&self) -> Result<()> {
         let is_setting = |name: String| {
-            ["timeout", "extremes", "runtime"].contains(&name.as_str()) || name.starts_with(char::is_uppercase)
+            ["timeout", "extremes", "runtime", "crate"].contains(&name.as_str()) || name.starts_with(char::is_uppercase)
         };
         let setting = self.terms.given.iter().find(|given| is_setting(given.to_string()));
         setting.map_or(Ok(()), |name| {

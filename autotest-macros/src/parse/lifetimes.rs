@@ -2,6 +2,7 @@
 
 use super::types::is_one_of;
 use proc_macro2::{Ident, Span};
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Lifetime, Type, WherePredicate};
 
@@ -45,7 +46,8 @@ impl Rewriter<'_> {
 }
 
 impl VisitMut for Rewriter<'_> {
-    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute);
+    // A constant expression, such as an array's length, has types and lifetimes of its own.
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 
     fn visit_type_fn_ptr_mut(&mut self, function: &mut syn::TypeFnPtr) {
         self.in_function(|this| visit_mut::visit_type_fn_ptr_mut(this, function));
@@ -108,28 +110,26 @@ pub(super) fn invariant(signature: &syn::Signature) -> Vec<Ident> {
             self.depth -= usize::from(is_invariant);
         }
     }
-    impl VisitMut for Finder {
-        crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute, visit_pat_mut: Pat);
-
-        fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
-            self.nested(!is_one_of(segment, &COVARIANT), |this| visit_mut::visit_path_segment_mut(this, segment));
+    impl Visit<'_> for Finder {
+        fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
+            self.nested(!is_one_of(segment, &COVARIANT), |this| visit::visit_path_segment(this, segment));
         }
 
-        fn visit_type_fn_ptr_mut(&mut self, function: &mut syn::TypeFnPtr) {
-            self.nested(true, |this| visit_mut::visit_type_fn_ptr_mut(this, function));
+        fn visit_type_fn_ptr(&mut self, function: &syn::TypeFnPtr) {
+            self.nested(true, |this| visit::visit_type_fn_ptr(this, function));
         }
 
-        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-            reference.lifetime.iter_mut().for_each(|lifetime| self.visit_lifetime_mut(lifetime));
-            self.nested(reference.mutability.is_some(), |this| this.visit_type_mut(&mut reference.elem));
+        fn visit_type_reference(&mut self, reference: &syn::TypeReference) {
+            reference.lifetime.iter().for_each(|lifetime| self.visit_lifetime(lifetime));
+            self.nested(reference.mutability.is_some(), |this| this.visit_type(&reference.elem));
         }
 
-        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        fn visit_lifetime(&mut self, lifetime: &Lifetime) {
             self.found.extend((self.depth > 0 && lifetime.ident != "_").then(|| lifetime.ident.clone()));
         }
     }
     let mut finder = Finder::default();
-    signature.inputs.iter().for_each(|input| finder.visit_fn_arg_mut(&mut input.clone()));
-    finder.visit_generics_mut(&mut signature.generics.clone());
+    signature.inputs.iter().for_each(|input| finder.visit_fn_arg(input));
+    finder.visit_generics(&signature.generics);
     finder.found
 }

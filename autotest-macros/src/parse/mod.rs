@@ -2,6 +2,7 @@
 
 pub(crate) mod attributes;
 pub(crate) mod concrete;
+pub(crate) mod crate_path;
 pub(crate) mod item;
 pub(crate) mod law;
 pub(crate) mod lifetimes;
@@ -13,9 +14,3 @@ mod stand_in;
 pub(crate) mod tokens;
 pub(crate) mod types;
 mod values;
-
-/// Stops a visitor at these nodes. Each part of syn's walk that is left out saves build time.
-macro_rules! unvisited {
-    ($($method:ident: $node:ident),*) => { $(fn $method(&mut self, _: &mut syn::$node) {})* };
-}
-pub(crate) use unvisited;

@@ -4,6 +4,7 @@ use super::tokens;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
+use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Result, Token, parse_quote_spanned};
 
@@ -25,20 +26,19 @@ impl Parse for Pattern {
 /// The names that a pattern binds. Those that begin with a capital are variants or constants.
 pub(crate) fn bindings(pat: &Pat) -> Vec<Ident> {
     struct Finder(Vec<Ident>);
-    impl VisitMut for Finder {
-        crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute, visit_type_mut: Type);
+    impl Visit<'_> for Finder {
+        // What a constant binds is its own.
+        fn visit_expr_const(&mut self, _: &syn::ExprConst) {}
 
-        fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
-
-        fn visit_pat_ident_mut(&mut self, pat: &mut syn::PatIdent) {
+        fn visit_pat_ident(&mut self, pat: &syn::PatIdent) {
             if !pat.ident.to_string().starts_with(char::is_uppercase) && !self.0.contains(&pat.ident) {
                 self.0.push(pat.ident.clone());
             }
-            visit_mut::visit_pat_ident_mut(self, pat);
+            visit::visit_pat_ident(self, pat);
         }
     }
     let mut finder = Finder(Vec::new());
-    finder.visit_pat_mut(&mut pat.clone());
+    finder.visit_pat(pat);
     finder.0
 }
 
@@ -46,8 +46,6 @@ pub(crate) fn bindings(pat: &Pat) -> Vec<Ident> {
 struct Variants;
 
 impl VisitMut for Variants {
-    crate::parse::unvisited!(visit_expr_mut: Expr, visit_attribute_mut: Attribute, visit_type_mut: Type);
-
     fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
 
     fn visit_pat_mut(&mut self, pat: &mut Pat) {

@@ -1,6 +1,7 @@
 //! The options of `#[autotest(…)]`.
 
 use super::attributes::Helper;
+use super::crate_path;
 use super::lifetimes::{Rewriter, all_static};
 use super::values::{self, set_once};
 use proc_macro2::{Ident, TokenStream};
@@ -10,7 +11,8 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, GenericArgument, Result, Token};
 
-const ON_BLOCK: [&str; 9] = ["start", "view", "events", "runtime", "extremes", "cases", "steps", "timeout", "T = Type"];
+const ON_BLOCK: [&str; 11] =
+    ["start", "view", "events", "runtime", "extremes", "cases", "steps", "timeout", "export", "crate", "T = Type"];
 const ON_METHOD: [&str; 3] = ["skip", "operation", "clock"];
 
 /// The settings that a block and a law on a free function have in common.
@@ -38,6 +40,8 @@ impl Common {
                 )?;
             }
             "extremes" => set_once(&mut self.extremes, option, values::word(option, input, &["fail", "warn", "off"])?)?,
+            // It was read before the attributes were taken off, as it says which are ours.
+            "crate" => drop(crate_path::value(input)?),
             "runtime" => set_once(&mut self.tokio, option, values::word(option, input, &["tokio"])? == "tokio")?,
             name if name.starts_with(char::is_uppercase) => {
                 self.generics.push((option.clone(), all_static(&input.parse()?, Rewriter::visit_generic_argument_mut)));
@@ -55,6 +59,7 @@ pub(crate) struct Settings {
     pub events: Option<Expr>,
     pub cases: Option<u64>,
     pub steps: Option<u64>,
+    pub export: Option<()>,
     pub common: Common,
 }
 
@@ -80,10 +85,15 @@ impl Settings {
             if !ON_BLOCK.contains(&name.as_str()) && !name.starts_with(char::is_uppercase) {
                 return Err(values::unknown(&option, "autotest", &ON_BLOCK));
             }
-            input
-                .parse::<Token![=]>()
-                .map_err(|_| Error::new(option.span(), format!("`{name}` needs a value: `{name} = …`")))?;
+            match (input.parse::<Option<Token![=]>>()?, name == "export") {
+                (None, false) => {
+                    return Err(Error::new(option.span(), format!("`{name}` needs a value: `{name} = …`")));
+                }
+                (Some(_), true) => return Err(Error::new(option.span(), "`export` takes no value: write it alone")),
+                _ => {}
+            }
             match name.as_str() {
+                "export" => set_once(&mut self.export, &option, ())?,
                 "start" => set_once(&mut self.start, &option, input.parse()?)?,
                 "view" => set_once(&mut self.view, &option, input.parse()?)?,
                 "events" => set_once(&mut self.events, &option, input.parse()?)?,

@@ -222,3 +222,20 @@ fn the_type_that_a_constructor_lacks_is_named() {
 
     failure_of(forge_heat_never_panics).headed("Vacancy failed.").says("Ore");
 }
+
+#[test]
+fn an_invariant_on_a_function_that_makes_no_value_says_where_it_belongs() {
+    #[derive(Debug, Default)]
+    struct Scale(u8);
+
+    #[autotest]
+    #[allow(dead_code)]
+    impl Scale {
+        #[invariant(|s| s.0 < 9)]
+        fn grams(kilos: u8) -> u32 {
+            u32::from(kilos) * 1000
+        }
+    }
+
+    refusal_of(scale_grams_invariant).says("`grams` takes no `self`").says("#[ensures(|result| …)]");
+}

@@ -3,6 +3,7 @@
 mod carried;
 mod containers;
 mod detach;
+mod exports;
 mod function;
 mod lazy;
 mod points;
@@ -10,6 +11,7 @@ mod probes;
 mod returns;
 mod supply;
 
+pub use crate::__exports as exports;
 pub use crate::__traits as traits;
 pub use crate::gens::Form;
 pub use crate::gens::source::supplied;
@@ -17,7 +19,7 @@ pub use crate::laws::events::{EventRule, EventTerms, Link};
 pub use crate::laws::function::FunctionLaw;
 pub use crate::laws::reorder::rearrange;
 pub use crate::laws::transitions::Stage;
-pub use crate::plan::registry::Block;
+pub use crate::plan::registry::{Block, Exports};
 pub use crate::plan::{
     Answer, Context, Event, Extremes, Measure, Operation, Plan, Role, Slot, Traits, arguments, cast,
 };
@@ -26,6 +28,7 @@ pub use crate::tape::hash::name;
 pub use carried::*;
 pub use containers::*;
 pub use detach::*;
+pub use exports::*;
 pub use function::differ;
 pub use inventory::submit;
 pub use lazy::*;
@@ -41,8 +44,8 @@ pub use std;
 pub mod probing {
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
-        NotContainer as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _, Owned as _, Shape as _,
-        Unbounded as _, Unsized as _, WithoutGenerate as _, Wordless as _,
+        NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
+        Owned as _, Shape as _, Unbounded as _, Unsized as _, WithoutGenerate as _, Wordless as _,
     };
 }
 

@@ -1,0 +1,8 @@
+use autotest::prelude::*;
+
+#[never_panics(crate = "laws")]
+fn half(n: u8) -> u8 {
+    n / 2
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use autotest::prelude::*;
+
+struct Till;
+
+#[autotest(export = true)]
+impl Till {}
+
+fn main() {}
