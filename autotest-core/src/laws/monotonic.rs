@@ -8,7 +8,11 @@ use crate::plan::{Lens, Measure, Plan, cast};
 use crate::run::{Case, Declaration, Failure, Judges, Law, Rule, Tally, Vacancy, Verdict};
 use std::any::Any;
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt::Debug;
+
+/// Formatting a key costs about as much as so many comparisons.
+const SCANS: usize = 16;
 
 /// The terms of `monotonic`.
 pub(crate) struct Monotonicity {
@@ -82,10 +86,9 @@ fn per_key<K: PartialEq + Debug, V: PartialOrd + Debug>(
     new: &[(K, V)],
     forward: Ordering,
 ) -> Result<Movement, Option<String>> {
-    let (mut moved, mut from) = (Movement::Stayed, 0);
-    for (key, now) in new {
-        // Entries mostly keep their order, so the search starts where the last one ended.
-        let Some(at) = (from..old.len()).chain(0..from).find(|&at| old[at].0 == *key) else {
+    let mut moved = Movement::Stayed;
+    for ((key, now), at) in new.iter().zip(places(old, new)) {
+        let Some(at) = at else {
             moved = moved.max(Movement::GainedKey);
             continue;
         };
@@ -93,9 +96,46 @@ fn per_key<K: PartialEq + Debug, V: PartialOrd + Debug>(
         let entry = advances(was, now, forward)
             .ok_or_else(|| format!("at key {} was {} and became {}", show(key), show(was), show(now)))?;
         moved = moved.max(entry);
-        from = at + 1;
     }
     Ok(moved)
+}
+
+/// For each key of `new`, its place in `old`.
+fn places<K: PartialEq + Debug, V>(old: &[(K, V)], new: &[(K, V)]) -> Vec<Option<usize>> {
+    // Entries mostly keep their order, so each search starts where the last one ended.
+    let (mut places, mut from, mut compared) = (Vec::with_capacity(new.len()), 0, 0);
+    for (key, _) in new {
+        if compared > SCANS * (old.len() + new.len()) {
+            return places_by_text(old, new);
+        }
+        let place = (from..old.len()).chain(0..from).inspect(|_| compared += 1).find(|&at| old[at].0 == *key);
+        from = place.map_or(from, |at| at + 1);
+        places.push(place);
+    }
+    places
+}
+
+/// The same in any order. Keys can be neither hashed nor sorted, but their text can.
+fn places_by_text<K: PartialEq + Debug, V>(old: &[(K, V)], new: &[(K, V)]) -> Vec<Option<usize>> {
+    let mut unclaimed: HashMap<String, Vec<usize>> = HashMap::with_capacity(old.len());
+    for (at, (key, _)) in old.iter().enumerate().rev() {
+        unclaimed.entry(debug_text::of(key)).or_default().push(at);
+    }
+    let mut claim = |key: &K| {
+        let alike = unclaimed.get_mut(&debug_text::of(key))?;
+        let index = alike.iter().rposition(|&at| old[at].0 == *key)?;
+        // The last stays, for a key that comes again.
+        Some(if alike.len() > 1 { alike.remove(index) } else { alike[index] })
+    };
+    let mut places: Vec<_> = new.iter().map(|(key, _)| claim(key)).collect();
+    // Equal keys may differ in their text, so those that seem to have come are compared with those that seem gone.
+    let mut is_kept = vec![false; old.len()];
+    places.iter().flatten().for_each(|&at| is_kept[at] = true);
+    let gone: Vec<usize> = (0..old.len()).filter(|&at| !is_kept[at]).collect();
+    for (place, (key, _)) in places.iter_mut().zip(new).filter(|(place, _)| place.is_none()) {
+        *place = gone.iter().copied().find(|&at| old[at].0 == *key);
+    }
+    places
 }
 
 impl Law for Monotonic {
@@ -141,5 +181,33 @@ impl Law for Monotonic {
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
         unless_exercised(self.moves, &format!("{} never moved", self.value.lens.words), MAKE_IT_CHANGE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::places;
+    use std::cell::Cell;
+
+    thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });
+
+    /// Its note shows in its text, and has no say in `==`.
+    #[derive(Debug)]
+    struct Key(usize, #[allow(dead_code, reason = "only `Debug` reads it")] bool);
+
+    impl PartialEq for Key {
+        fn eq(&self, other: &Self) -> bool {
+            COMPARISONS.set(COMPARISONS.get() + 1);
+            self.0 == other.0
+        }
+    }
+
+    #[test]
+    fn keys_in_another_order_are_found_in_linear_time() {
+        let old: Vec<_> = (0..2000).map(|key| (Key(key, false), ())).collect();
+        let new: Vec<_> = (0..3000).rev().map(|key| (Key(key, key == 7), ())).collect();
+        let expected: Vec<_> = (0..3000).rev().map(|key| (key < 2000).then_some(key)).collect();
+        assert_eq!(places(&old, &new), expected);
+        assert!(COMPARISONS.get() < 20 * (old.len() + new.len()));
     }
 }
