@@ -46,3 +46,9 @@ pub fn may_fail_without_engine(arguments: TokenStream, item: TokenStream) -> Tok
 pub fn generate(item: TokenStream) -> TokenStream {
     syn::parse(item).and_then(|item| expand::derive(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
 }
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn helper_constants(input: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(input with expand::helper_constants).into()
+}

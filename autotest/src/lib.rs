@@ -88,7 +88,10 @@ pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source,
 
 #[cfg(feature = "engine")]
 #[doc(hidden)]
-pub use autotest_core::support as __support;
+pub mod __support {
+    pub use autotest_core::support::*;
+    pub use autotest_macros::helper_constants;
+}
 
 /// The attributes, `Generate`, `gens`, `assume` and the builder: `use autotest::prelude::*;`.
 pub mod prelude {

@@ -1,6 +1,7 @@
 //! The values that stand in the code under test.
 
 use crate::host::scan::{Listener, Quoted, scan};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Literals and named constants, which generators offer along with their neighbours.
@@ -14,6 +15,8 @@ pub struct Constants {
     pub(crate) durations: Vec<Duration>,
     /// For the name of a parameter or a field, those that it is compared with.
     pub(super) by_name: Vec<(&'static str, Constants)>,
+    /// These and those of the functions that the code calls, which may be many and have little to do with an argument.
+    pub(super) with_helpers: Option<Arc<Constants>>,
 }
 
 /// A table longer than this is data, and would drown the thresholds.
@@ -33,6 +36,16 @@ impl Constants {
             self.by_name.len() - 1
         });
         &mut self.by_name[index].1
+    }
+
+    /// Where the constants of helpers go.
+    pub fn with_helpers(&mut self) -> &mut Self {
+        let all = Arc::make_mut(self.with_helpers.get_or_insert_default());
+        self.numbers.iter().for_each(|&number| all.add_number(number));
+        self.floats.iter().for_each(|&float| all.add_float(float));
+        self.strings.iter().for_each(|string| all.add_string(string));
+        self.byte_strings.iter().for_each(|bytes| all.add_bytes(bytes));
+        all
     }
 
     pub(crate) fn add_number(&mut self, number: i128) {
@@ -83,16 +96,8 @@ impl Constants {
 
     /// One `sort` of constants: those that `subject` is compared with if there are any, or else all.
     pub(super) fn of<T>(&self, subject: Option<&str>, sort: fn(&Self) -> &[T]) -> &[T] {
-        let (by_name, mut at): (&[_], _) = (&self.by_name, 0);
-        while let Some(subject) = subject
-            && at < by_name.len()
-        {
-            if by_name[at].0 == subject && !sort(&by_name[at].1).is_empty() {
-                return sort(&by_name[at].1);
-            }
-            at += 1;
-        }
-        sort(self)
+        let compared = subject.and_then(|subject| self.by_name.iter().find(|known| known.0 == subject));
+        compared.map(|known| sort(&known.1)).filter(|known| !known.is_empty()).unwrap_or(sort(self))
     }
 }
 

@@ -47,7 +47,7 @@ impl Source {
     }
 
     /// Has `draw` follow choices that were made up for it.
-    pub(super) fn following<T>(&mut self, choices: &[Choice], draw: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn following<T>(&mut self, choices: &[Choice], draw: impl FnOnce(&mut Self) -> T) -> T {
         let (detour, mutation) = (self.detour(), std::mem::take(&mut self.chooser.style.mutation));
         self.cursor.push(choices);
         self.cursor.is_echoing = false;

@@ -24,6 +24,8 @@ pub(crate) struct Profile {
     /// A cap on the usual length of lists. Only without one does a lone call get long lists often.
     pub size: u32,
     pub extremes: bool,
+    /// One size may be too large for 16 bits.
+    pub has_large_size: bool,
     /// An operation that about half of the random calls go to.
     pub favourite: Option<usize>,
     pub watching: Watching,
@@ -49,6 +51,7 @@ impl Default for Profile {
             calls: 0,
             size: 40,
             extremes: true,
+            has_large_size: false,
             favourite: None,
             watching: Watching::No,
             has_effects: false,

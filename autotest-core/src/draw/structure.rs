@@ -58,7 +58,7 @@ impl Source {
     fn earlier_value(&mut self, id: TypeId) -> Option<usize> {
         if self.is_following()
             || self.room().is_spent
-            || !self.chooser.rng.chance(self.chooser.style.related / 4 * 3 + 20)
+            || !self.chooser.rng.chance(self.chooser.style.familiarity() / 4 * 3 + 20)
         {
             return None;
         }

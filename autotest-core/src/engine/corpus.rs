@@ -11,7 +11,7 @@ const MOST_ENTRIES: usize = 128;
 const LONGEST_TAPE: usize = 2048;
 /// How many tapes are kept for one kind of result, and how long they may be.
 const SAMPLES: usize = 8;
-const LONGEST_SAMPLE: usize = 128;
+pub(super) const LONGEST_SAMPLE: usize = 128;
 /// An entry is worth extending until it is this dull.
 const DULL: u32 = 280;
 /// How much duller an entry gets when a discovery is made from it.

@@ -1,15 +1,19 @@
 //! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
 
 use super::activity::Activity;
-use super::corpus::Corpus;
+use super::corpus::{Corpus, LONGEST_SAMPLE};
 use super::variation::varied;
 use super::{Outcome, Target};
 use crate::draw::{Input, Mode, Profile, Rng, Watching};
+use crate::tape::Choice;
 
 /// How much state text may be read for each case, on average.
 const BYTES_PER_CASE: u64 = 8 << 10;
 /// How many variations of a lone call there may be for each case.
 const VARIATIONS: u64 = 3;
+/// Whoever asks for no more cases than this has costly ones, so only rare results are varied.
+const FEW_CASES: u64 = 100;
+const LARGE_SIZE_EVERY: u64 = 50;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -28,6 +32,10 @@ pub(crate) struct Search {
     pub fresh: u64,
     pub guided: u64,
     bytes_read: u64,
+    /// The calls that extensions have been allowed, those that they repeat included.
+    extension_calls: u64,
+    /// The latest fresh lone call that was not discarded.
+    latest: Vec<Choice>,
 }
 
 impl Search {
@@ -40,6 +48,8 @@ impl Search {
             fresh: 0,
             guided: 0,
             bytes_read: 0,
+            extension_calls: 0,
+            latest: Vec::new(),
         }
     }
 
@@ -54,10 +64,16 @@ impl Search {
         self.guided += u64::from(guided.is_some());
         let mut input = guided.unwrap_or_else(|| self.fresh_case());
         if careful {
-            input.profile.watching = Watching::Carefully;
+            (input.profile.watching, input.profile.has_large_size) = (Watching::Carefully, false);
         }
         let run = target.run(&input, None);
-        self.corpus.learn(run.tape, run.feedback, self.limits.steps == 0, &mut self.rng);
+        // What follows from a large size would be as costly, again and again.
+        if !input.profile.has_large_size {
+            self.corpus.learn(run.tape, run.feedback, self.limits.steps == 0, &mut self.rng);
+            if self.limits.steps == 0 && input.tape.is_none() && run.outcome == Outcome::Passed {
+                run.tape.clone_into(&mut self.latest);
+            }
+        }
         self.activity.begin_case();
         for sighting in &run.feedback.sightings {
             self.activity.note(sighting.operation, sighting.fingerprint);
@@ -79,7 +95,13 @@ impl Search {
     fn fresh_case(&mut self) -> Input {
         self.fresh += 1;
         let (made, ramp, steps) = (self.fresh, self.ramp(), self.limits.steps);
-        let longest = if made <= ramp { steps.min(1 + made as usize) } else { steps };
+        // A large size may make a large state, so such cases are few, short and not watched.
+        let has_large_size = self.limits.extremes && made > ramp && made % LARGE_SIZE_EVERY == 0;
+        let longest = steps.min(match () {
+            () if made <= ramp => 1 + made as usize,
+            () if has_large_size => 6,
+            () => steps,
+        });
         // Watching teaches less and less, so it thins out from one case in 8 to one in 512.
         let is_watched =
             self.affords_watching() && (made <= 12 || self.rng.below((made / 32).clamp(8, 512) as usize) == 0);
@@ -92,19 +114,23 @@ impl Search {
                 _ => u32::MAX,
             },
             extremes: self.limits.extremes && made > ramp / 4,
-            watching: if is_watched { Watching::Yes } else { Watching::No },
+            has_large_size,
+            watching: if is_watched && !has_large_size { Watching::Yes } else { Watching::No },
             ..Profile::default()
         };
         Input { tape: None, mode: Mode::Search, seed: self.rng.word(), profile }
     }
 
-    /// A lone call that is nearly one with a rare kind of result. A parser refuses nearly everything, and its bugs lie next
-    /// to the few inputs that get far.
+    /// A lone call that is nearly one with a rare kind of result, or else the latest. A parser refuses nearly everything,
+    /// and its bugs lie next to the few inputs that get far.
     fn variation(&mut self, constants: &[i128]) -> Option<Input> {
         if self.guided >= self.fresh * VARIATIONS {
             return None;
         }
-        let mut tape = varied(&self.corpus.pick_sample(self.fresh, &mut self.rng)?, constants, &mut self.rng);
+        let rare = self.corpus.pick_sample(self.fresh, &mut self.rng);
+        let latest =
+            (self.fresh > FEW_CASES && (2..=LONGEST_SAMPLE).contains(&self.latest.len())).then_some(&*self.latest);
+        let mut tape = varied(rare.as_deref().or(latest)?, constants, &mut self.rng);
         while self.rng.chance(80) {
             tape = varied(&tape, constants, &mut self.rng);
         }
@@ -112,10 +138,13 @@ impl Search {
         Some(Input { seed: self.rng.word(), profile, ..Input::following(&tape, Mode::Search) })
     }
 
-    /// A short case that goes on from a rare state. There are many of them while they keep finding new states.
+    /// A short case that goes on from a rare state. There are many of them while they keep finding new states, but
+    /// they make no more calls in all than the fresh cases may.
     fn extension(&mut self) -> Option<Input> {
         let share = if self.corpus.is_paying { 800 } else { (32_768 / self.fresh.clamp(512, 32_768)) as usize };
-        if self.rng.below(1024) >= share || !self.affords_watching() {
+        let (steps, spent) = (self.limits.steps as u64, self.extension_calls);
+        let is_spent = spent + steps >= self.limits.cases.saturating_mul(steps);
+        if self.rng.below(1024) >= share || is_spent || !self.affords_watching() {
             return None;
         }
         let (tape, calls) = self.corpus.pick_prefix(self.limits.steps, &mut self.rng)?;
@@ -129,6 +158,7 @@ impl Search {
             watching: Watching::Yes,
             ..Profile::default()
         };
+        self.extension_calls += (1 + calls + profile.calls) as u64;
         Some(Input { tape: Some(tape), mode: Mode::Search, seed: self.rng.word(), profile })
     }
 }

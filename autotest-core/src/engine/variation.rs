@@ -7,13 +7,19 @@ use crate::tape::{Choice, Kind, children, edit, end_of};
 pub(super) fn varied(tape: &[Choice], constants: &[i128], rng: &mut Rng) -> Vec<Choice> {
     let changed = match rng.below(8) {
         0..3 => with_other_numeral(tape, constants, rng),
-        3..6 => with_other_items(tape, rng),
+        3..5 => with_other_items(tape, rng),
+        5 if tape.len() > 1 => Some(edit::replace(tape, 1 + rng.below(tape.len() - 1), &[Choice::AFRESH])),
         _ => None,
     };
-    changed.unwrap_or_else(|| match tape.len() {
-        0 | 1 => tape.to_vec(),
-        length => edit::replace(tape, 1 + rng.below(length - 1), &[Choice::AFRESH]),
-    })
+    changed.unwrap_or_else(|| with_other_arguments(tape, rng))
+}
+
+/// One argument is drawn afresh, and others may be.
+fn with_other_arguments(tape: &[Choice], rng: &mut Rng) -> Vec<Choice> {
+    let arguments = if tape.is_empty() { Vec::new() } else { children(tape, Some(0)) };
+    let (sure, share) = (rng.pick(&arguments).copied(), rng.one_of([0, 128, 255]));
+    let redrawn = arguments.into_iter().rev().filter(|&at| Some(at) == sure || rng.chance(share));
+    redrawn.fold(tape.to_vec(), |tape, at| edit::replace(&tape, at, &[Choice::AFRESH]))
 }
 
 /// A number in a string becomes a small one, one from the code or another in the call, or a neighbour of that.

@@ -13,6 +13,12 @@ fn digit(choice: &Choice) -> Option<char> {
     char::from_u32(choice.value as u32).filter(|char| choice.kind == Kind::Char && char.is_ascii_digit())
 }
 
+/// The value of the character at `at`, if it is a digit right after `0x`.
+pub(crate) fn hexadecimal_digit(tape: &[Choice], at: usize) -> Option<u32> {
+    let char = |at: usize| char::from_u32(tape[at].value as u32).filter(|_| tape[at].kind == Kind::Char);
+    (char(at.checked_sub(2)?)? == '0' && char(at - 1)? == 'x').then(|| char(at)?.to_digit(16))?
+}
+
 impl Numeral {
     /// The one whose first digit is at `at`.
     pub(crate) fn at(tape: &[Choice], at: usize) -> Option<Self> {

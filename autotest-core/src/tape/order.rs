@@ -1,5 +1,6 @@
 //! Which of two cases is the simpler. Shrinking only ever moves down this order.
 
+use super::numeral::hexadecimal_digit;
 use super::{Choice, Kind, children, end_of};
 use std::cmp::Ordering;
 
@@ -103,6 +104,11 @@ fn weight(tape: &[Choice], at: usize) -> usize {
 pub(crate) fn compare_at(a: &[Choice], i: usize, b: &[Choice], j: usize) -> Ordering {
     let (left, right) = (&a[i], &b[j]);
     let head = match (left.kind, right.kind) {
+        // After `0x`, zero is simpler than ten.
+        (Kind::Char, Kind::Char) => {
+            let digit = |tape, at| hexadecimal_digit(tape, at).unwrap_or(16);
+            return digit(a, i).cmp(&digit(b, j)).then_with(|| compare_leaves(left, right));
+        }
         (x, y) if x.is_leaf() && y.is_leaf() => return compare_leaves(left, right),
         // A fresh value can be shrunk further than a handle can.
         (Kind::Handle, _) => return Ordering::Greater,

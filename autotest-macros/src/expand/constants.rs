@@ -4,6 +4,7 @@
 
 use super::found::{Found, add};
 use super::owner::Owner;
+use super::sources::Sources;
 use super::support;
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::{Block, Function};
@@ -14,7 +15,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ImplItem, Lit, Pat, Path, Stmt, Token, UnOp};
 
 /// Of another type, these are limits that we have anyway, or may need inference to name.
@@ -41,7 +42,7 @@ const TRANSPARENT_MACROS: [&str; 9] =
 const COMPARING_METHODS: [&str; 4] = ["contains", "starts_with", "ends_with", "eq_ignore_ascii_case"];
 
 #[derive(Default)]
-pub(super) struct Harvest {
+pub(super) struct Harvest<'a> {
     all: Found,
     /// For the name of a parameter or a field, what it is compared with.
     compared: Vec<(String, Found)>,
@@ -63,26 +64,21 @@ pub(super) struct Harvest {
     /// Here a name may be a `static mut`.
     is_unsafe: bool,
     is_operand: bool,
+    /// The functions that the code may call, as [`Sources::find`] takes them.
+    pub mentions: Vec<String>,
+    /// Present in helpers. Their constants may be private, so the values are read and not named.
+    sources: Option<&'a Sources>,
+    /// How many constants are being read, one inside the other.
+    depth: usize,
 }
 
-/// The value of integer arithmetic on literals.
-fn fold(expression: &Expr) -> Option<i128> {
-    match expression {
-        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
-        Expr::Paren(inner) => fold(&inner.expr),
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => fold(&unary.expr)?.checked_neg(),
-        Expr::Binary(binary) => {
-            let (left, right) = (fold(&binary.left)?, fold(&binary.right)?);
-            match binary.op {
-                BinOp::Add(_) => left.checked_add(right),
-                BinOp::Sub(_) => left.checked_sub(right),
-                BinOp::Mul(_) => left.checked_mul(right),
-                BinOp::Shl(_) => left.checked_shl(right.try_into().ok()?),
-                _ => None,
-            }
-        }
-        _ => None,
-    }
+/// A constant may be defined by others, or seem to be defined by itself.
+const DEEPEST: usize = 4;
+
+/// The last two names of a path.
+fn mention(path: &Path) -> String {
+    let names = path.segments.iter().skip(path.segments.len().saturating_sub(2));
+    names.map(|segment| segment.ident.to_string()).collect::<Vec<_>>().join("::")
 }
 
 /// The value of a literal that could be a byte.
@@ -140,7 +136,7 @@ fn offer(constant: &TokenStream) -> TokenStream {
     quote!(__constants.named(&#constant, #support::Tag::of(&#constant).probe_debug());)
 }
 
-impl Harvest {
+impl<'a> Harvest<'a> {
     pub(super) fn in_block(block: &Block, owner: &Owner) -> Self {
         let type_parameters = owner.surroundings.type_parameters.clone();
         let mut harvest = Self { is_inherent: owner.trait_path.is_none(), type_parameters, ..Self::default() };
@@ -166,8 +162,50 @@ impl Harvest {
         harvest
     }
 
+    pub(super) fn in_helpers(sources: &'a Sources, mentions: Vec<String>) -> Self {
+        Self { sources: Some(sources), mentions, ..Self::default() }
+    }
+
+    pub(super) fn helper(&mut self, function: &syn::ItemFn) {
+        let patterns = function.sig.inputs.iter().filter_map(|input| match input {
+            syn::FnArg::Typed(typed) => Some(&typed.pat),
+            syn::FnArg::Receiver(_) => None,
+        });
+        self.inputs =
+            patterns.flat_map(|it| tokens::identifiers(it)).map(|found| found.0.unraw().to_string()).collect();
+        self.visit_block(&function.block);
+    }
+
+    /// In a helper, the expression that defines a constant.
+    fn definition(&self, path: &Path, depth: usize) -> Option<Expr> {
+        let is_constant = depth < DEEPEST && is_constant_name(&path.segments.last()?.ident);
+        self.sources.filter(|_| is_constant)?.find(&mention(path)).next()
+    }
+
+    /// The value of integer arithmetic on literals.
+    fn fold(&self, expression: &Expr, depth: usize) -> Option<i128> {
+        match expression {
+            Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
+            Expr::Path(name) => self.fold(&self.definition(&name.path, depth)?, depth + 1),
+            Expr::Paren(inner) => self.fold(&inner.expr, depth),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => self.fold(&unary.expr, depth)?.checked_neg(),
+            Expr::Binary(binary) => {
+                let (left, right) = (self.fold(&binary.left, depth)?, self.fold(&binary.right, depth)?);
+                match binary.op {
+                    BinOp::Add(_) => left.checked_add(right),
+                    BinOp::Sub(_) => left.checked_sub(right),
+                    BinOp::Mul(_) => left.checked_mul(right),
+                    BinOp::Div(_) => left.checked_div(right),
+                    BinOp::Shl(_) => left.checked_shl(right.try_into().ok()?),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn expression(&mut self, expression: &Expr) {
-        self.visit_expr_mut(&mut expression.clone());
+        self.visit_expr(expression);
     }
 
     /// The literals of its patterns, and its deadline.
@@ -190,9 +228,9 @@ impl Harvest {
         }
         self.hidden = 0;
         signature.requires.iter().for_each(|expression| self.expression(expression));
-        if let Ok(mut body) = syn::parse2::<syn::Block>(function.body.to_token_stream()) {
+        if let Ok(body) = syn::parse2::<syn::Block>(function.body.to_token_stream()) {
             self.hidden = (has_attribute(function.body.to_token_stream()) || generics.where_clause.is_some()).into();
-            self.visit_block_mut(&mut body);
+            self.visit_block(&body);
         }
     }
 
@@ -200,7 +238,7 @@ impl Harvest {
         for token in tokens {
             match token {
                 TokenTree::Group(group) => self.literals_in(group.stream()),
-                TokenTree::Literal(literal) => self.visit_lit_mut(&mut Lit::new(literal)),
+                TokenTree::Literal(literal) => self.visit_lit(&Lit::new(literal)),
                 _ => {}
             }
         }
@@ -215,6 +253,26 @@ impl Harvest {
     }
 
     fn name(&mut self, path: &Path) {
+        if self.sources.is_none() {
+            self.offer_by_name(path);
+        } else if let Some(value) = self.definition(path, self.depth) {
+            self.depth += 1;
+            self.visit_expr(&value);
+            self.depth -= 1;
+        }
+    }
+
+    /// Notes a path that may be a function, called here or handed on.
+    fn note_function(&mut self, expression: &Expr) {
+        if let Expr::Path(syn::ExprPath { path, .. }) = expression
+            && path.segments.last().is_some_and(|last| last.ident.to_string().starts_with(char::is_lowercase))
+            && !self.inputs.contains(&mention(path))
+        {
+            add(&mut self.mentions, mention(path));
+        }
+    }
+
+    fn offer_by_name(&mut self, path: &Path) {
         let names: Vec<&Ident> = path.segments.iter().map(|segment| &segment.ident).collect();
         let Some((&last, qualifiers)) = names.split_last().filter(|(last, _)| is_constant_name(last)) else { return };
         let is_plain = path.segments.iter().all(|segment| segment.arguments.is_none());
@@ -290,8 +348,18 @@ impl Harvest {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// Statements that add everything to `__constants`.
     pub(super) fn offers(&self) -> TokenStream {
+        let (support, own, mentions) = (support(), self.own_offers(), &self.mentions);
+        if mentions.is_empty() { own } else { quote!(#own #support::helper_constants! { __constants, #(#mentions),* }) }
+    }
+
+    /// The same without what the helpers hold.
+    pub(super) fn own_offers(&self) -> TokenStream {
         let mut offers = self.all.offers();
         for (name, found) in &self.compared {
             let found = found.offers();
@@ -301,10 +369,10 @@ impl Harvest {
     }
 }
 
-impl VisitMut for Harvest {
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+impl Visit<'_> for Harvest<'_> {
+    fn visit_type(&mut self, _: &syn::Type) {}
 
-    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+    fn visit_block(&mut self, block: &syn::Block) {
         let outer = self.hidden;
         for statement in &block.stmts {
             match statement {
@@ -327,12 +395,12 @@ impl VisitMut for Harvest {
                 _ => {}
             }
         }
-        visit_mut::visit_block_mut(self, block);
+        visit::visit_block(self, block);
         self.hidden = outer;
     }
 
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        if let Some(number) = fold(expression) {
+    fn visit_expr(&mut self, expression: &Expr) {
+        if let Some(number) = self.fold(expression, self.depth) {
             self.record(&|found| add(&mut found.numbers, number));
         }
         let subjects = is_comparison(expression).then(|| self.compare(expression));
@@ -341,30 +409,41 @@ impl VisitMut for Harvest {
                 array.elems.iter().map(|item| if let Expr::Lit(item) = item { byte(&item.lit) } else { None }),
             );
         }
+        match expression {
+            Expr::Call(call) => self.note_function(&call.func),
+            Expr::MethodCall(call) => {
+                add(&mut self.mentions, format!(".{}", call.method));
+                call.args.iter().for_each(|argument| self.note_function(argument));
+            }
+            _ => {}
+        }
         let outer = (self.is_unsafe, self.is_operand);
         match expression {
             Expr::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
             // The callee may be a tuple struct or a variant, and the message of `expect` is no input.
             Expr::Call(call) => {
                 self.is_operand = false;
-                call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+                // Among so many helpers, a string that is only passed on is mostly a message or a name.
+                let is_passed_on = |it: &&Expr| matches!(it, Expr::Lit(syn::ExprLit { lit: Lit::Str(_), .. }));
+                let is_helper = self.sources.is_some();
+                call.args.iter().filter(|it| !(is_helper && is_passed_on(it))).for_each(|it| self.visit_expr(it));
             }
             Expr::Match(choice) => {
                 self.is_operand = false;
-                self.visit_expr_mut(&mut choice.expr);
-                for arm in &mut choice.arms {
+                self.visit_expr(&choice.expr);
+                for arm in &choice.arms {
                     let subjects = self.compare(&choice.expr);
-                    self.visit_pat_mut(&mut arm.pat);
+                    self.visit_pat(&arm.pat);
                     self.subjects = subjects;
-                    self.visit_expr_mut(&mut arm.body);
+                    self.visit_expr(&arm.body);
                 }
             }
-            Expr::MethodCall(call) if call.method == "expect" => self.visit_expr_mut(&mut call.receiver),
+            Expr::MethodCall(call) if call.method == "expect" => self.visit_expr(&call.receiver),
             _ => {
                 self.is_unsafe |= matches!(expression, Expr::Unsafe(_) | Expr::RawAddr(_));
                 let is_clamp = matches!(expression, Expr::MethodCall(call) if ["min", "max", "clamp", "contains"].iter().any(|name| call.method == name));
                 self.is_operand = is_clamp || matches!(expression, Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_));
-                visit_mut::visit_expr_mut(self, expression);
+                visit::visit_expr(self, expression);
             }
         }
         (self.is_unsafe, self.is_operand) = outer;
@@ -373,7 +452,7 @@ impl VisitMut for Harvest {
         }
     }
 
-    fn visit_pat_mut(&mut self, pat: &mut Pat) {
+    fn visit_pat(&mut self, pat: &Pat) {
         if let Pat::Slice(slice) = pat {
             self.leading_bytes(
                 slice.elems.iter().map(|item| if let Pat::Lit(item) = item { byte(&item.lit) } else { None }),
@@ -385,30 +464,30 @@ impl VisitMut for Harvest {
             }
             Pat::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
             Pat::Struct(record) => {
-                for field in &mut record.fields {
+                for field in &record.fields {
                     let name = tokens::text(&field.member);
                     self.inputs.push(name.clone());
                     let subjects = std::mem::replace(&mut self.subjects, vec![name]);
-                    self.visit_pat_mut(&mut field.pat);
+                    self.visit_pat(&field.pat);
                     self.subjects = subjects;
                 }
             }
-            _ => visit_mut::visit_pat_mut(self, pat),
+            _ => visit::visit_pat(self, pat),
         }
     }
 
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+    fn visit_macro(&mut self, call: &syn::Macro) {
         if call.path.segments.last().is_some_and(|last| TRANSPARENT_MACROS.iter().any(|name| last.ident == name)) {
             match call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
-                Ok(mut arguments) => arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument)),
+                Ok(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
                 Err(_) => self.literals_in(call.tokens.clone()),
             }
         }
     }
 
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+    fn visit_attribute(&mut self, _: &syn::Attribute) {}
 
-    fn visit_lit_mut(&mut self, literal: &mut Lit) {
+    fn visit_lit(&mut self, literal: &Lit) {
         self.record(&|found| found.add_literal(literal));
     }
 }

@@ -40,6 +40,10 @@ impl Found {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.floats.is_empty() && self.strings.is_empty() && self.byte_strings.is_empty()
+    }
+
     pub(super) fn offers(&self) -> TokenStream {
         let (strings, bytes) = (&self.strings, self.byte_strings.iter().map(|bytes| Literal::byte_string(bytes)));
         let (numbers, floats) = (

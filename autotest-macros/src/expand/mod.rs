@@ -7,6 +7,7 @@ mod derive;
 mod events;
 mod found;
 mod function;
+mod helpers;
 mod interior;
 mod keep_alive;
 mod law;
@@ -16,10 +17,12 @@ mod parts;
 mod perform;
 mod registration;
 mod scope;
+mod sources;
 mod supply;
 mod test;
 
 pub(crate) use derive::derive;
+pub(crate) use helpers::helper_constants;
 
 use crate::parse::crate_path;
 use crate::parse::item::{Block, Function};

@@ -32,3 +32,10 @@ fn overflow_at_the_limits_is_set_aside() {
 fn zero_is_never_negative() {
     always(any(), |amount: Decimal| amount.is_sign_positive() || !amount.is_zero());
 }
+
+#[test]
+fn long_fractions_end_in_zeros() {
+    let has_many_zeros =
+        |amount: &Decimal| !amount.fract().is_zero() && amount.scale() > amount.normalize().scale() + 9;
+    assert_eq!(smallest(any, has_many_zeros).scale(), 11);
+}

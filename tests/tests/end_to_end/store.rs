@@ -5,9 +5,9 @@ use autotest::prelude::*;
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
-/// Out of the search's sight, so that only the store leads to it.
+/// 123,456, out of the search's sight, so that only the store leads to it.
 fn limit() -> u32 {
-    123_456
+    351_u32.pow(2) + 255
 }
 
 #[property(cases = 20)]

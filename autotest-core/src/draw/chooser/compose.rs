@@ -47,15 +47,16 @@ impl Chooser {
     }
 
     /// A number that a field of a format might hold. It may be an earlier argument, and a later one may be it.
-    fn field_number(&mut self) -> u128 {
+    pub(super) fn field_number(&mut self) -> u128 {
         let known = self.known_number().filter(|_| self.rng.chance(128));
         let known = known.or_else(|| self.rng.pick(&self.offered.numbers).copied()).map(i128::unsigned_abs);
         let number = match (self.rng.below(16), known) {
             (0..5, Some(known)) => known.saturating_add_signed(self.rng.one_of([0, 0, 1, -1])),
             (0..7, _) => self.rng.below(3) as u128,
             (7..11, _) => self.rng.below(13) as u128,
-            (11..14, _) => self.rng.below(1000) as u128,
-            _ => (1_u128 << self.rng.one_of([8, 16, 31, 32, 63, 64])) - self.rng.below(2) as u128,
+            (11..13, _) => self.rng.below(1000) as u128,
+            (13, _) => self.edge(1 << 100) - self.rng.below(2) as u128,
+            _ => (1_u128 << self.rng.one_of([8, 16, 31, 32, 63, 64, 96])) - self.rng.below(2) as u128,
         };
         self.earlier.add_number(number as i128);
         number
@@ -71,8 +72,8 @@ impl Chooser {
     }
 
     fn fill_bytes(&mut self, manner: usize, value: &mut Vec<u8>) {
-        if manner == 0 {
-            let manner = self.rng.below(8);
+        if manner < 2 {
+            let manner = 3 + self.rng.below(8);
             return self.fill_text(manner, value);
         }
         for _ in 0..=self.rng.below(manner * manner / 2 + 1) {
@@ -114,6 +115,10 @@ impl Chooser {
         });
         if pieces.is_empty() || self.rng.chance(60) {
             pieces.splice(0..0, magic.as_deref());
+        }
+        // Where the code says nothing of a format, it may still read numbers or text.
+        if pieces.is_empty() && self.style.extremes {
+            pieces.push(&[]);
         }
         let mut bytes = (!pieces.is_empty()).then(|| self.composed(&pieces, Self::fill_bytes))?;
         if !self.style.tolerates_extremes {

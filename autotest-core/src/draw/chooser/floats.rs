@@ -24,7 +24,8 @@ impl Chooser {
                 let parts = self.rng.one_of([1.0, 1.0, 2.0, 10.0, 100.0]);
                 (unit * f64::from(self.style.reach) * parts).round() / parts
             } else if self.style.extremes {
-                (1.0 + unit) * 2_f64.powi(self.rng.below(2046) as i32 - 1023)
+                let most = self.rng.one_of([64, 127, 1023]);
+                (1.0 + unit) * 2_f64.powi(self.rng.below(2 * most) as i32 - most as i32)
             } else {
                 unit * 2_f64.powi(self.rng.below(24) as i32 - 7)
             };
@@ -35,23 +36,31 @@ impl Chooser {
     }
 
     fn related_float(&mut self, from: f64, to: f64, whole_range: bool) -> Option<f64> {
-        let base = match self.rng.below(8) {
+        let word = self.rng.word();
+        let known = match self.rng.below(10) {
             0 | 1 => {
-                let word = self.rng.word();
                 let floats = self.offers(word as u8, |constants| &constants.floats);
-                *floats.get(scale(word, floats.len()))?
+                floats.get(scale(word, floats.len())).copied()
             }
-            2 => *self.rng.pick(&self.offered.numbers)? as f64,
-            3 | 4 if !self.seen.floats.is_empty() => *self.rng.pick(&self.seen.floats)?,
-            3..=6 => *self.rng.pick(&self.earlier.floats)?,
-            _ if whole_range => self.rng.one_of([from, to, 0.0, -0.0, f64::MIN_POSITIVE, f64::EPSILON]),
-            _ => 0.0,
+            2 => self.rng.pick(&self.offered.numbers).map(|&number| number as f64),
+            3 | 4 if !self.seen.floats.is_empty() => self.rng.pick(&self.seen.floats).copied(),
+            3..7 => self.rng.pick(&self.earlier.floats).copied(),
+            7 if whole_range => Some(self.rng.one_of([from, to, 0.0, -0.0, f64::MIN_POSITIVE, f64::EPSILON])),
+            _ => Some(self.rng.one_of([0.0, 0.5, 1.0, 1.0, 2.0])),
         };
-        Some(match self.rng.below(12) {
+        let base = known.unwrap_or_else(|| {
+            let edge = self.edge((to.max(-from) as u128).min(1 << 100)) as f64;
+            if word >> 8 & 3 == 0 { edge.recip() } else { edge }
+        });
+        // A hair off, it rounds to the same in some number of digits.
+        let hair = base / 2_f64.powi(20 + self.rng.below(32) as i32);
+        Some(match self.rng.below(14) {
             0 if base != 0.0 => base.next_up(),
             1 if base != 0.0 => base.next_down(),
-            2 => base + 1.0,
-            3 => 0.0 - base,
+            2 => base + hair,
+            3 => base - hair,
+            4 => base + 1.0,
+            5 | 6 => 0.0 - base,
             _ => base,
         })
     }

@@ -1,8 +1,10 @@
 //! Makes the choices that no tape dictates. All tuning lives here, so it cannot change what a token means.
 
 mod compose;
+mod edges;
 mod floats;
 mod lengths;
+mod lookalikes;
 mod memory;
 mod numbers;
 mod operations;
@@ -22,7 +24,7 @@ use style::Style;
 pub(crate) struct Chooser {
     pub rng: Rng,
     pub style: Style,
-    /// The constants of the code under test, and those that are being offered: the same, except inside a built value.
+    /// The constants of the code under test, and those on offer, which may be its helpers' too or a built value's.
     pub constants: Arc<Constants>,
     pub offered: Arc<Constants>,
     /// The name of the parameter or the field being drawn.
@@ -46,8 +48,9 @@ impl Chooser {
 
     pub(super) fn begin(&mut self, input: &Input) {
         self.rng = Rng::new(input.seed);
-        self.style = Style::choose(&mut self.rng, input, &self.constants);
-        self.offered.clone_from(&self.constants);
+        let with_helpers = self.constants.with_helpers.as_ref().filter(|_| self.rng.chance(128));
+        self.offered.clone_from(with_helpers.unwrap_or(&self.constants));
+        self.style = Style::choose(&mut self.rng, input, &self.offered);
         self.seen.clear();
         self.earlier.clear();
     }

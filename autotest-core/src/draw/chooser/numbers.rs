@@ -6,6 +6,11 @@ use crate::draw::rng::scale;
 use crate::draw::span::{KNOWN_SIZE, Span};
 use crate::tape::order::simplest_number;
 
+/// The one large size that a case may have is near this.
+const LARGE_SIZE: i128 = 1 << 16;
+/// What is added to a related number.
+const NUDGES: [i8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, -1, -1, -1, 2];
+
 /// Where a related number comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum Pool {
@@ -14,36 +19,10 @@ enum Pool {
     /// The numbers drawn earlier, or only the last few.
     Case,
     Recent,
+    /// The ends of the range, and the edges inside it.
+    Limits,
     Edges,
-    Powers,
 }
-/// Where encodings, buffers and round amounts tend to change.
-const POWERS: [i128; 24] = [
-    8,
-    16,
-    32,
-    64,
-    128,
-    256,
-    512,
-    1 << 10,
-    1 << 11,
-    1 << 12,
-    1 << 14,
-    1 << 15,
-    1 << 16,
-    1 << 21,
-    1 << 24,
-    1 << 31,
-    1 << 32,
-    1 << 53,
-    10,
-    100,
-    1000,
-    10_000,
-    100_000,
-    1_000_000,
-];
 
 impl Chooser {
     /// Whether a number that was not drawn for this span may stand in it.
@@ -57,8 +36,12 @@ impl Chooser {
         !span.is_ordinary(value) && (is_limit || !self.constants.numbers.contains(&value))
     }
 
-    pub(in crate::draw) fn integer(&mut self, span: &Span) -> i128 {
+    pub(crate) fn integer(&mut self, span: &Span) -> i128 {
         let word = self.rng.word();
+        if self.style.has_large_size && span.is_size && word >> 8 & 1 == 0 {
+            self.style.has_large_size = false;
+            return (LARGE_SIZE + self.rng.one_of([-1, 0, 0, 1, 2])).max(span.low);
+        }
         let is_wide = self.style.extremes && !span.is_size && span.has_extremes();
         if (word as u8) < self.style.related
             && let Some(value) = self.related_integer(span, word, is_wide)
@@ -75,7 +58,10 @@ impl Chooser {
         let roll = match self.style.leaning {
             Leaning::Code => 0,
             Leaning::State => 4,
-            Leaning::None => roll,
+            Leaning::Earlier => 10 + roll / 4,
+            Leaning::Limits => 13,
+            Leaning::Edges => 12 + roll / 2,
+            _ => roll,
         };
         match roll {
             0..4 if code => Pool::Code,
@@ -83,15 +69,21 @@ impl Chooser {
             0..10 if case => Pool::Case,
             0..13 if case => Pool::Recent,
             0..11 if code => Pool::Code,
-            0..15 => Pool::Edges,
-            _ => Pool::Powers,
+            0..6 | 13 | 14 => Pool::Limits,
+            _ => Pool::Edges,
         }
     }
 
-    /// A number from the code, the state, earlier in the case or the edge of the range, or a neighbour of one.
+    /// A number from the code, the state, earlier in the case or an edge of the range, or a neighbour of one.
     fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
-        if self.style.unit > 0 {
-            return self.multiple(span, word);
+        let (low, high) = if is_wide { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
+        match self.style.leaning {
+            Leaning::Steps => return self.multiple(low, high, word),
+            Leaning::Rising => {
+                let step = 1 + scale(word, self.style.reach as usize) as i128;
+                return self.earlier.numbers().last()?.checked_add(step).filter(|next| (low..=high).contains(next));
+            }
+            _ => {}
         }
         let pool = self.pool((word >> 8) as u8 & 15);
         let numbers: &[i128] = match pool {
@@ -99,21 +91,26 @@ impl Chooser {
             Pool::State => &self.seen.numbers,
             Pool::Case => self.earlier.numbers(),
             Pool::Recent => self.earlier.latest(4),
-            Pool::Edges if is_wide => &[span.low, span.high],
-            Pool::Edges => &[span.ordinary_low, span.ordinary_high],
-            Pool::Powers => &POWERS,
+            Pool::Limits => &[low, high, high, low, simplest_number(low, high)],
+            Pool::Edges if span.is_size => &[self.edge(if word >> 24 & 3 == 0 { 4096 } else { 256 }) as i128],
+            Pool::Edges if low < 0 && (high <= 0 || word >> 24 & 7 < 3) => {
+                &[(self.edge(low.unsigned_abs()) as i128).wrapping_neg()]
+            }
+            Pool::Edges => &[self.edge(high.unsigned_abs()) as i128],
         };
         let base = numbers[scale(word, numbers.len())];
-        let value = match (word >> 12) as u8 & 31 {
-            roll if roll < self.style.farther => {
-                let fresh = self.fresh_integer(span, word, is_wide);
-                self.farther_neighbour(base, fresh).unwrap_or(base)
-            }
-            0..22 => base,
-            22..26 => base.wrapping_add(1),
-            26..30 => base.wrapping_sub(1),
-            30 => base.wrapping_add(2),
-            _ => base.wrapping_sub(2),
+        let value = if ((word >> 12) as u8 & 31) < self.style.farther {
+            self.farther_neighbour(base, high).unwrap_or(base)
+        } else {
+            // At an end of the range, neighbours lie on one side only.
+            let nudge = NUDGES[(word >> 20) as usize & 15] as i128;
+            base.wrapping_add(if base == high {
+                -nudge.abs()
+            } else if base == low {
+                nudge.abs()
+            } else {
+                nudge
+            })
         };
         let constant = if matches!(pool, Pool::Code) { Some(base) } else { None };
         let is_usable = span.is_ordinary(value)
@@ -124,20 +121,29 @@ impl Chooser {
     }
 
     /// One of the first few multiples of the case's unit. Sums and differences of large numbers meet only by such luck.
-    fn multiple(&self, span: &Span, word: u64) -> Option<i128> {
-        let (unit, origin) = (self.style.unit as u64, simplest_number(span.ordinary_low, span.ordinary_high));
-        let count = scale(word, self.style.reach as usize + 1) as u64;
-        let first = u64::try_from(origin.unsigned_abs()).ok()?.div_ceil(unit);
-        let size = (first as i128 + count as i128) * unit as i128;
-        let downward = span.ordinary_low < origin && (span.ordinary_high == origin || word >> 17 & 3 == 0);
-        Some(if downward { -size } else { size }).filter(|&value| span.is_ordinary(value))
+    fn multiple(&mut self, low: i128, high: i128, word: u64) -> Option<i128> {
+        if self.style.unit == 0 {
+            self.style.unit = self.unit(high.abs_diff(low));
+        }
+        let (unit, origin) = (self.style.unit as i128, simplest_number(low, high));
+        let downward = low < origin && (high == origin || word >> 17 & 3 == 0);
+        let room = (if downward { low } else { high }).abs_diff(origin).checked_div(unit as u128)?;
+        let count = scale(word, room.min(self.style.reach.into()) as usize + 1) as i128;
+        let size = (origin.checked_abs()?.checked_add(unit - 1)? / unit).checked_add(count)?.checked_mul(unit)?;
+        let nudge = if self.style.farther > 0 { [0, 0, 0, 0, -1, -1, -1, 1][(word >> 12) as usize & 7] } else { 0 };
+        (if downward { -size } else { size }).checked_add(nudge).filter(|value| (low..=high).contains(value))
     }
 
     /// Whether a number outside the ordinary part may be used. `constant` is the number in the code that it came from.
     fn may_go_beyond(&self, span: &Span, value: i128, constant: Option<i128>) -> bool {
         if span.is_size {
-            value <= KNOWN_SIZE
-                || constant.is_some_and(|constant| value < i32::MAX.into() && value.abs_diff(constant) <= 8)
+            // A helper's number may be a mask or a factor, unless something is compared with it.
+            let is_threshold = |constant| self.offered.by_name.iter().any(|known| known.1.numbers.contains(&constant));
+            let is_affordable = |constant| match self.constants.numbers.contains(&constant) {
+                true => value < i32::MAX.into(),
+                false => value < 2 * LARGE_SIZE && is_threshold(constant),
+            };
+            value <= KNOWN_SIZE || constant.is_some_and(|it| value.abs_diff(it) <= 8 && is_affordable(it))
         } else {
             // Where extremes are off, only the code's own numbers and their neighbours are tried.
             self.style.tolerates_extremes || (constant.is_some() && value.unsigned_abs() < span.high as u128 / 2)
@@ -168,24 +174,24 @@ impl Chooser {
     }
 
     /// A sum, a difference or a multiple of known numbers: above all, what is left between an amount and a limit.
-    fn farther_neighbour(&mut self, base: i128, fresh: i128) -> Option<i128> {
+    fn farther_neighbour(&mut self, base: i128, high: i128) -> Option<i128> {
         let other = match self.rng.pick(&self.seen.numbers) {
             Some(&seen) if self.rng.chance(190) => seen,
             _ => self.rng.pick(self.earlier.numbers()).copied().unwrap_or(1),
         };
-        match self.rng.below(12) {
+        match self.rng.below(16) {
             0 => base.checked_neg(),
             1 => base.checked_add(other),
             2 | 3 => base.checked_sub(other),
-            4..=7 => {
+            4..8 => {
                 // The larger of two constants is the likelier limit.
                 let limit = self.rng.pick(&self.offered.numbers).max(self.rng.pick(&self.offered.numbers));
-                limit.unwrap_or(&base).checked_sub(other)?.checked_add(self.rng.one_of([0, 0, 0, 1]))
+                limit.unwrap_or(&high).checked_sub(other)?.checked_add(self.rng.one_of([0, 0, 1]))
             }
-            8 => base.checked_mul(self.rng.one_of([2, 2, 3, 4, 10])),
-            9 => Some(base / 2),
-            10 => fresh.checked_sub(fresh.checked_rem(base)?),
-            _ => base.checked_add(self.rng.one_of([-4, -3, 3, 4])),
+            8 | 9 => base.checked_mul(self.rng.one_of([2, 2, 3, 10, 100, other])),
+            10 => Some(base / self.rng.one_of([2, 2, 3, 10, 100])),
+            11..14 => base.checked_add(self.edge(high.unsigned_abs()) as i128),
+            _ => base.checked_add(self.rng.one_of([-4, -3, -2, -2, 3, 4])),
         }
     }
 

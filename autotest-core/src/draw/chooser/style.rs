@@ -3,12 +3,21 @@
 use super::Chooser;
 use crate::draw::{Constants, Input, Rng};
 
-/// The one place that a case takes its related numbers from, if it has one.
+/// The one sort of related number that a case has, if it keeps to one.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Leaning {
     None,
     Code,
     State,
+    Earlier,
+    Limits,
+    Edges,
+    /// Multiples of one unit.
+    Steps,
+    /// Each is a little more than the last.
+    Rising,
+    /// There are none, and all values are so small that they collide.
+    Tiny,
 }
 
 /// How one case leans. A bug often needs many values of one sort, which an even mix would seldom give.
@@ -38,8 +47,10 @@ pub(crate) struct Style {
     pub echo: u8,
     /// Out of 256: a constant is one that the code compares this very value with, if there are such.
     pub focus: u8,
-    /// Unless it is zero, related numbers are multiples of this.
-    pub unit: u32,
+    /// The size of a step, or zero until the first range says which would fit.
+    pub unit: u64,
+    /// One size may yet be large.
+    pub has_large_size: bool,
 }
 
 impl Style {
@@ -56,32 +67,40 @@ impl Style {
         mutation: 0,
         truth: 128,
         echo: 0,
-        focus: 0,
+        focus: 100,
         unit: 0,
+        has_large_size: false,
     };
 
     pub(super) fn choose(rng: &mut Rng, input: &Input, constants: &Constants) -> Self {
         const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
-        let word = rng.word();
-        let (mutation, echo) = (input.profile.mutation, ECHOES[(word >> 20 & 7) as usize]);
-        let is_lone = input.profile.calls == 0 && input.tape.is_none() && input.profile.size == u32::MAX;
-        let style =
-            Self { mutation, echo, is_lone, ..Self::from_word(word, input.profile.size, input.profile.extremes) };
-        match word >> 16 & 15 {
-            // Several arguments at once from the code,
-            0 | 1 => Self { related: 235, near: 245, leaning: Leaning::Code, farther: 1, ..style },
-            // or each from what the code compares it with,
-            12 | 13 if !constants.by_name.is_empty() => {
+        let (word, profile) = (rng.word(), &input.profile);
+        let (mutation, echo) = (profile.mutation, ECHOES[(word >> 24 & 7) as usize]);
+        let is_lone = profile.calls == 0 && profile.size == u32::MAX;
+        let style = Self { mutation, echo, is_lone, ..Self::from_word(word, profile.size, profile.extremes) };
+        // A long number or text may have to meet another.
+        let style = if is_lone && word >> 27 & 15 == 0 { Self { length: 150, ..style } } else { style };
+        let tiny = Self { related: 0, near: 255, leaning: Leaning::Tiny, reach: rng.one_of([1, 1, 2, 3]), ..style };
+        let wide = Self { related: 225, near: 240, extremes: profile.extremes && word >> 9 & 3 > 0, ..style };
+        match word >> 16 & 31 {
+            // Sizes are often multiplied, so the others are tiny.
+            _ if profile.has_large_size => Self { has_large_size: true, echo: 0, length: tiny.length.min(4), ..tiny },
+            // Several arguments at once from the code, or each from what the code compares it with.
+            0..4 => Self { related: 235, near: 245, leaning: Leaning::Code, farther: 1, ..style },
+            4..8 if !constants.by_name.is_empty() => {
                 Self { related: 250, near: 253, leaning: Leaning::Code, farther: 0, focus: 250, ..style }
             }
-            // or in steps of one size,
-            14 if input.tape.is_none() => Self::in_steps(rng, constants, style),
-            // or from the state,
-            2..=4 if input.is_watched() => {
+            8..14 if input.is_watched() => {
                 Self { related: 200, near: 220, leaning: Leaning::State, farther: 9, ..style }
             }
-            // or with no leaning at all, where any one value may be the way on.
-            5..=11 if input.tape.is_some() => Self { related: 70, near: 70, farther: 6, ..style },
+            // Where a case goes on from a rare state, any one value may be the way on.
+            12..27 if input.tape.is_some() && profile.calls > 0 => Self { related: 70, near: 70, farther: 6, ..style },
+            12..17 => Self::in_steps(rng, constants, wide),
+            17..20 => Self { leaning: Leaning::Limits, related: 200, near: 215, farther: 0, ..wide },
+            20..24 => Self { leaning: Leaning::Edges, ..wide },
+            24..27 => tiny,
+            27..30 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
+            30 => Self { leaning: Leaning::Rising, related: 255, ..style },
             _ if input.is_watched() => Self { farther: 6, ..style },
             _ => style,
         }
@@ -89,10 +108,14 @@ impl Style {
 
     fn in_steps(rng: &mut Rng, constants: &Constants, style: Self) -> Self {
         let part_of_constant = (rng.pick(&constants.numbers).filter(|_| rng.chance(100)))
-            .and_then(|&number| u32::try_from(number / rng.one_of([1, 1, 2, 4, 5, 10])).ok());
-        let round = rng.one_of([8, 10, 64, 100, 100, 500, 1000, 1000, 1024, 4096, 10_000, 1_000_000]);
-        let unit = part_of_constant.filter(|&unit| unit > 3).unwrap_or(round);
-        Self { related: 245, near: 255, reach: rng.one_of([2, 3, 4, 6, 8, 12]), unit, ..style }
+            .and_then(|&number| u64::try_from(number / rng.one_of([1, 1, 2, 4, 5, 10])).ok());
+        let (unit, reach) = (part_of_constant.filter(|&unit| unit > 3).unwrap_or(0), rng.one_of([2, 3, 4, 6, 8, 12]));
+        Self { related: 245, near: 255, leaning: Leaning::Steps, farther: rng.one_of([0, 1, 1]), reach, unit, ..style }
+    }
+
+    /// Out of 256: a string or a whole value is a known one. A leaning among numbers has no say in that.
+    pub(crate) fn familiarity(&self) -> u8 {
+        if matches!(self.leaning, Leaning::None | Leaning::Code | Leaning::State) { self.related } else { 70 }
     }
 
     /// Whether the case draws nearly everything from the code.
@@ -112,18 +135,13 @@ impl Style {
         Self {
             related,
             near,
-            leaning: Leaning::None,
             farther: 2,
             reach: REACHES[word >> 3 & 7],
             length: if length < size { length } else { size },
-            is_lone: false,
             extremes: extremes && word >> 9 & 7 < 3,
             tolerates_extremes: extremes,
-            mutation: 0,
             truth: TRUTHS[word >> 12 & 7],
-            echo: 0,
-            focus: 100,
-            unit: 0,
+            ..Self::PLAIN
         }
     }
 }

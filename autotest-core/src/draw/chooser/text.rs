@@ -1,5 +1,6 @@
 //! Characters and strings.
 
+use super::style::Leaning;
 use super::{Chooser, Room};
 use crate::draw::UNBOUNDED;
 use crate::draw::rng::scale;
@@ -69,7 +70,12 @@ impl Chooser {
     }
 
     pub(in crate::draw) fn string(&mut self, room: Room) -> String {
-        if self.rng.chance(self.style.related.max(70))
+        let is_tiny = self.style.leaning == Leaning::Tiny;
+        if !is_tiny && self.rng.chance(if self.style.is_lone { 64 } else { 24 }) {
+            let lookalike = self.lookalike();
+            return if self.rng.chance(40) { self.altered(lookalike) } else { lookalike };
+        }
+        if self.rng.chance(self.style.familiarity().max(70))
             && let Some(known) = self.known_string()
         {
             return if self.rng.chance(165) { known } else { self.altered(known) };
@@ -77,9 +83,9 @@ impl Chooser {
         if let Some(composed) = self.composed_string() {
             return composed;
         }
+        let manner = if is_tiny { 7 } else { self.rng.below(12) };
         let length = self.length(room, 0, UNBOUNDED);
-        let mut string = String::with_capacity(length);
-        let (manner, mut last) = (self.rng.below(11), 'a');
+        let (mut string, mut last) = (String::with_capacity(length), 'a');
         for position in 0..length {
             last = match manner {
                 0 | 1 => char::from(b'a' + self.rng.below(26) as u8),
@@ -89,10 +95,15 @@ impl Chooser {
                     continue;
                 }
                 4 | 5 if position > 0 && self.rng.chance(100) => last,
+                7 => char::from(b'a' + self.rng.below(self.style.reach.min(3) as usize + 1) as u8),
                 8 => self.awkward_char(),
                 9 if self.rng.chance(90) => ' ',
                 9 => char::from(b'a' + self.rng.below(26) as u8),
                 10 if position > 0 && !self.rng.chance(2) => last,
+                11 if self.rng.chance(100) => {
+                    string.push_str(self.syntax());
+                    continue;
+                }
                 _ => self.random_char(),
             };
             string.push(last);

@@ -91,6 +91,31 @@ pub(super) fn with_shift(shrinker: &mut Shrinker<'_>) {
     });
 }
 
+/// A size goes down by one, and the later lists whose lengths it fixes lose a row, a column or both.
+pub(super) fn dimensions(shrinker: &mut Shrinker<'_>) {
+    shrinker.each_position(|shrinker, at| {
+        while let Some(&size) = shrinker.best.get(at).filter(|it| it.kind == Kind::Int && it.value > it.low.max(0)) {
+            let (tape, size) = (edit::set(&shrinker.best, [(at, size.value - 1)]), size.value as usize);
+            let is_sized =
+                |it: &Choice| it.kind == Kind::List && it.low == it.high && it.low % size.max(1) as i128 == 0;
+            let lists: Vec<usize> =
+                (at..tape.len()).rev().filter(|&it| is_sized(&tape[it]) && tape[it].len > 0).collect();
+            let without = |(line, (row, column)): (usize, (bool, bool))| {
+                lists.iter().fold(tape.clone(), |tape, &list| {
+                    let count = children(&tape, Some(list)).len();
+                    let is_gone = |item: usize| (row && item * size / count == line) || (column && item % size == line);
+                    edit::select(&tape, Some(list), &(0..count).filter(|&item| !is_gone(item)).collect::<Vec<_>>())
+                })
+            };
+            let lines = 0..if lists.is_empty() { 0 } else { size.min(FEW) };
+            let mut cuts = lines.flat_map(|line| [(true, false), (false, true), (true, true)].map(|way| (line, way)));
+            if !cuts.any(|cut| shrinker.adopt(&without(cut))) {
+                break;
+            }
+        }
+    });
+}
+
 /// Two children that cancel out, such as a push and its pop, or a short run.
 pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
     shrinker.each_sequence(|shrinker, parent, first| {

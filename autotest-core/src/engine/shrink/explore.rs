@@ -46,7 +46,8 @@ pub(super) fn shorter_cases(shrinker: &mut Shrinker<'_>) {
         let profile =
             Profile { mutation: rng.one_of([30, 70, 140]), calls: fresh, extremes, watching, ..Profile::default() };
         let failed = failing(shrinker.target.run(&varying(&input, rng.word(), profile), None), shrinker.bug);
-        if shrinker.consider(failed) && shrinker.count(None) < count || started.elapsed() > PATIENCE {
+        // It takes nothing but a shorter case, so running out of patience is the end of all shrinking.
+        if shrinker.consider(failed.filter(|it| children(&it.1, None).len() < count)) || started.elapsed() > PATIENCE {
             return;
         }
     }

@@ -1,7 +1,7 @@
 //! Passes that make single values simpler.
 
 use super::Shrinker;
-use crate::tape::numeral::Numeral;
+use crate::tape::numeral::{Numeral, hexadecimal_digit};
 use crate::tape::order::{char_at_rank, char_rank, float, float_bits, number_key, simplest};
 use crate::tape::{Choice, Kind, edit};
 
@@ -213,6 +213,9 @@ pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
 /// Lowers a number in a string, alone or with the arguments that equal it. Digit by digit, 100 would never become 60.
 pub(super) fn numerals(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, at| {
+        if hexadecimal_digit(&shrinker.best, at).is_some() {
+            shrinker.adopt(&edit::set(&shrinker.best, [(at, '0' as i128)]));
+        }
         let Some(numeral) = Numeral::at(&shrinker.best, at) else { return };
         let tape = shrinker.best.clone();
         let is_equal = |&other: &usize| tape[other].kind == Kind::Int && tape[other].value as u128 == numeral.value;

@@ -33,6 +33,7 @@ const STAGES: [&[Pass]; 5] = [
         reshape::join_lists,
     ],
     &[
+        delete::dimensions,
         reshape::built_as_case,
         reshape::siblings,
         reshape::variants,

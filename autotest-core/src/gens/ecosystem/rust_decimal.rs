@@ -3,8 +3,8 @@
 //! With a mantissa and a scale, neither could shrink without moving the value: `10.0000` would never become `10`.
 
 use super::{aim, generate};
-use crate::draw::Source;
-use crate::draw::Span;
+use crate::draw::{Chooser, Source, Span};
+use crate::tape::{Choice, Kind};
 use ::rust_decimal::Decimal;
 
 const GREATEST_MANTISSA: i128 = (1 << 96) - 1;
@@ -14,27 +14,43 @@ const ORDINARY_SCALE: usize = 8;
 const WHOLE: Span = Span::with_ordinary(0, GREATEST_MANTISSA, 0, u32::MAX as i128);
 
 generate! {
-    Decimal: Fields = |source| {
-        let (mut mantissa, mut scale) = (source.integer(&WHOLE), 0);
-        for digit in aim::items(source, GREATEST_SCALE, fresh_scale, digit) {
-            if mantissa * 10 + digit > GREATEST_MANTISSA {
-                break;
-            }
-            (mantissa, scale) = (mantissa * 10 + digit, scale + 1);
-        }
-        source.recorder.drew_extreme |= scale > ORDINARY_SCALE;
-        let aim = source.free_chooser().map(|chooser| chooser.rng.chance(64).into());
-        let is_negative = aim::integer(source, Span::written(0, 1), aim) == 1;
-        Self::from_i128_with_scale(if is_negative { -mantissa } else { mantissa }, scale as u32)
+    Decimal: Fields = |source| match source.free_chooser().and_then(aimed) {
+        Some(choices) => source.following(&choices, decimal),
+        None => decimal(source),
     };
 }
 
-fn fresh_scale(source: &mut Source) -> usize {
-    match source.chooser.rng.below(16) {
-        0 | 1 if source.chooser.style.extremes => source.chooser.rng.below(GREATEST_SCALE + 1),
-        0 => source.chooser.rng.below(ORDINARY_SCALE + 1),
-        _ => source.chooser.rng.one_of([0, 0, 1, 2, 2, 2, 3, 4]),
+fn decimal(source: &mut Source) -> Decimal {
+    let (mut mantissa, mut scale) = (source.integer(&WHOLE), 0);
+    let fresh_scale = |source: &mut Source| source.chooser.rng.one_of([0, 0, 1, 2, 2, 2, 3, 4]);
+    for digit in aim::items(source, GREATEST_SCALE, fresh_scale, digit) {
+        if mantissa * 10 + digit > GREATEST_MANTISSA {
+            break;
+        }
+        (mantissa, scale) = (mantissa * 10 + digit, scale + 1);
     }
+    source.recorder.drew_extreme |= scale > ORDINARY_SCALE;
+    let aim = source.free_chooser().map(|chooser| chooser.rng.chance(64).into());
+    let is_negative = aim::integer(source, Span::written(0, 1), aim) == 1;
+    Decimal::from_i128_with_scale(if is_negative { -mantissa } else { mantissa }, scale as u32)
+}
+
+/// Now and then, the choices for a mantissa at any scale, often with trailing zeros. Arithmetic works on those two.
+fn aimed(chooser: &mut Chooser) -> Option<Vec<Choice>> {
+    let is_extreme = chooser.style.extremes;
+    if !chooser.rng.chance(if is_extreme { 150 } else { 30 }) {
+        return None;
+    }
+    let (mut mantissa, most) = (chooser.integer(&WHOLE), if is_extreme { GREATEST_SCALE } else { ORDINARY_SCALE });
+    let scale = if chooser.rng.chance(40) { most } else { chooser.rng.below(most + 1) };
+    if chooser.rng.chance(100) {
+        let zeros = 10_i128.pow(chooser.rng.below(scale + 1).max(chooser.rng.below(scale + 1)) as u32);
+        mantissa = if mantissa > GREATEST_MANTISSA / zeros { mantissa - mantissa % zeros } else { mantissa * zeros };
+    }
+    let (number, power) = (|value| Choice::new(Kind::Int, value, 0, 0), |place| 10_i128.pow(place as u32));
+    let list = Choice { len: scale as u32, ..Choice::new(Kind::List, 0, 0, 0) };
+    let digits = (0..scale).rev().map(|place| number(mantissa / power(place) % 10));
+    Some([number(mantissa / power(scale)), list].into_iter().chain(digits).collect())
 }
 
 /// Rounding and carrying go wrong at 0, 5 and 9.

@@ -103,9 +103,9 @@ fn nests(nest: &Nest) -> usize {
     1 + nest.0.iter().map(nests).sum::<usize>()
 }
 
-/// Out of the law's sight, where the limit would be a length to aim at.
+/// As a literal, the limit would be a length to aim at.
 fn is_modest(root: &Nest) -> bool {
-    nests(root) < 3000
+    nests(root) < 55_usize.pow(2)
 }
 
 #[property]
