@@ -15,8 +15,15 @@ fn is_report(text: &str) -> bool {
 /// The report in what a test printed, as it would read in a crate of its own.
 fn report(printed: &str) -> String {
     let place = |line: &str| Some(format!("Declared at   src/lib.rs:{}", line.rsplit_once(':')?.1));
+    let command = |line: &str| {
+        let (variables, rest) = line.strip_prefix("To repeat it now: ")?.split_once(" cargo test")?;
+        Some(format!("To repeat it now: {variables} cargo test -p shop -- --exact {}", rest.rsplit_once("::")?.1))
+    };
+    let printed = printed.rsplit_once("to the report is its own.)").map_or(printed, |(_, report)| report);
     let lines = printed.trim().lines().take_while(|line| !line.ends_with("as `should_fail` expects."));
-    let lines = lines.map(|line| line.strip_prefix("Declared at").and_then(place).unwrap_or(line.to_owned()));
+    let lines = lines.map(|line| {
+        line.strip_prefix("Declared at").and_then(place).or_else(|| command(line)).unwrap_or(line.to_owned())
+    });
     lines.collect::<Vec<_>>().join("\n").trim_end().to_owned() + "\n"
 }
 
@@ -26,7 +33,7 @@ fn steady(report: &str) -> Vec<String> {
         |line: &str| ["Declared at", "shrink", "AUTOTEST_SEED", " cases"].iter().any(|word| line.contains(word));
     let plain =
         |line: &str| line.replace("shrinks", "shrink").replace(|char: char| char.is_ascii_digit() || char == ',', "");
-    let lines = report.lines().filter(|line| !line.contains("replay"));
+    let lines = report.lines().filter(|line| !line.to_lowercase().contains("replay"));
     lines.map(|line| if counts(line) { plain(line) } else { line.to_owned() }).collect()
 }
 
@@ -36,6 +43,7 @@ fn the_manual_is_true() {
         .args(["test", "--workspace", "--all-features", "--test", "manual_blocks", "--", "--show-output"])
         .envs([("AUTOTEST_SEED", "1"), ("AUTOTEST_CASES", ""), ("AUTOTEST_TIME", ""), ("AUTOTEST_REPLAY", "")])
         .env_remove("RUST_TEST_NOCAPTURE")
+        .env("RUST_LIB_BACKTRACE", "0")
         .output()
         .unwrap();
     let output = String::from_utf8_lossy(&run.stdout);

@@ -1,8 +1,10 @@
 //! Getting `Debug` text from values that may misbehave, and putting it in a repeatable form.
 
-use super::panics;
+use super::{Interruption, interrupt, panics, scan};
 use std::cmp::Ordering;
 use std::fmt;
+
+const MOST_BYTES: usize = 128 << 20;
 
 /// A type's `Debug::fmt`.
 pub type Formatter<T> = fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result;
@@ -19,9 +21,31 @@ impl fmt::Debug for Written<'_> {
     }
 }
 
+/// Passes text on until there has been too much, so that a `Debug` without end does not take all the memory.
+struct Meter<'a, 'b> {
+    out: &'a mut fmt::Formatter<'b>,
+    bytes: usize,
+}
+
+impl fmt::Write for Meter<'_, '_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.bytes += text.len();
+        if self.bytes > MOST_BYTES {
+            let problem =
+                "a value's `Debug` wrote more than 128 MB, and may never end. Fix it, or give the block a `view`";
+            interrupt(Interruption::Misuse(problem.to_owned()));
+        }
+        self.out.write_str(text)
+    }
+}
+
+fn metered(text: fmt::Arguments<'_>) -> String {
+    format!("{:?}", Written(&|out| fmt::write(&mut Meter { out, bytes: 0 }, text)))
+}
+
 /// The text. A panic is the caller's.
 pub(crate) fn written(value: Writer<'_>) -> String {
-    format!("{:?}", Written(value))
+    metered(format_args!("{:?}", Written(value)))
 }
 
 /// A value whose text is longer than this is shown as a diff.
@@ -54,7 +78,7 @@ pub(crate) fn duration(duration: std::time::Duration) -> String {
 
 /// The text, or a remark that getting it panicked.
 pub(crate) fn safely(value: Writer<'_>, pretty: bool) -> String {
-    panics::catch(|| if pretty { format!("{:#?}", Written(value)) } else { written(value) })
+    panics::catch(|| if pretty { metered(format_args!("{:#?}", Written(value))) } else { written(value) })
         .unwrap_or_else(|caught| format!("(cannot be shown: {})", caught.message()))
 }
 
@@ -64,12 +88,13 @@ pub(crate) fn of(value: &dyn fmt::Debug) -> String {
 
 /// Whether the texts are equal but for the order of the entries in their sets and maps.
 pub(crate) fn is_same(a: &str, b: &str) -> bool {
-    a == b || (a.len() == b.len() && sorted(a) == sorted(b))
+    // An apostrophe may be a lifetime's, or open a quotation in a hand-written `Debug`.
+    a == b || (a.len() == b.len() && (in_natural_order(a) == in_natural_order(b) || sorted(a) == sorted(b)))
 }
 
 /// `text` with the entries of every set and map sorted by length and then by text. Seals hash it, so it cannot change.
 pub(crate) fn sorted(text: &str) -> String {
-    sorted_by(text, |a, b| (a.len(), a).cmp(&(b.len(), b)))
+    sorted_by(text, |_| true, |a, b| (a.len(), a).cmp(&(b.len(), b)))
 }
 
 /// The same in the order that an ordered map of numbers or strings has already.
@@ -77,17 +102,19 @@ pub(crate) fn in_natural_order(text: &str) -> String {
     fn number(entry: &str) -> Option<i128> {
         entry.split(':').next()?.parse().ok()
     }
-    sorted_by(text, |a, b| (number(a), a).cmp(&(number(b), b)))
+    sorted_by(text, scan::opens_quote, |a, b| (number(a), a).cmp(&(number(b), b)))
 }
 
-fn sorted_by(text: &str, compare: fn(&str, &str) -> Ordering) -> String {
+/// `opens_quote` is asked of the text from each quotation mark on.
+fn sorted_by(text: &str, opens_quote: fn(&str) -> bool, compare: fn(&str, &str) -> Ordering) -> String {
     // The finished entries and the current one, for each open bracket, and whether that bracket is a set's or a map's.
     let mut open: Vec<(Vec<String>, String, bool)> = Vec::new();
     let (mut entries, mut current, mut is_table) = (Vec::<String>::new(), String::new(), false);
-    let mut chars = text.chars().peekable();
+    let mut chars = text.chars();
     while let Some(char) = chars.next() {
+        let rest = chars.as_str();
         match char {
-            '"' | '\'' => {
+            '"' | '\'' if opens_quote(&text[text.len() - rest.len() - 1..]) => {
                 current.push(char);
                 while let Some(inner) = chars.next() {
                     current.push(inner);
@@ -102,7 +129,7 @@ fn sorted_by(text: &str, compare: fn(&str, &str) -> Ordering) -> String {
                 current.push(char);
                 open.push((std::mem::take(&mut entries), std::mem::take(&mut current), is_table));
                 // `Debug` puts a space after the brace of a struct, and none after that of a table.
-                is_table = char == '{' && chars.peek() != Some(&' ');
+                is_table = char == '{' && !rest.starts_with(' ');
             }
             '}' | ']' | ')' if !open.is_empty() => {
                 let outer = open.pop().unwrap_or_default();
@@ -110,7 +137,10 @@ fn sorted_by(text: &str, compare: fn(&str, &str) -> Ordering) -> String {
                 entries.sort_by(|a, b| compare(a, b));
                 (entries, current, is_table) = (outer.0, format!("{}{}{char}", outer.1, entries.join(", ")), outer.2);
             }
-            ',' if is_table && chars.next_if_eq(&' ').is_some() => entries.push(std::mem::take(&mut current)),
+            ',' if is_table && rest.starts_with(' ') => {
+                chars.next();
+                entries.push(std::mem::take(&mut current));
+            }
             _ => current.push(char),
         }
     }
@@ -119,7 +149,7 @@ fn sorted_by(text: &str, compare: fn(&str, &str) -> Ordering) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::sorted;
+    use super::{is_same, sorted};
 
     #[test]
     fn tables_are_sorted_and_nothing_else_is() {
@@ -129,5 +159,15 @@ mod tests {
         );
         assert_eq!(sorted("unbalanced {2, 1"), "unbalanced {2, 1");
         assert_eq!(sorted("stray) {2, 1}"), "stray) {1, 2}");
+    }
+
+    #[test]
+    fn a_lone_apostrophe_hides_no_table() {
+        let text = |table| format!("A {{ a: PhantomData<&'_ str>, set: {table}, b: PhantomData<B<'_>>, c: 'a' }}");
+        assert!(is_same(&text("{1, 2}"), &text("{2, 1}")));
+        assert!(is_same(&text(r"{'}', '\''}"), &text(r"{'\'', '}'}")));
+        assert!(!is_same(&text("[1, 2]"), &text("[2, 1]")));
+        assert!(is_same("Name('a(b') {1, 2}", "Name('a(b') {2, 1}"));
+        assert_eq!(sorted(&text("{2, 1}")), text("{2, 1}"), "seals hash this");
     }
 }

@@ -3,7 +3,7 @@
 use super::panics;
 
 /// Why the engine unwinds on purpose.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Interruption {
     Discard(Skip),
     /// The declaration cannot work.
@@ -23,6 +23,10 @@ pub enum Skip {
 
 /// Unwinds to whoever runs the case. No panic hook runs.
 pub(crate) fn interrupt(interruption: Interruption) -> ! {
+    if cfg!(panic = "abort") {
+        panic!("autotest needs `panic = \"unwind\"` to leave a case early: {interruption:?}");
+    }
+    panics::note_interruption(&interruption);
     std::panic::resume_unwind(Box::new(interruption))
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod debug_text;
 mod heartbeat;
 mod interruption;
+pub(crate) mod overflow;
 pub(crate) mod panics;
 pub(crate) mod runtime;
 pub(crate) mod scan;
@@ -12,3 +13,9 @@ pub(crate) mod threads;
 pub(crate) use heartbeat::Heartbeat;
 pub use interruption::assume;
 pub(crate) use interruption::{Interruption, Skip, discard, interrupt};
+
+/// Forgets what the last case left behind on this thread.
+pub(crate) fn begin_case() {
+    threads::current::begin_case();
+    panics::forget_tasks();
+}

@@ -76,7 +76,7 @@ pub(crate) fn scan(text: &str, listener: &mut impl Listener) -> bool {
                     listener.word(hash);
                 }
             }
-            b'"' | b'\'' => {
+            b'"' | b'\'' if opens_quote(&text[start..]) => {
                 let (mut hash, mut has_escapes) = (0, false);
                 while at < end && bytes[at] != byte {
                     if bytes[at] == b'\\' && at + 1 < end {
@@ -109,6 +109,15 @@ pub(crate) fn scan(text: &str, listener: &mut impl Listener) -> bool {
     has_table
 }
 
+/// Whether the quotation mark that `text` starts with opens a string or a character, unlike that of a lifetime.
+pub(super) fn opens_quote(text: &str) -> bool {
+    let mut chars = text.chars();
+    match (chars.next(), chars.next(), chars.next()) {
+        (Some('"'), ..) => text[1..].contains('"'),
+        (_, first, second) => first == Some('\\') || second == Some('\''),
+    }
+}
+
 fn stir(hash: u64, byte: u8) -> u64 {
     (hash ^ byte as u64).wrapping_mul(0x0100_0000_01b3)
 }
@@ -121,3 +130,27 @@ static IS_IN_WORD: [bool; 256] = {
     }
     table
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Listener for Vec<String> {
+        fn integer(&mut self, number: i128) {
+            self.push(number.to_string());
+        }
+
+        fn float(&mut self, _: f64) {}
+
+        fn quoted(&mut self, quoted: Quoted<'_>) {
+            self.push(quoted.text.to_owned());
+        }
+    }
+
+    #[test]
+    fn values_are_found_after_a_lifetime() {
+        let mut values = Vec::new();
+        assert!(scan(r#"A { a: PhantomData<&'_ str>, b: {7}, c: 'é', d: '\n', e: "it's" }"#, &mut values));
+        assert_eq!(values, ["7", "é", r"\n", "it's"]);
+    }
+}

@@ -57,6 +57,9 @@ impl Ensures {
             return Ok(());
         }
         let mut original = case.rebuilt(case.step.since)?;
+        if self.holds_from(case, original.state()) == Some(answer) {
+            return Ok(());
+        }
         let copy = clone(original.state());
         let is_lossy = self.holds_from(case, &*copy) == Some(answer);
         original.relive(&case.history[case.step.since..], case.tape())?;

@@ -1,8 +1,8 @@
 //! What a failing law says.
 
+mod advice;
 mod calls;
 mod page;
-
 mod text;
 
 use crate::host::debug_text::duration;
@@ -20,6 +20,8 @@ pub struct Report {
     token: Option<String>,
     /// The law itself was broken, as `should_fail` expects.
     pub(crate) breaks_the_law: bool,
+    /// The same search would give it again, even if it has no token.
+    pub(crate) is_of_a_search: bool,
 }
 
 /// How the case in a report was come by.
@@ -36,6 +38,8 @@ pub(crate) struct Evidence {
     pub token: Option<String>,
     pub origin: Origin,
     pub is_function: bool,
+    /// It has an extreme number, in a build without overflow checks.
+    pub may_have_wrapped: bool,
     /// The arguments whose value does not matter, each with the number of its line.
     pub irrelevant: Vec<(usize, &'static str)>,
 }
@@ -44,12 +48,16 @@ pub(crate) struct Evidence {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Death {
     TimedOut(Duration),
-    Aborted,
-    Exited,
+    Killed { killer: Killer, is_on_another_thread: bool },
 }
 
-const RULE_OUT: &str = "If the input is one that callers must not give, rule it out with `#[with(…)]` or `#[requires(…)]`, \
-                        or leave the method out with `#[autotest(skip)]`.";
+/// What ended the process.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Killer {
+    Abort,
+    Exit,
+    Fault,
+}
 
 impl Report {
     /// The replay token of the failing case, where there is a case.
@@ -68,7 +76,7 @@ impl Report {
             &if detail.is_empty() { about.name.clone() } else { format!("{}: {detail}", about.name) },
         );
         page.row("Declared at", &format!("{}:{}", about.file, about.line));
-        Self { page, token: None, breaks_the_law: false }
+        Self { page, token: None, breaks_the_law: false, is_of_a_search: false }
     }
 
     pub(crate) fn of_failure(about: &About, failure: &Failure, evidence: &Evidence) -> Self {
@@ -78,22 +86,18 @@ impl Report {
             FailureKind::Panic(panic, phase) => {
                 let headline =
                     if about.is_property() && *phase == Phase::Call { "Property failed." } else { "A call panicked." };
-                let next = match phase {
-                    _ if panic.wants_tokio() => {
-                        "This code needs tokio. Add `runtime = tokio` to the attribute, and run `cargo add autotest --features tokio`."
-                    }
-                    Phase::Watch => "The state must be fit to show, clone and compare after every call.",
-                    _ => RULE_OUT,
-                };
+                let next = advice::on_panic(panic, *phase, evidence.is_function);
                 (
                     headline.to_owned(),
                     format!("{} panicked", phase.culprit()),
                     Some(next).filter(|_| headline != "Property failed." || panic.wants_tokio()),
                 )
             }
-            FailureKind::NeverFinishes => {
-                ("A call timed out.".to_owned(), failure.detail.clone(), failure.advice.or(Some(RULE_OUT)))
-            }
+            FailureKind::NeverFinishes => (
+                "A call timed out.".to_owned(),
+                failure.detail.clone(),
+                failure.advice.or(Some(advice::rule_out(evidence.is_function))),
+            ),
             FailureKind::Deadlock => ("Calls deadlocked.".to_owned(), failure.detail.clone(), failure.advice),
             FailureKind::Unrepeatable => {
                 let next = "Derive `Clone`, or give a `view` that leaves out what differs from run to run, such as real times and random ids.";
@@ -110,6 +114,9 @@ impl Report {
         if let FailureKind::Panic(panic, _) = &failure.kind {
             report.page.quoted_row("Panic", &panic.message);
             panic.location.iter().for_each(|location| report.page.quoted_row("Panicked at", location));
+            if !panic.backtrace.is_empty() {
+                report.page.block("Backtrace", &panic.backtrace);
+            }
         }
         report.page.line("");
         if report.breaks_the_law {
@@ -117,6 +124,9 @@ impl Report {
             report.page.row("Consequence", axis.consequence);
         }
         next.iter().for_each(|next| report.page.row("Next", next));
+        if report.breaks_the_law && evidence.may_have_wrapped {
+            report.page.row(if next.is_some() { "" } else { "Next" }, advice::WRAPPED);
+        }
         report.end(evidence)
     }
 
@@ -142,7 +152,7 @@ impl Report {
                 .page
                 .line(&format!("{origin} It has no token, as it is too large or could not be gone through again.")),
         }
-        Self { token: evidence.token.clone(), ..self }
+        Self { token: evidence.token.clone(), is_of_a_search: true, ..self }
     }
 
     /// A failure that did not happen again. `instead` is what did.
@@ -173,21 +183,20 @@ impl Report {
     }
 
     pub(crate) fn of_death(about: &About, death: Death, evidence: &Evidence) -> Self {
-        let culprit = "the last call, or a law or generator that ran after it,";
-        let (headline, detail) = match death {
-            Death::TimedOut(limit) => {
-                ("A call timed out.", format!("{culprit} was still running after {}", duration(limit)))
-            }
-            Death::Aborted => {
-                ("A call panicked.", format!("{culprit} killed the process (a stack overflow or an abort)"))
-            }
-            Death::Exited => ("A call panicked.", format!("{culprit} ended the process with `exit`")),
+        let culprit = match death {
+            Death::Killed { is_on_another_thread: true, .. } => "during or after these calls, another thread",
+            _ => "the last call, or a law, a generator or a `Debug` that ran after it,",
         };
+        let (headline, deed) = match death {
+            Death::TimedOut(limit) => ("A call timed out.", format!("was still running after {}", duration(limit))),
+            Death::Killed { killer, .. } => ("A call panicked.", killer.deed().to_owned()),
+        };
+        let detail = format!("{culprit} {deed}");
         let mut report = Self::begin(headline, about, "Rule broken", &detail);
         report.calls(evidence);
         evidence.story.before.iter().for_each(|before| report.page.text_row("Started from", before, None));
         report.page.line("");
-        report.page.row("Next", RULE_OUT);
+        report.page.row("Next", advice::rule_out(evidence.is_function));
         if matches!(death, Death::TimedOut(_)) {
             report.page.row("", "If it is only slow, raise `timeout`.");
         }
@@ -200,7 +209,7 @@ impl Report {
         report.page.strong_line("Not exercised because");
         report.page.quoted_row("", &vacancy.because);
         report.page.quoted_row("Next", &vacancy.next);
-        report
+        Self { is_of_a_search: true, ..report }
     }
 
     pub(crate) fn of_stale(about: &About, token: &str, cause: &str) -> Self {
@@ -234,6 +243,19 @@ impl Report {
 
     pub(crate) fn note(&mut self, line: &str) {
         self.page.line(line);
+    }
+}
+
+impl Killer {
+    fn deed(self) -> &'static str {
+        match self {
+            Self::Abort if cfg!(panic = "abort") => {
+                "killed the process, as any panic does under `panic = \"abort\"`. Shrinking needs `panic = \"unwind\"`"
+            }
+            Self::Abort => "killed the process (a stack overflow or an abort)",
+            Self::Exit => "ended the process with `exit`",
+            Self::Fault => "killed the process (a segmentation fault, or another fault of the processor)",
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 const CI_SEED: u64 = 0;
 
+#[derive(Clone)]
 pub(super) struct Environment {
     pub seed: u64,
     /// The seed was given or implied, so nothing else may vary from run to run.
@@ -33,10 +34,14 @@ fn number(text: &str) -> Option<u64> {
     digits.strip_prefix("0x").map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
 }
 
+fn is_ci() -> bool {
+    text("CI").is_some_and(|value| !["false", "0", "no", "off"].contains(&value.to_lowercase().as_str()))
+}
+
 impl Environment {
     pub(super) fn read() -> Result<Self, String> {
         let seed = parsed("AUTOTEST_SEED", "a whole number from 0 to 18446744073709551615", number)?
-            .or(text("CI").map(|_| CI_SEED));
+            .or(is_ci().then_some(CI_SEED));
         let time = |text: &str| humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
         Ok(Self {
             seed: seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 24),

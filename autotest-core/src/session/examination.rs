@@ -1,12 +1,15 @@
 //! What the worker thread does: replay, search, and judge vacancy.
 
+use super::budget::Budget;
 use super::environment::Environment;
 use super::status::Status;
 use super::store::Store;
 use super::subject::Subject;
+use super::verdicts::Unconfirmed;
 use super::{Pass, Test};
 use crate::draw::{Input, Mode};
 use crate::engine::{Limits, Search, Target};
+use crate::host::runtime::Haste;
 use crate::plan::Extremes;
 use crate::report::Report;
 use crate::run::{About, Failure, FailureKind, Stop};
@@ -17,7 +20,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-const DEFAULT_CASES: u64 = 1000;
 /// Before a law is called vacuous, it gets this many more cases, from this seed.
 const VACANCY_CASES: u64 = 10_000;
 const VACANCY_SEED: u64 = 1;
@@ -27,11 +29,18 @@ const VACANCY_TIME: Duration = Duration::from_secs(15);
 const HOPELESS: u64 = 3000;
 /// How many of the overflows at extremes are tried again without the extremes.
 const OVERFLOWS_CHECKED: u64 = 8;
+/// After a failure that does not repeat, the search for one that does goes on for so many cases, or so many more such.
+const CASES_AFTER_A_FLAKE: u64 = 500;
+const MOST_FLAKES: u64 = 20;
 
 pub(super) struct Examination<'a> {
     pub about: &'a About,
     pub subject: Subject,
     pub store: Option<Store>,
+    pub speaks: bool,
+    /// What the latest failure's reruns showed of the waiting, and how many failures were put down to it without proof.
+    pub haste: Haste,
+    pub doubtful: u64,
     cases: u64,
     /// How many cases have been set aside for overflowing, and the first of them.
     set_aside: u64,
@@ -39,21 +48,20 @@ pub(super) struct Examination<'a> {
     is_exercised: bool,
 }
 
-pub(super) fn run(
-    test: &Test,
-    environment: &Environment,
-    status: Arc<Status>,
-    remembers: bool,
-) -> Result<Pass, Report> {
+pub(super) fn run(test: &Test, environment: &Environment, status: Arc<Status>, speaks: bool) -> Result<Pass, Report> {
     let (about, settings) = (test.about(), test.plan.settings);
     let runner = test.runner(status.heartbeat.clone()).map_err(|problem| Report::of_misuse(about, &problem))?;
-    let cases = environment.cases.or(about.cases).or(settings.cases).unwrap_or(DEFAULT_CASES);
+    let budget = Budget::new(environment.cases.or(about.cases).or(settings.cases), environment.time);
+    let cases = budget.cases();
     let overflows_count = settings.extremes == Extremes::Fail || about.is_never_panics();
-    let remembers = remembers && cases > 0 && !environment.is_fixed && !about.should_fail;
+    let remembers = speaks && cases > 0 && !environment.is_fixed && !about.should_fail;
     let mut examination = Examination {
         about,
         subject: Subject { runner, status, overflows_count, stop: None },
         store: remembers.then(|| Store::of(about)).flatten(),
+        speaks,
+        haste: Haste::None,
+        doubtful: 0,
         cases: 0,
         set_aside: 0,
         first_set_aside: None,
@@ -61,21 +69,22 @@ pub(super) fn run(
     };
     let replays = examination.replay_all(environment.replay.as_deref())?;
     let mut summary = format!("{} held in {replays} replays, and no search was asked for.", about.name);
+    let mut shortfall = None;
     if cases > 0 {
         examination.retry_stored()?;
-        let deadline = environment.time.and_then(|time| Instant::now().checked_add(time));
-        let limit = if environment.time.is_some() { u64::MAX } else { cases };
-        examination.search(environment.seed, limit, |_| deadline.is_some_and(|deadline| Instant::now() > deadline))?;
+        let started = Instant::now();
+        let completed = examination.search(environment.seed, cases, |_| budget.is_spent(started.elapsed()))?;
+        shortfall = budget.warning(completed, started.elapsed());
         examination.judge_vacancy()?;
         let (cases, details) = (examination.cases, examination.subject.runner.summary());
         summary = format!("{} held in {cases} cases (AUTOTEST_SEED={}): {details}", about.name, environment.seed);
     }
-    Ok(Pass { summary, warnings: examination.warnings(), expected: None })
+    Ok(Pass { summary, warnings: examination.warnings(shortfall), expected: None })
 }
 
 impl Examination<'_> {
-    /// Runs cases until `cases` of them have got to their end, or until it `is_done`.
-    fn search(&mut self, seed: u64, cases: u64, is_done: impl Fn(&Self) -> bool) -> Result<(), Report> {
+    /// Runs cases until `cases` of them have got to their end, or until it `is_done`. Says how many did.
+    fn search(&mut self, seed: u64, cases: u64, is_done: impl Fn(&Self) -> bool) -> Result<u64, Report> {
         let runner = &self.subject.runner;
         let limits =
             Limits { cases, steps: runner.steps(), extremes: runner.plan().settings.extremes != Extremes::Off };
@@ -83,9 +92,12 @@ impl Examination<'_> {
         // A function's case is one call, so it can afford to lose more of them.
         let (mut completed, tries, earlier) =
             (0, cases.saturating_mul(if limits.steps > 0 { 4 } else { 30 }), self.cases);
-        while completed < cases
-            && search.fresh < if completed > 0 { tries } else { tries.min(HOPELESS) }
-            && !is_done(self)
+        // The first failure that did not repeat, the case to stop at, and how many there have been.
+        let (mut flake, mut last_case, mut flakes) = (None, 0, 0);
+        while match flake {
+            None => completed < cases && search.fresh < if completed > 0 { tries } else { tries.min(HOPELESS) },
+            Some(_) => self.cases < last_case && flakes < MOST_FLAKES,
+        } && !is_done(self)
             && !self.subject.status.is_abandoned.load(Relaxed)
         {
             search.step(&mut self.subject, !self.is_exercised);
@@ -94,12 +106,22 @@ impl Examination<'_> {
             match self.subject.stop.take() {
                 None => completed += u64::from(is_fresh),
                 Some(Stop::Failed(failure)) => {
-                    if let Some(failure) = self.unless_set_aside(failure) {
-                        let mut report = self.report(&failure);
-                        if seed != VACANCY_SEED || cases != VACANCY_CASES {
-                            report.note(&format!("Found in case {} with AUTOTEST_SEED={seed}.", self.cases));
+                    let place = (seed != VACANCY_SEED || cases != VACANCY_CASES)
+                        .then(|| format!("Found in case {} with AUTOTEST_SEED={seed}.", self.cases));
+                    let placed = |mut report: Report| {
+                        place.iter().for_each(|place| report.note(place));
+                        report
+                    };
+                    match self.unless_set_aside(failure).map(|failure| self.investigate(&failure)) {
+                        Some(Ok(report) | Err(Unconfirmed::Misuse(report))) => return Err(placed(report)),
+                        Some(Err(Unconfirmed::Flake(_))) if self.blames_haste() => {
+                            self.store.iter().for_each(Store::forget)
                         }
-                        return Err(report);
+                        Some(Err(Unconfirmed::Flake(report))) if flake.is_none() => {
+                            (flake, last_case) = (Some(placed(report)), self.cases + CASES_AFTER_A_FLAKE);
+                        }
+                        Some(Err(Unconfirmed::Flake(_))) => flakes += 1,
+                        None => {}
                     }
                 }
                 Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(self.about, &problem)),
@@ -109,7 +131,7 @@ impl Examination<'_> {
             let is_too_soon = limits.steps == 0 && completed < cases.min(100) && search.fresh < tries;
             self.is_exercised = self.is_exercised || (!is_too_soon && self.subject.runner.vacancy().is_none());
         }
-        Ok(())
+        flake.map_or(Ok(completed), Err)
     }
 
     fn judge_vacancy(&mut self) -> Result<(), Report> {
@@ -153,8 +175,17 @@ impl Examination<'_> {
         }
     }
 
-    fn warnings(&self) -> Vec<String> {
-        let warnings = self.overflow_warning().into_iter().chain(self.subject.runner.tally.warnings());
+    fn warnings(&self, shortfall: Option<String>) -> Vec<String> {
+        let doubt = (self.doubtful > 0).then(|| {
+            format!(
+                "{} of its cases failed once and never again, most likely as a thread or a socket was slow to reply.",
+                self.doubtful
+            )
+        });
+        let warnings = [shortfall, doubt, self.overflow_warning()]
+            .into_iter()
+            .flatten()
+            .chain(self.subject.runner.tally.warnings());
         warnings.map(|warning| format!("{}: {warning}", self.about.name)).chain(self.left_out_warning()).collect()
     }
 

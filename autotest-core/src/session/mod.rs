@@ -1,10 +1,13 @@
 //! One law's test from start to end: a worker thread examines the law while the test's own thread watches over it.
 
+mod budget;
+mod command;
 mod crash;
 mod environment;
 mod examination;
 mod progress;
 mod replays;
+mod retries;
 mod status;
 mod store;
 mod subject;
@@ -43,12 +46,16 @@ impl Test {
         Runner::new(self.plan.clone(), self.declaration.clone(), heartbeat)
     }
 
-    /// Tries to break the law. If it `remembers`, its last failure is tried first.
-    pub(crate) fn examine(&self, remembers: bool) -> Result<Pass, Report> {
+    /// Tries to break the law. A test that `speaks` may print, and tries its last failure first.
+    pub(crate) fn examine(&self, speaks: bool) -> Result<Pass, Report> {
         let (about, test) = (self.about(), self.clone());
+        if cfg!(miri) {
+            return Err(Report::of_misuse(about, "autotest does not run under Miri. Leave the laws out with `--skip`"));
+        }
         let environment = Environment::read().map_err(|problem| Report::of_misuse(about, &problem))?;
-        let searches = environment.cases != Some(0);
-        match watchdog::supervise(self, move |status| examination::run(&test, &environment, status, remembers)) {
+        let (searches, shared) = (environment.cases != Some(0), environment.clone());
+        let work = move |status| examination::run(&test, &shared, status, speaks);
+        match watchdog::supervise(self, work, &|report| command::add(report, &environment)) {
             Err(report) if about.should_fail && report.breaks_the_law => Ok(Pass {
                 summary: format!("{} failed, as `should_fail` expects.", about.name),
                 warnings: Vec::new(),

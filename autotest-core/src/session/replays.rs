@@ -31,7 +31,7 @@ impl Examination<'_> {
     }
 
     fn replay(&mut self, text: &str, tape: &[Choice]) -> Result<(), Report> {
-        let (about, (stop, story)) = (self.about, self.subject.narrate(tape, Mode::Token));
+        let (about, (stop, story)) = (self.about, self.insist(tape, Mode::Token));
         Err(match stop {
             Some(Stop::Failed(failure)) if !self.sets_aside(&failure) => {
                 Report::of_failure(about, &failure, &self.evidence(story, Origin::Replayed))
@@ -48,7 +48,7 @@ impl Examination<'_> {
     pub(super) fn retry_stored(&mut self) -> Result<(), Report> {
         let Some(text) = self.store.as_ref().and_then(Store::load) else { return Ok(()) };
         if let Ok(token) = token::decode(&text)
-            && let Some(Stop::Failed(failure)) = self.subject.narrate(&token.tape, Mode::Token).0
+            && let Some(Stop::Failed(failure)) = self.insist(&token.tape, Mode::Token).0
             && !self.sets_aside(&failure)
         {
             let mut report = self.report(&failure);

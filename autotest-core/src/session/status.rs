@@ -1,15 +1,18 @@
 //! What the worker thread lets the watchdog know.
 
 use crate::draw::Input;
-use crate::host::Heartbeat;
+use crate::host::{self, Heartbeat};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Default)]
 pub(super) struct Status {
     pub heartbeat: Arc<Heartbeat>,
-    /// The running case, and how many there have been in this stage.
+    /// The running case.
     input: Mutex<Option<Input>>,
+    /// Where the worker was when another thread began to end the process.
+    frozen: OnceLock<Option<(Input, usize)>>,
+    /// How many cases there have been in this stage.
     pub runs: AtomicUsize,
     pub is_shrinking: AtomicBool,
     /// The watchdog has given up on the worker.
@@ -23,6 +26,7 @@ impl Status {
         *self.input.lock().unwrap_or_else(PoisonError::into_inner) = Some(input.clone());
         self.runs.fetch_add(1, Relaxed);
         self.heartbeat.beat();
+        host::begin_case();
     }
 
     pub(super) fn begin_shrinking(&self) {
@@ -32,6 +36,15 @@ impl Status {
 
     /// The running case, and the position of the running call in it.
     pub(super) fn whereabouts(&self) -> Option<(Input, usize)> {
+        self.frozen.get().map_or_else(|| self.look(), Clone::clone)
+    }
+
+    #[cfg(unix)]
+    pub(super) fn freeze(&self) {
+        self.frozen.get_or_init(|| self.look());
+    }
+
+    fn look(&self) -> Option<(Input, usize)> {
         Some((self.input.lock().unwrap_or_else(PoisonError::into_inner).clone()?, self.heartbeat.read()?.1))
     }
 }

@@ -7,7 +7,9 @@ use super::progress::Progress;
 use super::status::Status;
 use super::{Pass, Test, crash, environment};
 use crate::draw::Input;
-use crate::host::panics;
+use crate::host::Interruption;
+use crate::host::panics::{self, Caught};
+use crate::host::threads::{self, Helpers, View};
 use crate::report::{Death, Evidence, Origin, Report};
 use crate::run::{Story, Trial};
 use crate::tape::{Choice, children, token};
@@ -20,14 +22,17 @@ use std::time::Duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(25);
-const STACK_BYTES: usize = 8 << 20;
+/// A process that is dying gets this long to do so, before its law fails in the usual way.
+const LAST_BREATH: Duration = Duration::from_secs(5);
 
 /// Starts a thread that runs cases. It has the test's name, for the messages of the Rust runtime.
-fn spawn(status: Arc<Status>, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    let builder =
-        thread::Builder::new().name(thread::current().name().unwrap_or("autotest").to_owned()).stack_size(STACK_BYTES);
+fn spawn(status: Arc<Status>, helpers: Helpers, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    let builder = thread::Builder::new()
+        .name(thread::current().name().unwrap_or("autotest").to_owned())
+        .stack_size(threads::stack_size());
     let body = move || {
         panics::silence_this_thread();
+        threads::attend(helpers, status.heartbeat.clone());
         let _guard = crash::Guard::new(status);
         work();
     };
@@ -35,39 +40,48 @@ fn spawn(status: Arc<Status>, work: impl FnOnce() + Send + 'static) -> std::io::
 }
 
 /// Runs `work` on a thread of its own. A thread that hangs is left behind, so that the other tests can finish.
+/// Each report goes through `finish`.
 pub(super) fn supervise(
     test: &Test,
     work: impl FnOnce(Arc<Status>) -> Result<Pass, Report> + Send + 'static,
+    finish: &dyn Fn(Report) -> Report,
 ) -> Result<Pass, Report> {
     let about = test.about();
     let misuse = |problem: String| Report::of_misuse(about, &problem);
     let no_thread = |error| misuse(format!("its thread could not be started: {error}"));
-    let narrator = Narrator::standing_by(test.clone()).map_err(no_thread)?;
+    let helpers = Helpers::new(View::Kernel);
+    let narrator = Narrator::standing_by(test.clone(), helpers.clone()).map_err(no_thread)?;
     let (status, (sender, outcome)) = (Arc::<Status>::default(), mpsc::channel());
-    let shared = status.clone();
-    spawn(status.clone(), move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
+    let (shared, _running) = (status.clone(), crash::Running::new(status.clone(), helpers.clone()));
+    spawn(status.clone(), helpers, move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
     let (timeout, mut progress) = (test.plan.settings.timeout.unwrap_or(DEFAULT_TIMEOUT), Progress::new());
     // Polls are counted in place of the time, so that a suspended machine or a debugger causes no alarm.
     let (mut last_beats, mut silence) = (None, Duration::ZERO);
     loop {
-        match outcome.recv_timeout(POLL) {
-            Ok(Ok(outcome)) => return outcome,
+        let received = outcome.recv_timeout(POLL);
+        if let Some(death) = crash::death(status.dying.load(Acquire)) {
+            // What the harness has captured dies with the process.
+            let report = finish(Report::of_death(about, death, &narrator.recover(test, &status, timeout)));
+            let _ = writeln!(std::io::stderr(), "\n{}", report.render(environment::wants_colour(&std::io::stderr())));
+            status.is_abandoned.store(true, Relaxed);
+            status.dying.store(0, Release);
+            thread::sleep(LAST_BREATH);
+            return Err(report);
+        }
+        match received {
+            Ok(Ok(outcome)) => return outcome.map_err(finish),
+            Ok(Err(Caught::Interrupted(Interruption::Misuse(problem)))) => return Err(misuse(problem)),
             Ok(Err(caught)) => return Err(misuse(format!("autotest itself panicked, which is a bug: {caught}"))),
             Err(RecvTimeoutError::Disconnected) => return Err(misuse("its thread ended without a verdict".to_owned())),
             Err(RecvTimeoutError::Timeout) => progress.show(about, &status),
-        }
-        if let Some(death) = crash::death(status.dying.load(Acquire)) {
-            // What the harness has captured dies with the process.
-            let report = Report::of_death(about, death, &narrator.recover(test, &status, timeout));
-            let _ = writeln!(std::io::stderr(), "\n{}", report.render(environment::wants_colour(&std::io::stderr())));
-            status.dying.store(0, Release);
         }
         let beats = status.heartbeat.read();
         silence = if beats.is_some() && beats == last_beats { silence + POLL } else { Duration::ZERO };
         last_beats = beats;
         if silence >= timeout {
             status.is_abandoned.store(true, Relaxed);
-            return Err(Report::of_death(about, Death::TimedOut(timeout), &narrator.recover(test, &status, timeout)));
+            let evidence = narrator.recover(test, &status, timeout);
+            return Err(finish(Report::of_death(about, Death::TimedOut(timeout), &evidence)));
         }
     }
 }
@@ -82,9 +96,9 @@ struct Narrator {
 }
 
 impl Narrator {
-    fn standing_by(test: Test) -> std::io::Result<Self> {
+    fn standing_by(test: Test, helpers: Helpers) -> std::io::Result<Self> {
         let ((requests, request), (teller, tellings)) = (mpsc::channel::<(Input, usize)>(), mpsc::channel());
-        spawn(Arc::default(), move || {
+        spawn(Arc::default(), helpers, move || {
             let _ = teller.send(None);
             let Ok((input, fatal)) = request.recv() else { return };
             let Ok(mut runner) = test.runner(Arc::default()) else { return };
@@ -116,6 +130,7 @@ impl Narrator {
             token,
             origin: Origin::Unshrunk,
             is_function: test.plan.is_function(),
+            may_have_wrapped: false,
             irrelevant: Vec::new(),
         }
     }

@@ -13,6 +13,7 @@ mod laws;
 mod misbehaving;
 mod misuse;
 mod replay;
+mod reports;
 mod store;
 mod time;
 mod variables;

@@ -10,9 +10,24 @@ fn limit() -> u32 {
     351_u32.pow(2) + 255
 }
 
+fn is_fine(number: u32) -> bool {
+    !(planted("large") && number >= limit() || planted("one number") && number == limit())
+}
+
 #[property(cases = 20)]
 fn is_accepted(number: u32) -> bool {
-    !(planted("large") && number >= limit() || planted("one number") && number == limit())
+    is_fine(number)
+}
+
+#[derive(Debug, Default)]
+struct Dial(u32);
+
+#[autotest(cases = 20, steps = 2)]
+#[invariant(|d| is_fine(d.0))]
+impl Dial {
+    fn set(&mut self, number: u32) {
+        self.0 = number;
+    }
 }
 
 /// A target folder of its own, with this binary in it.
@@ -54,6 +69,17 @@ fn a_red_test_stays_red_until_it_is_fixed() {
     target.law().plant("one number").fails("Property failed.").says("is_accepted(123456)").says("last time");
     target.law().passes();
     assert_eq!(fs::read_dir(target.store()).unwrap().count(), 0);
+}
+
+#[test]
+fn an_unnamed_law_keeps_its_failure_through_an_edit() {
+    let target = Target::new("edited");
+    let law = law!(dial_invariant).through(target.0.join("tests")).unset("AUTOTEST_SEED");
+    law.clone().plant("large").fails("Invariant failed.").calls(&["set(123456)"]);
+    let file = fs::read_dir(target.store()).unwrap().next().unwrap().unwrap().path();
+    fs::rename(file, target.store().join("dial_invariant_0a1b-12345")).unwrap();
+    law.clone().plant("one number").fails("Invariant failed.").says("last time");
+    law.passes();
 }
 
 #[test]

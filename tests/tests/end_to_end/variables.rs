@@ -71,6 +71,9 @@ fn without_one_each_run_is_fresh_except_on_ci() {
     assert_ne!(trace(unseeded()), trace(unseeded()));
     assert_eq!(trace(unseeded().set("CI", "true")), trace(unseeded().set("CI", "true")));
     assert_eq!(trace(law().set("CI", "true")), trace(law()));
+    for no in ["false", "0"] {
+        assert_ne!(trace(unseeded().set("CI", no)), trace(unseeded().set("CI", no)));
+    }
 }
 
 #[test]
@@ -103,7 +106,8 @@ fn a_token_runs_in_its_own_law_alone() {
     let report = law!(odometer_drive_monotonic).plant("rolls over").fails("Monotonicity failed.");
     let replaying = |law: Child| law.set("AUTOTEST_REPLAY", report.token()).set("AUTOTEST_CASES", "0");
     replaying(law()).plant("rolls over").fails("Monotonicity failed.").calls(&["drive(500)", "drive(1000)"]);
-    assert_eq!(trace(replaying(law())), ["drove 500", "drove 1000"]);
+    let tries = trace(replaying(law()));
+    assert!(!tries.is_empty() && tries.chunks(2).all(|calls| calls == ["drove 500", "drove 1000"]), "{tries:?}");
     assert_eq!(trace(replaying(law!(odometer_drive_never_panics))), [""; 0]);
 }
 

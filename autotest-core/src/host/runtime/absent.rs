@@ -8,9 +8,13 @@ pub(crate) fn is_in_task() -> bool {
     false
 }
 
+pub(crate) fn patiently<T>(run: impl FnOnce() -> T) -> (T, super::Haste) {
+    (run(), super::Haste::None)
+}
+
 impl Runtime {
     pub(crate) fn new(_: bool) -> Result<Self, String> {
-        Err("`runtime = tokio` needs a cargo feature: `cargo add autotest --features tokio`".to_owned())
+        Err("`runtime = tokio` needs a cargo feature: `cargo add autotest --dev --features tokio`".to_owned())
     }
 
     pub(super) fn enter(&self) -> &Self {

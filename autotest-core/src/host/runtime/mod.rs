@@ -4,17 +4,37 @@
 mod absent;
 mod bare;
 #[cfg(feature = "tokio")]
+mod lookout;
+#[cfg(feature = "tokio")]
+mod patience;
+#[cfg(feature = "tokio")]
 mod paused;
+#[cfg(all(test, feature = "tokio"))]
+mod tests;
 
 #[cfg(not(feature = "tokio"))]
-pub(crate) use absent::{Runtime, is_in_task};
+pub(crate) use absent::{Runtime, is_in_task, patiently};
 #[cfg(feature = "tokio")]
-pub(crate) use paused::{Runtime, is_in_task};
+pub(crate) use {
+    patience::patiently,
+    paused::{Runtime, is_in_task},
+};
 
 use super::{Interruption, interrupt};
 use std::cell::RefCell;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
+
+/// Whether a case may have failed only because a reply from outside the runtime was not waited for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "tokio"), allow(dead_code))]
+pub(crate) enum Haste {
+    None,
+    /// The test gets replies whose coming cannot be seen.
+    Possible,
+    /// One has just taken longer than any before it.
+    Shown,
+}
 
 /// A future with its output taken care of, so that executors need not be generic.
 type Task<'a> = Pin<&'a mut dyn Future<Output = ()>>;
@@ -47,6 +67,6 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
 fn drive(task: Task<'_>) {
     match CURRENT.with_borrow(Clone::clone) {
         Some(runtime) => runtime.block_on(task),
-        None => bare::block_on(task),
+        None => bare::block_on(task, &|| true),
     }
 }

@@ -1,13 +1,17 @@
 //! A tokio runtime whose clock moves only when every task is idle.
 
+use super::bare;
+use super::lookout::{Lookout, Sight};
+use crate::host::threads::{Activity, Reach, helpers};
+use crate::host::{interrupt, panics};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
-
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
-use std::task::{Poll, Waker};
+use std::sync::{Arc, LazyLock};
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 use tokio::runtime::{Builder, EnterGuard};
+use tokio::task::unconstrained;
 use tokio::time::{Instant, advance, sleep_until};
 
 /// A call is taken to be stuck after this much virtual time,
@@ -19,45 +23,31 @@ const PATIENCE_IN_PAUSES: usize = 20_000;
 static ORIGIN: LazyLock<Instant> =
     LazyLock::new(|| Instant::from_std(std::time::Instant::now()) + Duration::from_secs(100 * 24 * 3600));
 
-/// Lets the driving future look around once at each instant, after the tasks have run and before the clock moves.
-#[derive(Default)]
-struct Lookout {
-    waker: Option<Waker>,
-    looked_at: Option<Instant>,
-    is_due: bool,
+thread_local!(static IS_DRIVING: Cell<bool> = const { Cell::new(false) });
+
+/// Marks this thread as inside a runtime, where tokio lets no other be driven.
+struct Driving;
+
+impl Driving {
+    fn begin() -> Self {
+        IS_DRIVING.set(true);
+        Self
+    }
 }
 
-#[derive(Clone, Default)]
-struct SharedLookout(Arc<Mutex<Lookout>>);
-
-impl SharedLookout {
-    fn lock(&self) -> MutexGuard<'_, Lookout> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn on_idle(&self) {
-        let (mut lookout, now) = (self.lock(), Some(Instant::now()));
-        if lookout.looked_at != now
-            && let Some(waker) = lookout.waker.take()
-        {
-            (lookout.looked_at, lookout.is_due) = (now, true);
-            waker.wake();
-        }
-    }
-
-    /// Whether the runtime has just gone idle. It will wake the task the next time that it does.
-    fn is_idle(&self, waker: &Waker) -> bool {
-        let mut lookout = self.lock();
-        lookout.waker = Some(waker.clone());
-        std::mem::take(&mut lookout.is_due)
+impl Drop for Driving {
+    fn drop(&mut self) {
+        IS_DRIVING.set(false);
     }
 }
 
 pub(crate) struct Runtime {
-    tokio: tokio::runtime::Runtime,
-
+    /// Taken only when it is dropped.
+    tokio: Option<tokio::runtime::Runtime>,
     start: Instant,
-    lookout: SharedLookout,
+    /// How early a timer must be set to fire on time.
+    lead: Duration,
+    lookout: Arc<Lookout>,
     cut: Cell<Option<Duration>>,
     pauses: RefCell<Vec<Duration>>,
 }
@@ -66,15 +56,39 @@ pub(crate) fn is_in_task() -> bool {
     tokio::task::try_id().is_some()
 }
 
+/// Moves the clock on to a whole millisecond from the origin. Timers fire at whole ones from the real time at which
+/// their runtime was built, which no two share.
+fn keep_in_step() {
+    let excess = Instant::now().checked_duration_since(*ORIGIN).map_or(0, |time| time.subsec_nanos() % 1_000_000);
+    if excess > 0 {
+        let step = advance(Duration::from_nanos((1_000_000 - excess).into()));
+        let _ = pin!(step).poll(&mut Context::from_waker(Waker::noop()));
+    }
+}
+
 impl Runtime {
     /// With a `common_origin`, its clock starts at the same instant as that of any other such runtime.
     pub(crate) fn new(common_origin: bool) -> Result<Self, String> {
-        let lookout = SharedLookout::default();
-        let shared = lookout.clone();
+        panics::guard_hook();
+        let (lookout, mailbox) = (Arc::<Lookout>::default(), panics::Mailbox::of_this_thread());
+        let [idle, hired, done] = [(); 3].map(|()| Arc::clone(&lookout));
         let built = Builder::new_current_thread()
-            .enable_time()
+            .enable_all()
             .start_paused(true)
-            .on_thread_park(move || shared.on_idle())
+            .on_thread_park(move || idle.on_idle())
+            .on_thread_unpark(move || {
+                if common_origin {
+                    keep_in_step();
+                }
+            })
+            // A blocking thread ends with its job, and is named before it starts, so the threads count the jobs.
+            .thread_keep_alive(Duration::ZERO)
+            .thread_name_fn(move || {
+                hired.begin_job();
+                "tokio-blocking".to_owned()
+            })
+            .on_thread_start(move || mailbox.adopt())
+            .on_thread_stop(move || done.end_job())
             .build();
         let tokio = built.map_err(|error| format!("the tokio runtime did not start: {error}"))?;
         if common_origin {
@@ -84,19 +98,24 @@ impl Runtime {
             let _current = tokio.enter();
             Instant::now()
         };
-        Ok(Self { tokio, start, lookout, cut: Cell::new(None), pauses: RefCell::default() })
+        let lead = Duration::from_nanos(if common_origin { 999_999 } else { 0 });
+        Ok(Self { tokio: Some(tokio), start, lead, lookout, cut: Cell::new(None), pauses: RefCell::default() })
+    }
+
+    fn tokio(&self) -> &tokio::runtime::Runtime {
+        self.tokio.as_ref().expect("a runtime is there until it is dropped")
     }
 
     pub(super) fn enter(&self) -> EnterGuard<'_> {
-        self.tokio.enter()
+        self.tokio().enter()
     }
 
     pub(crate) fn now(&self) -> Duration {
-        let _current = self.tokio.enter();
+        let _current = self.tokio().enter();
         self.start.elapsed()
     }
 
-    /// The instants at which the last call was waiting.
+    /// The instants at which the last call that took time was waiting.
     pub(crate) fn take_pauses(&self) -> Vec<Duration> {
         self.pauses.take()
     }
@@ -108,31 +127,55 @@ impl Runtime {
 
     /// Runs the tasks up to and including `time`. `look` sees each instant at which any ran, and may end the wait there.
     pub(crate) fn run_until(&self, time: Duration, look: &mut dyn FnMut(Duration) -> bool) {
-        self.drive(pin!(std::future::pending()), time, look);
+        self.drive(None, time, look);
     }
 
     /// Returns early if the task is stuck.
     pub(super) fn block_on(&self, task: super::Task<'_>) {
-        let mut pauses = self.pauses.borrow_mut();
-        pauses.clear();
-        let limit = self.cut.take().unwrap_or_else(|| self.now() + PATIENCE);
-        self.drive(task, limit, &mut |now| {
+        if IS_DRIVING.get() {
+            // Neither tasks nor timers can run from here, so only a thread can help.
+            let may_be_woken = || matches!(helpers().activity(Reach::Case), Activity::SleepOrIo | Activity::Running);
+            return bare::block_on(pin!(unconstrained(task)), &may_be_woken);
+        }
+        let (start, mut pauses) = (self.now(), Vec::new());
+        self.drive(Some(task), self.cut.get().unwrap_or(start + PATIENCE), &mut |now| {
             pauses.push(now);
             pauses.len() < PATIENCE_IN_PAUSES
         });
+        // A law's own futures come through here too, before and after the call.
+        if self.cut.get().is_some_and(|cut| pauses.last() >= Some(&cut)) {
+            self.cut.set(None);
+        }
+        if !pauses.is_empty() && self.now() > start {
+            self.pauses.replace(pauses);
+        }
     }
 
-    fn drive(&self, mut task: super::Task<'_>, limit: Duration, look: &mut dyn FnMut(Duration) -> bool) {
-        *self.lookout.lock() = Lookout::default();
-        self.tokio.block_on(async {
-            let mut alarm = pin!(sleep_until(self.start + limit));
+    fn drive(&self, mut call: Option<super::Task<'_>>, limit: Duration, look: &mut dyn FnMut(Duration) -> bool) {
+        self.lookout.begin(call.is_some());
+        let (_driving, mut interruption) = (Driving::begin(), None);
+        // The lookout must know when the call is woken.
+        let call_waker = Waker::from(Arc::clone(&self.lookout));
+        self.tokio().block_on(async {
+            let (mut alarm, mut pushed) = (pin!(sleep_until(self.start + limit - self.lead)), Duration::ZERO);
             poll_fn(|context| {
-                if task.as_mut().poll(context).is_ready() {
+                let sight = self.lookout.take_sight(context.waker());
+                // Asked first, as the call would take a task that left its case for one that panicked.
+                interruption = panics::take_task_interruption();
+                let poll = |call: &mut super::Task<'_>| call.as_mut().poll(&mut Context::from_waker(&call_waker));
+                if interruption.is_some() || call.as_mut().is_some_and(|call| poll(call).is_ready()) {
                     return Poll::Ready(());
                 }
                 let now = self.start.elapsed();
-                if self.lookout.is_idle(context.waker()) && (!look(now) || now >= limit) {
-                    return Poll::Ready(());
+                match sight {
+                    Some(Sight::Idle) if !look(now) || now >= limit => return Poll::Ready(()),
+                    // The next timer cannot be seen from here, so the steps start small.
+                    Some(Sight::ClockIsHeld) => {
+                        let step = Duration::from_millis(1 + pushed.as_millis() as u64 / 64);
+                        pushed += step;
+                        let _ = pin!(advance(step.min(limit.saturating_sub(now)))).poll(context);
+                    }
+                    _ => {}
                 }
                 // The alarm only gives the clock somewhere to stop.
                 if now < limit {
@@ -142,5 +185,18 @@ impl Runtime {
             })
             .await;
         });
+        if let Some(interruption) = interruption {
+            interrupt(interruption);
+        }
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        self.lookout.let_go();
+        // An ordinary drop would wait for a job that may be blocked for ever.
+        if let Some(tokio) = self.tokio.take().filter(|_| self.lookout.has_blocked_job()) {
+            tokio.shutdown_background();
+        }
     }
 }

@@ -26,6 +26,8 @@ struct Enlistment(Tid);
 
 impl Drop for Enlistment {
     fn drop(&mut self) {
+        // It may yet run the handlers of `exit`, which must not take it for a helper.
+        kernel::rename_this_thread("autotest");
         lock(&ENLISTED).remove(&self.0);
     }
 }
@@ -108,6 +110,18 @@ impl Helpers {
             last = Some(seen);
         }
         Activity::Running
+    }
+
+    /// Whether this thread bears this test's mark.
+    pub(crate) fn owns_this_thread(&self) -> bool {
+        let name = kernel::this_thread().and_then(kernel::name_of);
+        self.0.as_ref().zip(name).is_some_and(|(roll, name)| lock(roll).mark == name)
+    }
+
+    /// Whether this thread is a helper that bears the mark of any test, even one that is over.
+    pub(crate) fn is_this_thread_marked() -> bool {
+        let tid = kernel::this_thread().filter(|tid| *tid != std::process::id() && !lock(&ENLISTED).contains(tid));
+        tid.and_then(kernel::name_of).is_some_and(|name| name.starts_with(MARK_PREFIX))
     }
 
     #[cfg(test)]

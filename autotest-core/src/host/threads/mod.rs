@@ -4,6 +4,7 @@
 //! may block and never reach its next point. The kernel tells that from slowness, and no choice is made until every job
 //! is at a point, ended or blocked. That is why the same choices give the same run.
 
+pub(super) mod current;
 mod group;
 mod helpers;
 mod kernel;
@@ -12,6 +13,7 @@ mod pool;
 mod tests;
 mod watch;
 
+pub(crate) use current::{attend, helpers, stack_size};
 pub(crate) use group::at_point;
 pub(crate) use helpers::{Helpers, Reach};
 pub(crate) use kernel::{Activity, View};

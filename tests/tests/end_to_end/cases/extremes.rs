@@ -1,7 +1,6 @@
 //! Extreme numbers break laws, but their overflows do not bury the law under test.
-#![cfg(debug_assertions)]
 
-use crate::harness::planted;
+use crate::harness::{Checked, planted};
 use autotest::prelude::*;
 
 fn add(total: i64, amount: i64) -> i64 {
@@ -24,11 +23,13 @@ impl Meter {
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn an_overflow_that_needs_an_extreme_is_set_aside_with_a_warning() {
     law!(meter_feed_monotonic).plant("overflows").passes().says("warning").says("extremes = fail");
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn never_panics_counts_it() {
     law!(meter_feed_never_panics).plant("overflows").fails("A call panicked.").says("overflow");
 }
@@ -56,6 +57,7 @@ impl StrictMeter {
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn extremes_fail_counts_it() {
     law!(strict_meter_feed_monotonic).plant("overflows").fails("A call panicked.").says("overflow");
 }
@@ -76,11 +78,32 @@ impl Gauge {
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn a_number_in_a_written_range_is_ordinary() {
     law!(gauge_invariant).plant("overflows").fails("A call panicked.").says("overflow");
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn an_overflow_at_ordinary_numbers_is_a_failure() {
     law!(gauge_invariant).plant("underflows").fails("A call panicked.").calls(&["drain(1)"]);
+}
+
+fn is_modest(amount: i64) -> bool {
+    amount.unsigned_abs().leading_zeros() > 3
+}
+
+#[property(extremes = off)]
+fn none_is_drawn_when_they_are_off(amount: i64) -> bool {
+    is_modest(amount)
+}
+
+#[test]
+fn they_are_drawn_in_every_profile_unless_they_are_off() {
+    let test = || {
+        let test = AutoTest::new(|| 0).operation("set", gens::any::<i64>(), |last, amount| *last = amount);
+        test.cases(100).steps(8).invariant("is_modest", |last| is_modest(*last))
+    };
+    test().check().fails("Invariant failed.");
+    test().extremes_off().check().unwrap();
 }

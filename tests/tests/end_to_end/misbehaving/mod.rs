@@ -1,5 +1,6 @@
 //! Code that misbehaves still ends in a short, true report.
 
+mod chance;
 mod crashes;
 mod large_states;
 mod nondeterminism;

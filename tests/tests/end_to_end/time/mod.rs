@@ -2,5 +2,7 @@
 
 mod clock;
 mod late_retries;
+mod task_endings;
 mod tasks;
+mod threads;
 mod tokio_deadlines;

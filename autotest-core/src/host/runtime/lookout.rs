@@ -1,0 +1,137 @@
+//! Stands between a runtime that has gone idle and its clock, which would jump to the next timer.
+
+use super::patience::Wait;
+use crate::host::threads::{Activity, Reach, helpers};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Wake, Waker};
+use std::time::Duration;
+use tokio::runtime::Handle;
+use tokio::time::Instant;
+
+const JOB_NAP: Duration = Duration::from_micros(50);
+
+/// What the driving future is woken for.
+#[derive(Clone, Copy)]
+pub(super) enum Sight {
+    /// The tasks and threads have done all that they can at this instant. It comes once for each.
+    Idle,
+    /// tokio will not move the clock, as a `spawn_blocking` job is under way, and that job only waits.
+    ClockIsHeld,
+}
+
+#[derive(Default)]
+pub(super) struct Lookout {
+    round: Mutex<Round>,
+    /// The driving future's. It has a lock of its own, so that a thread which replies never looks blocked for long.
+    waker: Mutex<Option<Waker>>,
+    is_call_woken: AtomicBool,
+    /// How many threads are running `spawn_blocking` jobs.
+    jobs: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Round {
+    has_call: bool,
+    looked_at: Option<Instant>,
+    sight: Option<Sight>,
+    wait: Wait,
+    is_job_blocked: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Wake for Lookout {
+    fn wake(self: Arc<Self>) {
+        self.is_call_woken.store(true, SeqCst);
+        self.wake_driver();
+    }
+}
+
+impl Lookout {
+    /// A drive begins: of a call, or of the tasks alone.
+    pub(super) fn begin(&self, has_call: bool) {
+        let mut round = lock(&self.round);
+        *round = Round { has_call, is_job_blocked: round.is_job_blocked, ..Round::default() };
+    }
+
+    /// The runtime holds its lookout, so a lookout that held the runtime's waker would keep both, and their files, alive.
+    pub(super) fn let_go(&self) {
+        lock(&self.waker).take();
+    }
+
+    pub(super) fn begin_job(&self) {
+        self.jobs.fetch_add(1, SeqCst);
+    }
+
+    pub(super) fn end_job(&self) {
+        self.jobs.fetch_sub(1, SeqCst);
+    }
+
+    pub(super) fn has_blocked_job(&self) -> bool {
+        self.jobs.load(SeqCst) > 0 && lock(&self.round).is_job_blocked
+    }
+
+    /// What has been seen since the driving future was last polled. The `waker` is woken for the next thing.
+    pub(super) fn take_sight(&self, waker: &Waker) -> Option<Sight> {
+        *lock(&self.waker) = Some(waker.clone());
+        let mut round = lock(&self.round);
+        if self.is_call_woken.swap(false, SeqCst) {
+            round.wait.note_reply_to_call();
+        }
+        round.sight.take()
+    }
+
+    /// Says whether there was a driving future to wake. The clock stands still while one is awake.
+    fn wake_driver(&self) -> bool {
+        lock(&self.waker).take().map(Waker::wake).is_some()
+    }
+
+    pub(super) fn on_idle(&self) {
+        let (mut round, now) = (lock(&self.round), Some(Instant::now()));
+        if self.awaits_reply(&mut round) {
+            // Going round again also polls the I/O driver.
+            self.wake_driver();
+        } else if round.looked_at != now {
+            if self.wake_driver() {
+                (round.looked_at, round.sight) = (now, Some(Sight::Idle));
+            }
+        } else if round.is_job_blocked && self.wake_driver() {
+            round.sight = Some(Sight::ClockIsHeld);
+        }
+    }
+
+    /// Waits a moment if something outside the runtime may be about to wake it, and says whether it did.
+    fn awaits_reply(&self, round: &mut Round) -> bool {
+        let (metrics, has_jobs) = (Handle::current().metrics(), || self.jobs.load(SeqCst) > 0);
+        // A thread replies before it goes quiet, so this is asked after each look at the threads.
+        let is_woken = || self.is_call_woken.load(SeqCst) || metrics.global_queue_depth() > 0;
+        round.is_job_blocked = false;
+        if has_jobs() {
+            match helpers().activity(Reach::Case) {
+                Activity::Idle => round.is_job_blocked = has_jobs(),
+                Activity::Unknown => {}
+                // This wait has no limit but the watchdog's, as tokio's own would have none.
+                _ => {
+                    if !is_woken() {
+                        std::thread::sleep(JOB_NAP);
+                    }
+                    return true;
+                }
+            }
+        }
+        let has_waiter = round.has_call || metrics.num_alive_tasks() > 0;
+        let suspect = if has_waiter { round.wait.suspect() } else { None };
+        if is_woken() {
+            round.wait.note_reply_to_task();
+            return true;
+        }
+        match suspect {
+            Some(suspect) => round.wait.go_on(suspect),
+            None => round.wait.end(),
+        }
+        suspect.is_some()
+    }
+}

@@ -1,0 +1,140 @@
+//! How long an idle runtime waits in real time for a reply from outside, before its clock may move.
+//!
+//! A thread at work looks the same as one that ticks for ever, and another process cannot be seen at all. So a test
+//! learns: waits that bring nothing get shorter, and none is shorter than a reply has been known to take. A case that
+//! fails is run again [`patiently`], which tells a reply that was only late from one that never comes.
+
+use super::Haste;
+use crate::host::threads::{Activity, Reach, current, helpers};
+use std::cell::RefCell;
+use std::thread;
+use std::time::Duration;
+
+/// Who may yet reply.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Suspect {
+    /// A thread of the case is running, sleeping or doing I/O.
+    Own,
+    /// Some other thread is, or one waits with a timeout.
+    Other,
+    /// No thread shows it, but a socket may still become ready.
+    Unseen,
+}
+
+/// For each kind of suspect, a number of rounds. Most take a millisecond. Unlike time, they do not pass while this
+/// thread waits for a processor.
+type Rounds = [u32; 3];
+
+const AT_FIRST: Rounds = [1000, 150, 64];
+const TO_CONFIRM: Rounds = [4000, 1000, 300];
+const MARGIN: Rounds = [32, 128, 16];
+/// The watchdog does not count our waits against a call, unless it is woken so often that it may never end.
+const MOST_EXCUSED_WAKES: u32 = 100;
+
+struct Experience {
+    credit: Rounds,
+    /// What the slowest reply so far calls for.
+    needed: Rounds,
+    /// Whether a wait was ever cut short while a thread of the case was at work.
+    has_cut_short: bool,
+}
+
+thread_local! {
+    static EXPERIENCE: RefCell<Experience> =
+        const { RefCell::new(Experience { credit: AT_FIRST, needed: [0; 3], has_cut_short: false }) };
+}
+
+/// Runs a case with long waits, and says what that shows of the runs before it.
+pub(crate) fn patiently<T>(run: impl FnOnce() -> T) -> (T, Haste) {
+    let before =
+        EXPERIENCE.with_borrow_mut(|so_far| std::mem::replace(so_far, Experience { credit: TO_CONFIRM, ..*so_far }));
+    let outcome = run();
+    let needed = EXPERIENCE.with_borrow(|so_far| so_far.needed);
+    let [own, other, unseen] = needed;
+    let haste = match other > 0 || unseen > 0 || (own > 0 && before.has_cut_short) {
+        false => Haste::None,
+        true if needed == before.needed => Haste::Possible,
+        true => Haste::Shown,
+    };
+    EXPERIENCE.set(Experience { needed, ..before });
+    (outcome, haste)
+}
+
+fn limit(suspect: Suspect) -> u32 {
+    EXPERIENCE.with_borrow(|so_far| so_far.credit[suspect as usize].max(so_far.needed[suspect as usize]))
+}
+
+/// The waiting that goes on during one call, or one run of the tasks.
+#[derive(Default)]
+pub(super) struct Wait {
+    /// For how many rounds each suspect has been waited for, at this instant and since the call last moved. A reply to
+    /// a task does not start them anew, as a thread may feed one for ever.
+    rounds: Rounds,
+    /// What they were at the latest reply to a task.
+    at_reply: Rounds,
+    /// Those who have been waited for in vain since the call last moved.
+    given_up: [bool; 3],
+    call_wakes: u32,
+}
+
+impl Wait {
+    /// The likeliest source of a reply that is still worth waiting for.
+    pub(super) fn suspect(&self) -> Option<Suspect> {
+        let is_open = |suspect: Suspect| !self.given_up[suspect as usize] && limit(suspect) > 0;
+        let activity = |reach| Some(helpers().activity(reach)).filter(|&seen| seen != Activity::Unknown);
+        // The wider look comes first, as it nearly always finds no thread at all.
+        let anywhere = is_open(Suspect::Other).then(|| activity(Reach::Process)).flatten();
+        if anywhere != Some(Activity::Idle) && activity(Reach::Case) > Some(Activity::TimedWait) {
+            if is_open(Suspect::Own) {
+                return Some(Suspect::Own);
+            }
+            EXPERIENCE.with_borrow_mut(|so_far| so_far.has_cut_short = true);
+        } else if anywhere > Some(Activity::Idle) {
+            return Some(Suspect::Other);
+        }
+        is_open(Suspect::Unseen).then_some(Suspect::Unseen)
+    }
+
+    /// Waits for one more round, or gives the suspect up.
+    pub(super) fn go_on(&mut self, suspect: Suspect) {
+        let at = suspect as usize;
+        self.rounds[at] += 1;
+        match self.rounds[at] {
+            rounds if rounds > limit(suspect) => {
+                (self.rounds[at], self.at_reply[at], self.given_up[at]) = (0, 0, true);
+                EXPERIENCE.with_borrow_mut(|so_far| so_far.credit[at] /= 4);
+            }
+            ..32 => {}
+            32..96 => thread::sleep(Duration::from_micros(50)),
+            _ => thread::sleep(Duration::from_millis(1)),
+        }
+        if self.call_wakes < MOST_EXCUSED_WAKES {
+            current::beat();
+        }
+    }
+
+    pub(super) fn note_reply_to_task(&mut self) {
+        self.at_reply = self.rounds;
+    }
+
+    pub(super) fn note_reply_to_call(&mut self) {
+        (self.at_reply, self.given_up, self.call_wakes) = (self.rounds, [false; 3], self.call_wakes.saturating_add(1));
+        self.end();
+    }
+
+    /// Learns from what the waiting brought.
+    pub(super) fn end(&mut self) {
+        let (rounds, at_reply) = (std::mem::take(&mut self.rounds), std::mem::take(&mut self.at_reply));
+        if rounds == [0; 3] {
+            return;
+        }
+        EXPERIENCE.with_borrow_mut(|so_far| {
+            for at in (0..at_reply.len()).filter(|&at| at_reply[at] > 0) {
+                so_far.needed[at] = so_far.needed[at].max(at_reply[at] * 3 / 2 + MARGIN[at]);
+            }
+            // A thread that went quiet without a reply was most likely another test's.
+            let other = Suspect::Other as usize;
+            so_far.credit[other] = so_far.credit[other].saturating_sub(rounds[other] - at_reply[other]);
+        });
+    }
+}
