@@ -28,6 +28,7 @@ mod session;
 mod api;
 
 pub use api::builder::{AutoTest, Returned};
+pub use api::faults::{choose, fault};
 #[doc(hidden)]
 pub use api::support;
 pub use draw::Source;

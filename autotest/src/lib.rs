@@ -47,6 +47,9 @@ pub use autotest_macros::may_fail;
 #[doc(inline)]
 pub use autotest_macros::may_fail_without_engine as may_fail;
 
+#[doc = include_str!("manual/linearizable.md")]
+#[doc(inline)]
+pub use autotest_macros::linearizable;
 #[doc = include_str!("manual/monotonic.md")]
 #[doc(inline)]
 pub use autotest_macros::monotonic;
@@ -84,7 +87,7 @@ pub use autotest_macros::within;
 pub use autotest_macros::Generate;
 
 #[cfg(feature = "engine")]
-pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source, assume, gens};
+pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source, assume, choose, fault, gens};
 
 #[cfg(feature = "engine")]
 #[doc(hidden)]
@@ -101,7 +104,7 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Generate, atomic, autotest, confluent, conserves, ensures, eventually, idempotent, interruptible, invariant,
-        may_fail, monotonic, never, never_panics, property, replay, requires, transitions, within,
+        linearizable, may_fail, monotonic, never, never_panics, property, replay, requires, transitions, within,
     };
 }
 

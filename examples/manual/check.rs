@@ -9,7 +9,15 @@ use std::{env, fs};
 
 fn is_report(text: &str) -> bool {
     let headline = text.lines().next().unwrap_or_default();
-    [" failed.", " panicked.", " timed out.", " deterministic.", " stale."].iter().any(|end| headline.ends_with(end))
+    [" failed.", " panicked.", " timed out.", " deterministic.", " stale.", " deadlocked."]
+        .iter()
+        .any(|end| headline.ends_with(end))
+}
+
+/// The place of a fault, which is in a file that the build script wrote.
+fn in_own_crate(line: &str) -> String {
+    let place = line.rsplit_once(" (/").and_then(|(words, place)| Some((words, place.rsplit_once(".rs:")?.1)));
+    place.map_or(line.to_owned(), |(words, number)| format!("{words} (src/lib.rs:{number}"))
 }
 
 /// The report in what a test printed, as it would read in a crate of its own.
@@ -22,7 +30,7 @@ fn report(printed: &str) -> String {
     let printed = printed.rsplit_once("to the report is its own.)").map_or(printed, |(_, report)| report);
     let lines = printed.trim().lines().take_while(|line| !line.ends_with("as `should_fail` expects."));
     let lines = lines.map(|line| {
-        line.strip_prefix("Declared at").and_then(place).or_else(|| command(line)).unwrap_or(line.to_owned())
+        line.strip_prefix("Declared at").and_then(place).or_else(|| command(line)).unwrap_or_else(|| in_own_crate(line))
     });
     lines.collect::<Vec<_>>().join("\n").trim_end().to_owned() + "\n"
 }

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Where the input was when something else began to be followed, to be handed to [`Source::resume`].
 #[derive(Clone, Copy)]
-pub(super) struct Detour {
+pub(crate) struct Detour {
     window: Window,
     length: usize,
     by_recorded_position: bool,
@@ -26,14 +26,14 @@ impl Source {
     }
 
     /// Follows a copy of the choices recorded at `at`.
-    pub(super) fn follow_own(&mut self, at: usize) -> Detour {
+    pub(crate) fn follow_own(&mut self, at: usize) -> Detour {
         let detour = self.detour();
         self.cursor.push(subtree(&self.recorder.tape, at));
         self.handles.by_recorded_position = true;
         detour
     }
 
-    pub(super) fn resume(&mut self, detour: Detour) {
+    pub(crate) fn resume(&mut self, detour: Detour) {
         self.cursor.input.truncate(detour.length);
         (self.cursor.window, self.cursor.is_echoing) = (detour.window, detour.is_echoing);
         self.handles.by_recorded_position = detour.by_recorded_position;

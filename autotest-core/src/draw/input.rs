@@ -31,6 +31,8 @@ pub(crate) struct Profile {
     pub watching: Watching,
     /// Whether the code has shown that it has faults to meet, or values to choose.
     pub has_effects: bool,
+    /// The most points that one of its calls has been seen to pass.
+    pub points: u32,
 }
 
 /// Whether to look at the state around each call, which costs more than most calls do.
@@ -55,6 +57,7 @@ impl Default for Profile {
             favourite: None,
             watching: Watching::No,
             has_effects: false,
+            points: 0,
         }
     }
 }

@@ -7,12 +7,13 @@ pub(crate) mod overflow;
 pub(crate) mod panics;
 pub(crate) mod runtime;
 pub(crate) mod scan;
-#[allow(dead_code, unused_imports, reason = "overlapping calls will use it")]
+mod site;
 pub(crate) mod threads;
 
 pub(crate) use heartbeat::Heartbeat;
 pub use interruption::assume;
 pub(crate) use interruption::{Interruption, Skip, discard, interrupt};
+pub use site::Site;
 
 /// Forgets what the last case left behind on this thread.
 pub(crate) fn begin_case() {

@@ -1,9 +1,10 @@
-//! A refused call changes nothing.
+//! A refused call changes nothing, and one that is cut short does all or nothing.
 
 use super::blindness::Blindness;
 use super::{axis, comparing, unless_exercised};
+use crate::draw::effects::Act;
 use crate::plan::{Answer, Lens, Plan};
-use crate::run::{Case, Declaration, Difference, Failure, Judges, Law, Snapshot, Tally, Vacancy, Verdict};
+use crate::run::{Call, Case, Declaration, Difference, Failure, Judges, Law, Snapshot, Tally, Vacancy, Verdict};
 
 struct Atomic {
     lens: Lens,
@@ -28,6 +29,44 @@ impl Declaration {
     }
 }
 
+impl Atomic {
+    fn all_or_nothing(&self, case: &mut Case, call: &Call, old: Option<&Snapshot>) -> Verdict {
+        let crashed = call.has(Act::Crash);
+        if !crashed && case.change_in_step(&self.lens, old)?.is_none() {
+            return Ok(());
+        }
+        // A whole call may have got over the faults that this one met, or met none.
+        let (with_faults, clean) = (call.keeping(|act| !matches!(act, Act::Cancel | Act::Crash)), call.clean());
+        let outcomes = [("Nothing gives", None), ("All gives", Some(&clean)), ("With faults", Some(&with_faults))];
+        let (name, how) = (&case.operation().name, if crashed { "crashed" } else { "cancelled" });
+        let mut failure =
+            Failure::of_law(format!("`{name}` was {how}, and left {} with a part of its work done", self.lens.words));
+        case.experiment(|case| {
+            for (label, whole) in outcomes.into_iter().take(if with_faults.met_a_fault() { 3 } else { 2 }) {
+                let mut other = case.copy(case.step.since)?;
+                if let Some(whole) = whole {
+                    other.attempt(whole, case.tape(), None)?;
+                }
+                if crashed {
+                    other.restart()?;
+                }
+                let Some(Difference(ours, theirs)) = case.difference(&self.lens, case.state(), other.state(), false)?
+                else {
+                    return Ok(());
+                };
+                if whole.is_none() {
+                    failure = failure.row("Produced", ours);
+                }
+                failure = failure.row(label, theirs);
+            }
+            if !case.copies_are_cheap() {
+                case.require_repeatable(&self.lens)?;
+            }
+            failure.raise()
+        })
+    }
+}
+
 impl Law for Atomic {
     fn judges(&self) -> Judges {
         Judges::Calls
@@ -38,6 +77,9 @@ impl Law for Atomic {
     }
 
     fn before(&mut self, case: &mut Case) {
+        if case.step.may_meet_a_fault {
+            case.checkpoint(1);
+        }
         if !self.none_refuses {
             case.watch_refusal();
         }
@@ -51,10 +93,15 @@ impl Law for Atomic {
             return Ok(());
         }
         self.refusals += 1;
+        if let Some(call) = case.lone_call().filter(|_| case.step.is_halted) {
+            return self.all_or_nothing(case, &call, old.as_ref());
+        }
         let Some(Difference(_, new)) = case.change_in_step(&self.lens, old.as_ref())? else { return Ok(()) };
-        Failure::of_law(format!("`{}` was refused, and changed the state all the same", case.operation().name))
-            .row("Produced", new)
-            .raise()
+        let lost = "A lost reply looks like a refusal to the caller. If this store cannot lose one, give `may_fail` the option \
+                    `cleanly`.";
+        let advice = case.lone_call().is_some_and(|call| call.has(Act::LoseReply)).then_some(lost);
+        let detail = format!("`{}` was refused, and changed {} all the same", case.operation().name, self.lens.words);
+        Failure { advice, ..Failure::of_law(detail) }.row("Produced", new).raise()
     }
 
     fn exercised(&self) -> u64 {

@@ -3,8 +3,9 @@
 use crate::run::{About, Axis};
 
 macro_rules! axes {
-    ($($constant:ident: $name:literal, $law:literal, $consequence:literal;)*) => {
-        $(pub(crate) static $constant: Axis = Axis { name: $name, law: $law, consequence: $consequence };)*
+    ($($constant:ident: $name:literal, $law:literal, $consequence:literal $(, $panics:literal)?;)*) => {
+        $(pub(crate) static $constant: Axis =
+            Axis { name: $name, law: $law, consequence: $consequence, is_about_panics: false $(|| $panics)? };)*
     };
 }
 
@@ -15,7 +16,7 @@ axes! {
         "A stage is skipped or undone, and what belongs to it happens twice or never.";
     ENSURES: "Invariant", "The call keeps its promise about what it leaves behind.",
         "Callers act on an outcome that they did not get.";
-    NEVER_PANICS: "Invariant", "No call panics, whatever it is given.", "One odd input takes down the thread that handles it.";
+    NEVER_PANICS: "Invariant", "No call panics, whatever it is given.", "One odd input takes down the thread that handles it.", true;
     IDEMPOTENCY: "Idempotency", "Doing it twice leaves things as doing it once did.",
         "A retry, a double click or a redelivered message takes effect again.";
     MONOTONICITY: "Monotonicity", "The value never moves the wrong way.", "Newer data is taken for older, and is overwritten or ignored.";
@@ -27,6 +28,8 @@ axes! {
     LIVENESS: "Liveness", "Once the run has settled, each trigger has been answered.", "Work is accepted and then silently never finished.";
     CONFLUENCE: "Confluence", "The order in which things arrive does not change the outcome.",
         "Two replicas, or two runs, that were given the same things disagree.";
+    LINEARIZABILITY: "Linearizability", "Overlapping calls give what they would one at a time, in some order.",
+        "Under load, an update is lost or a check is passed twice.";
     PROPERTY: "Property", "The function neither panics nor returns `Err` or `false`.", "What it states is untrue for this input.";
 }
 
@@ -36,7 +39,7 @@ impl About {
     }
 
     pub(crate) fn is_never_panics(&self) -> bool {
-        *self.axis == NEVER_PANICS
+        self.axis.is_about_panics
     }
 
     pub(crate) fn forbids_panics(&self) -> bool {

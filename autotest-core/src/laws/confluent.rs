@@ -7,9 +7,8 @@ use super::blindness::Blindness;
 use super::{axis, comparing, unless_exercised};
 use crate::plan::{Lens, Plan};
 use crate::run::{
-    Case, Declaration, Difference, Entry, Exhibit, Failure, Instance, Judges, Law, Tally, Vacancy, Verdict,
+    Call, Case, Declaration, Difference, Entry, Exhibit, Failure, Instance, Judges, Law, Tally, Vacancy, Verdict,
 };
-use crate::tape::{digest, subtree};
 
 /// The most calls from a swap to the comparison.
 const WINDOW: usize = 4;
@@ -44,10 +43,10 @@ impl Declaration {
 impl Confluent {
     /// Makes the calls of `window` with the first two swapped. True if that put the law at risk.
     fn swap(&self, case: &Case, window: &[Recent]) -> Verdict<bool> {
-        let (tape, calls) = (case.tape(), &case.history[window[0].since..]);
-        let choices = |call: &Entry| if let Entry::Call { at, .. } = call { digest(subtree(tape, *at)) } else { 0 };
-        let reads_state = |call: &Entry| matches!(call, Entry::Call { operation, .. } if case.plan().operations.all[*operation].reads_state);
-        if choices(&calls[0]) == choices(&calls[1]) && !reads_state(&calls[0]) {
+        let (tape, calls) =
+            (case.tape(), Vec::from_iter(case.history[window[0].since..].iter().flat_map(Entry::calls)));
+        let reads_state = |call: &Call| case.plan().operations.all[call.operation].reads_state;
+        if calls[0].is_twin_of(calls[1], tape) && !reads_state(calls[0]) && calls[0].script.is_none() {
             return Ok(false);
         }
         let mut other = case.copy(window[0].since)?;
@@ -56,10 +55,10 @@ impl Confluent {
             if case.effort.careful { case.lens.text(instance.state(), &()).line } else { String::new() }
         };
         for index in [1, 0].into_iter().chain(2..window.len()) {
-            let basis = reads_state(&calls[index]).then(|| case.copy(window[index].since)).transpose()?;
+            let basis = reads_state(calls[index]).then(|| case.copy(window[index].since)).transpose()?;
             let before = show(&other);
             if !case.meets_when(other.state())
-                || other.attempt(&calls[index], tape, basis.as_ref().map(Instance::state))?.is_none()
+                || other.attempt(calls[index], tape, basis.as_ref().map(Instance::state))?.is_none()
             {
                 return Ok(false);
             }
@@ -102,6 +101,10 @@ impl Law for Confluent {
 
     fn after(&mut self, case: &mut Case) -> Verdict {
         self.blindness.check(case, &self.lens);
+        // A call that met a fault is never made in another order.
+        if case.lone_call().is_none_or(|call| call.met_a_fault()) {
+            return Ok(());
+        }
         let since = case.step.since;
         if self.recent.last().is_some_and(|last| last.since + 1 != since) {
             self.recent.clear();

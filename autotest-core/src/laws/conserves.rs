@@ -81,7 +81,7 @@ impl Law for Conserves {
         if !(self.same)(old, new) {
             return Failure::of_law(case.words(|| self.quantity.movement())).raise();
         }
-        if case.step.changed && !case.step.is_refused() {
+        if case.step.is_halted || (case.step.changed && !case.step.is_refused()) {
             self.exercised += 1;
         }
         Ok(())

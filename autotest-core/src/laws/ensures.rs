@@ -89,7 +89,7 @@ impl Law for Ensures {
 
     fn after(&mut self, case: &mut Case) -> Verdict {
         let is_refused = self.refusals.excuses(case);
-        if is_refused && !self.reads_result {
+        if case.step.is_halted || (is_refused && !self.reads_result) {
             return Ok(());
         }
         self.accepted += u64::from(!is_refused);

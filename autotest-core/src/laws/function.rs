@@ -2,7 +2,7 @@
 
 use super::{axis, reorder};
 use crate::plan::{Plan, cast};
-use crate::run::{Case, Declaration, Judges, Law, Tally, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Exposure, Judges, Law, Tally, Vacancy, Verdict};
 use std::cell::Cell;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +41,15 @@ impl Declaration {
 impl Law for Function {
     fn judges(&self) -> Judges {
         Judges::Calls
+    }
+
+    /// Where a case makes several calls, they must all meet the same world.
+    fn exposure(&self) -> Exposure {
+        if matches!(self.law, FunctionLaw::Idempotent | FunctionLaw::Confluent) {
+            Exposure::None
+        } else {
+            Exposure::All
+        }
     }
 
     fn start(&mut self, case: &mut Case) -> Verdict {

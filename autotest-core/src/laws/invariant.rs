@@ -55,7 +55,7 @@ impl Law for Invariant {
         // The state may miss `when` while another value meets it.
         if case.step.judged {
             self.checks += 1;
-            self.was_at_risk |= case.step.changed;
+            self.was_at_risk |= case.step.changed || case.step.is_halted;
             if !(self.holds)(case.state(), case.arguments()) {
                 return Failure::of_law(format!("{} is false", self.text)).raise();
             }

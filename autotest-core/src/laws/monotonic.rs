@@ -4,7 +4,7 @@ use super::reading::Reading;
 use super::refusals::{Refusals, unexcused};
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
 use crate::host::debug_text;
-use crate::plan::{Lens, Measure, Plan, cast};
+use crate::plan::{Lens, Measure, Plan, Role, cast};
 use crate::run::{Case, Declaration, Failure, Judges, Law, Rule, Tally, Vacancy, Verdict};
 use std::any::Any;
 use std::cmp::Ordering;
@@ -157,7 +157,7 @@ impl Law for Monotonic {
     }
 
     fn after(&mut self, case: &mut Case) -> Verdict {
-        let must_move = self.strict && !case.step.is_wait && !self.refusals.excuses(case);
+        let must_move = self.strict && case.operation().role == Role::Method && !self.refusals.excuses(case);
         let (old, new) = self.value.after(case)?;
         let detail = match (self.judge)(old, new, self.forward) {
             Ok(Movement::Stayed) if must_move => {

@@ -3,7 +3,7 @@
 use super::{axis, comparing, unless_exercised};
 use crate::host::debug_text::{self, Text};
 use crate::plan::{Lens, Plan, Traits};
-use crate::run::{Case, Declaration, Difference, Entry, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use crate::run::{Call, Case, Declaration, Difference, Failure, Judges, Law, Tally, Vacancy, Verdict};
 use crate::tape::hash;
 use std::any::Any;
 use std::collections::VecDeque;
@@ -97,7 +97,7 @@ impl Declaration {
 
 impl Reorder {
     /// Makes the latest call on a copy, with the items in another order. False if there is no such order.
-    fn attempt(&self, case: &Case, call: &Entry, turn: usize) -> Verdict<bool> {
+    fn attempt(&self, case: &Case, call: &Call, turn: usize) -> Verdict<bool> {
         let (mut other, mut order) = (case.copy(case.step.since)?, None);
         other.context.wants.result = self.results.is_some();
         let made = other.attempt_altered(call, case.tape(), None, &mut |arguments| {
@@ -140,7 +140,10 @@ impl Law for Reorder {
     }
 
     fn after(&mut self, case: &mut Case) -> Verdict {
-        let Some(&call) = case.history.last().filter(|_| case.affords_experiment()) else { return Ok(()) };
+        // What is chosen, or fails, goes by its turn and not by its item.
+        let Some(call) = case.lone_call().filter(|call| call.script.is_none() && case.affords_experiment()) else {
+            return Ok(());
+        };
         // A search tries a few orders of each call, and other runs try them all.
         let only = case.effort.sampling.map(|seed| hash::combine(seed, case.step.since as u64) as usize % ORDERS / 2);
         for turn in

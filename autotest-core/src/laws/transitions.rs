@@ -65,6 +65,29 @@ impl Declaration {
     }
 }
 
+/// The variant or the literal that a pattern begins with, unless it could match any.
+fn head(pattern: &str) -> Option<&str> {
+    let head = pattern.split(['(', '{', ' ']).next()?.rsplit("::").next()?;
+    let is_variant = head.starts_with(char::is_uppercase) && head.contains(char::is_lowercase);
+    (is_variant || head.parse::<i128>().is_ok() || head.starts_with('"')).then_some(head)
+}
+
+impl Transitions {
+    /// Whether up to `most` edges in a row could lead from one value to the other. The values between them are not seen, so
+    /// two edges are taken to meet unless their words show that they cannot.
+    fn has_path(&self, old: &Stage, new: &Stage, most: usize) -> bool {
+        let ends = |edge: usize| self.edges[edge].0.split_once(" => ").unwrap_or_default();
+        let meet = |a: usize, b: usize| head(ends(a).1).zip(head(ends(b).0)).is_none_or(|(to, from)| to == from);
+        let mut reached: Vec<bool> = old.ends.iter().map(|ends| ends.0).collect();
+        for _ in 1..most {
+            reached = (0..reached.len())
+                .map(|b| reached[b] || (0..reached.len()).any(|a| reached[a] && meet(a, b)))
+                .collect();
+        }
+        reached.iter().zip(&new.ends).any(|(&is_reached, ends)| is_reached && ends.1)
+    }
+}
+
 impl Law for Transitions {
     fn judges(&self) -> Judges {
         Judges::Steps
@@ -86,7 +109,7 @@ impl Law for Transitions {
                 allowed = true;
             }
         }
-        if allowed {
+        if allowed || (case.step.calls > 1 && self.has_path(&old, &new, case.step.calls)) {
             return Ok(());
         }
         let movement = if case.step.line.is_some() {

@@ -1,9 +1,11 @@
 //! What a call may use, and where it leaves what it returned.
 
+use super::{Answer, Reply};
 use crate::draw::{Constants, Source};
 use crate::host::Heartbeat;
-use crate::host::debug_text::Text;
+use crate::host::debug_text::{self, Text};
 use std::any::Any;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 /// Whose code is running.
@@ -33,6 +35,7 @@ pub(crate) struct Wants {
     pub result: bool,
     /// A returned iterator is read.
     pub items: bool,
+    pub reply: bool,
     /// Is shown the other values of the type under test that the call returns or changes.
     pub inspector: Option<Inspector>,
 }
@@ -46,6 +49,7 @@ pub(crate) struct Record {
     pub result: Option<Box<dyn Any>>,
     /// The result holds the next state, which has no `Clone`.
     pub holds_next: bool,
+    pub reply: Option<Reply>,
     /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
     pub unwrap: Option<Unwrapper>,
     /// The first value that the inspector refused.
@@ -78,6 +82,27 @@ impl Context {
         if let (Some(inspector), None) = (&self.wants.inspector, &self.record.offender) {
             self.record.offender = inspector(value);
         }
+    }
+
+    /// Puts a result into words, if they are wanted.
+    pub fn tell(&mut self, result: Option<&dyn Debug>) {
+        if self.wants.reply {
+            self.record.reply = Some(Reply::new(Answer::Done, result));
+        }
+        if !self.wants.text {
+            return;
+        }
+        self.record.has_values = result.is_some_and(|result| size_of_val(result) > 1);
+        self.record.text = if self.source.is_narrated() {
+            Reply::new(Answer::Done, result).text
+        } else {
+            result.filter(|_| self.record.has_values).map(debug_text::of)
+        };
+    }
+
+    /// What the latest call gave, where that was wanted.
+    pub(crate) fn take_reply(&mut self, answer: Answer) -> Reply {
+        Reply { answer, text: self.record.reply.take().and_then(|reply| reply.text) }
     }
 
     /// Lets go of a result that the law has seen.

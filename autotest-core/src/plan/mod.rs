@@ -4,6 +4,7 @@ mod context;
 mod lens;
 mod omissions;
 mod operation;
+mod overlap;
 pub(crate) mod registry;
 mod settings;
 mod slot;
@@ -15,8 +16,11 @@ pub(crate) use context::{Phase, Wants};
 pub(crate) use lens::Predicate;
 pub use lens::{Lens, Measure};
 pub(crate) use operation::Arguments;
-pub use operation::{Answer, Operation, Precondition, Role, arguments};
+pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments};
+pub(crate) use overlap::Sharing;
+pub use overlap::{Reply, Task};
 pub use settings::{Extremes, Settings};
+pub(crate) use slot::Lent;
 pub use slot::{Slot, cast};
 pub use traits::{Comparer, Shower, Traits};
 
@@ -54,6 +58,7 @@ pub struct Plan {
     pub(crate) constants: Arc<Constants>,
     pub(crate) starts: Menu,
     pub(crate) operations: Menu,
+    pub(crate) overlapping: overlap::Overlapping,
     /// The types that some argument takes.
     pub(crate) wanted: Vec<TypeId>,
     /// What keeps any law from running.
@@ -76,6 +81,7 @@ impl Plan {
             constants: Arc::default(),
             starts: Menu::default(),
             operations: Menu::default(),
+            overlapping: overlap::Overlapping::default(),
             wanted: Vec::new(),
             problems: Vec::new(),
             other_starts: Starts::default(),
@@ -126,6 +132,11 @@ impl Plan {
             _ => self.problems.push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", self.name)),
         }
         self.omissions.settle(self.has_only_starts());
+        if self.operations.all.iter().filter(|operation| operation.role == Role::Restart).count() > 1 {
+            self.problems
+                .push(format!("`{}` has two ways to restart. Mark one method `#[autotest(restart)]`", self.name));
+        }
+
         // A function's token names nothing, so that the function may be renamed.
         if !self.is_function() {
             self.starts.assign_names();
@@ -151,6 +162,10 @@ impl Plan {
 
     pub(crate) fn clock(&self) -> Option<usize> {
         self.operations.all.iter().position(|operation| operation.role == Role::Wait)
+    }
+
+    pub(crate) fn restart(&self) -> Option<&Operation> {
+        self.operations.all.iter().find(|operation| operation.role == Role::Restart)
     }
 
     /// How whole states are shown and compared.

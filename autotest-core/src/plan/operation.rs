@@ -1,6 +1,6 @@
 //! One constructor, method or clock, with its types erased.
 
-use super::{Context, Slot, cast};
+use super::{Context, Sharing, Slot, cast};
 use crate::draw::Source;
 use crate::host::Skip;
 use std::any::Any;
@@ -28,6 +28,15 @@ pub enum Role {
     Method,
     /// Lets virtual time pass. It takes one `Duration`.
     Wait,
+    /// Brings the value back from what is durable. It takes nothing.
+    Restart,
+}
+
+/// Where `cancel` was asked for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cancellation {
+    OfMethod,
+    OfBlock,
 }
 
 /// Holds an `Option` of an operation's tuple of arguments.
@@ -106,6 +115,12 @@ pub struct Operation {
     pub(crate) is_query: bool,
     /// Whether it is no operation of the type, and is called only by a law about every method.
     pub(crate) is_incidental: bool,
+    /// Whether the state has a say in its arguments, or in whether it may be called.
+    pub(crate) is_guarded: bool,
+    pub(crate) cancellation: Option<Cancellation>,
+    /// Present if its calls may overlap others.
+    pub(crate) sharing: Option<Sharing>,
+
     pub(crate) body: Box<dyn Body>,
 }
 
@@ -129,6 +144,9 @@ impl Operation {
             reads_state: false,
             is_query: false,
             is_incidental: false,
+            is_guarded: false,
+            cancellation: None,
+            sharing: None,
             body,
         }
     }
@@ -192,7 +210,15 @@ impl Operation {
     }
 
     pub fn reading_state(self) -> Self {
-        Self { reads_state: true, ..self }
+        Self { reads_state: true, is_guarded: true, ..self }
+    }
+
+    pub fn guarded(self) -> Self {
+        Self { is_guarded: true, ..self }
+    }
+
+    pub fn cancellable(self, how: Cancellation) -> Self {
+        Self { cancellation: Some(how), ..self }
     }
 
     pub fn incidental(self) -> Self {

@@ -1,10 +1,19 @@
 //! The value under test. Its type is erased, so that a user's crate instantiates none of the code that runs cases.
 
+use super::overlap::Portable;
 use std::any::Any;
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// Holds the value, except before its start and while a call has consumed it.
 #[derive(Default)]
 pub struct Slot(pub(crate) Option<Box<dyn Any>>);
+
+/// Stands in a slot for a value that the calls of a group share.
+pub(crate) enum Lent {
+    Local(Rc<Box<dyn Any>>),
+    Shared(Arc<Portable>),
+}
 
 const PRESENT: &str = "a method is called only when there is a state";
 
@@ -15,7 +24,17 @@ pub fn cast<T: 'static>(value: &dyn Any) -> &T {
 
 impl Slot {
     pub fn get<S: 'static>(&self) -> &S {
-        cast(self.value())
+        match self.value().downcast_ref() {
+            Some(state) => state,
+            None => cast(self.lent()),
+        }
+    }
+
+    fn lent(&self) -> &dyn Any {
+        match cast(self.value()) {
+            Lent::Local(state) => &***state,
+            Lent::Shared(state) => &***state,
+        }
     }
 
     pub fn get_mut<S: 'static>(&mut self) -> &mut S {

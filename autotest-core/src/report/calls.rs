@@ -10,9 +10,17 @@ impl Report {
             for (index, line) in lines.iter().enumerate() {
                 self.page
                     .row(if index == 0 { "Calls made" } else { "" }, &format!("{}. {}", index + 1, line.with_result()));
+                line.remarks(index + 1).iter().for_each(|remark| self.page.row("", &format!("     {remark}")));
             }
         }
-        lines.last().iter().for_each(|line| self.page.row("Operation", &line.call()));
+        let last_group = evidence.story.schedules.last().filter(|group| group.first_line + group.calls > lines.len());
+        let last = &lines[last_group.map_or(lines.len(), |group| group.first_line).saturating_sub(1)..];
+        if !last.is_empty() {
+            self.page.row("Operation", &Vec::from_iter(last.iter().map(Line::call)).join(" with "));
+        }
+        if evidence.is_function {
+            lines.iter().flat_map(|line| line.remarks(1)).for_each(|remark| self.page.row("", &format!("  {remark}")));
+        }
         if !evidence.irrelevant.is_empty() {
             let place = |&(line, name): &(usize, &str)| {
                 if evidence.is_function { format!("`{name}`") } else { format!("`{name}` in call {line}") }
@@ -23,8 +31,9 @@ impl Report {
     }
 
     pub(super) fn states(&mut self, failure: &Failure, evidence: &Evidence) {
-        let Story { lines, before, after, unsettled } = &evidence.story;
-        let shows_states = failure.rows.iter().any(|(_, exhibit)| !matches!(exhibit, Exhibit::Block(_)));
+        let Story { lines, schedules, before, after, unsettled } = &evidence.story;
+        let shows_states =
+            failure.rows.iter().any(|(_, exhibit)| matches!(exhibit, Exhibit::Value(_) | Exhibit::Swap(_)));
         let settled =
             after.as_ref().filter(|&after| unsettled.as_ref().is_some_and(|unsettled| unsettled.line != after.line));
         let states = [
@@ -38,10 +47,12 @@ impl Report {
                 self.page.text_row(label, text, previous.replace(text));
             }
         }
+        schedules.iter().for_each(|schedule| self.page.schedule(schedule, lines));
         for (label, exhibit) in &failure.rows {
             match exhibit {
                 Exhibit::Value(text) => self.page.text_row(label, text, previous.replace(text)),
                 Exhibit::Block(lines) => self.page.block(label, lines),
+                Exhibit::Waits(waits) => self.page.waits(label, waits),
                 Exhibit::Swap(line) => {
                     let mut calls: Vec<String> = lines[line - 1..].iter().map(Line::call).collect();
                     calls.swap(0, 1);

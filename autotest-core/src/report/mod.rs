@@ -2,6 +2,7 @@
 
 mod advice;
 mod calls;
+mod effects;
 mod page;
 mod text;
 

@@ -3,15 +3,26 @@
 use super::compare::Audits;
 use super::instance::Look;
 use super::recall::Recall;
-use super::{Entry, Instance, Verdict};
-use crate::plan::{Answer, Arguments, Lens, Operation, Phase, Plan, Predicate};
+use super::{Call, Entry, Instance, Verdict};
+use crate::draw::effects::Act;
+use crate::plan::{Answer, Arguments, Lens, Operation, Phase, Plan, Predicate, Reply};
 use crate::tape::{Choice, hash};
 use std::any::Any;
+use std::rc::Rc;
 use std::time::Duration;
 
-/// The latest call or wait.
+/// The latest call, wait or group.
+#[derive(Clone)]
 pub(crate) struct Step {
+    /// Of a group, that of its first call.
     pub operation: usize,
+    /// How many calls it stands for.
+    pub calls: usize,
+    /// It was cancelled or crashed.
+    pub is_halted: bool,
+    /// It has yet to be taken, or has been, with a fault in its script.
+    pub may_meet_a_fault: bool,
+
     pub is_wait: bool,
     /// It lies in the law's scope, and meets its `when`.
     pub judged: bool,
@@ -31,6 +42,9 @@ pub(crate) struct Step {
 impl Step {
     pub(super) const NONE: Self = Self {
         operation: 0,
+        calls: 1,
+        is_halted: false,
+        may_meet_a_fault: false,
         is_wait: false,
         judged: false,
         answer: Answer::Done,
@@ -77,6 +91,7 @@ pub(super) struct Interest {
     /// Its `when` and the part that it compares, where they depend on the state alone.
     pub when: Option<Predicate>,
     pub part: Option<Lens>,
+    pub reads_arguments: bool,
     /// It speaks of every value of the type, and not of what some methods leave behind.
     pub is_about_the_type: bool,
 }
@@ -89,6 +104,10 @@ pub struct Case {
     pub(crate) step: Step,
     /// A second set of the step's arguments, if the law reads them.
     pub(super) arguments: Option<Arguments>,
+    /// What the calls of the step gave, if the law keeps that.
+    pub(crate) replies: Vec<Reply>,
+    /// Calls have overlapped on threads, so making them again may not give the same state.
+    pub(crate) has_raced: bool,
     pub(crate) effort: Effort,
     pub(super) interest: Interest,
     pub(super) audits: Audits,
@@ -103,6 +122,8 @@ impl Case {
             history: Vec::new(),
             step: Step::NONE,
             arguments: None,
+            replies: Vec::new(),
+            has_raced: false,
             effort: Effort::default(),
             interest,
             audits: Audits::default(),
@@ -112,6 +133,7 @@ impl Case {
 
     pub(super) fn clear(&mut self) {
         self.history.clear();
+        self.has_raced = false;
         let current = crate::host::runtime::enter(&self.instance.runtime);
         self.arguments = None;
         self.recall.clear();
@@ -148,6 +170,42 @@ impl Case {
 
     pub(crate) fn operation(&self) -> &Operation {
         &self.plan().operations.all[self.step.operation]
+    }
+
+    /// The latest step, if it is one call.
+    pub(crate) fn lone_call(&self) -> Option<Call> {
+        match self.history.last()?.calls() {
+            [call] if self.step.calls == 1 => Some(call.clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether the tasks that the latest step left have run.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.history.last().is_none_or(|entry| entry.calls().iter().all(|call| !call.has(Act::Linger)))
+    }
+
+    /// Whether calls have overlapped on threads in the first `length` entries of the history.
+    pub(crate) fn has_raced_before(&self, length: usize) -> bool {
+        let is_race = |entry: &Entry| matches!(entry, Entry::Group(calls) if self.instance.needs_threads(calls.iter().map(|call| call.operation)));
+        self.history[..length].iter().any(is_race)
+    }
+
+    /// Has the law read the arguments of an earlier `call`, if it reads any, while `work` runs. `since` is its place.
+    pub(crate) fn with_arguments_of<T: Default>(
+        &mut self,
+        call: &Call,
+        since: usize,
+        work: impl FnOnce(&mut Self) -> Verdict<T>,
+    ) -> Verdict<T> {
+        if !self.interest.reads_arguments {
+            return work(self);
+        }
+        let Some(arguments) = self.rebuilt(since)?.arguments_of(call, self.tape()) else { return Ok(T::default()) };
+        let own = self.arguments.replace(arguments);
+        let outcome = work(self);
+        self.arguments = own;
+        outcome
     }
 
     /// Says whose code runs from here on, and gives whose did.
@@ -199,7 +257,8 @@ impl Case {
             *patience = patience.saturating_sub(cost);
             look(state, now)
         })?;
-        self.history.push(Entry::Wait(self.now() - start));
+        let script = self.instance.effects.as_ref().map(|effects| Rc::new(effects.cut()));
+        self.history.push(Entry::Wait(self.now() - start, script));
         self.enter(phase);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::case::Effort;
 use super::history::unrepeatable;
 use super::{Case, Failure, Stop, Verdict};
+use crate::host::Skip;
 use crate::host::debug_text::{self, Text};
 use crate::plan::{Lens, Traits};
 use std::any::Any;
@@ -145,6 +146,9 @@ impl Case {
 
     /// Fails unless making the calls again gives the present state.
     pub(crate) fn require_repeatable(&self, lens: &Lens) -> Verdict {
+        if self.has_raced {
+            return Stop::Discarded(Skip::Because("a state after a race cannot be rebuilt")).raise();
+        }
         let (again, arguments) = (self.rebuilt(self.history.len())?, self.arguments());
         let text = |state| lens.text(state, arguments).line;
         if lens.same(self.state(), again.state(), arguments)
@@ -152,6 +156,11 @@ impl Case {
         {
             return Ok(());
         }
+        self.unrepeatable()
+    }
+
+    /// Two runs of the same calls have differed.
+    pub(crate) fn unrepeatable(&self) -> Verdict {
         // The state may hold an instant of its runtime's clock.
         if self.plan().settings.tokio && !self.instance.has_common_origin.replace(true) {
             return Stop::Again.raise();

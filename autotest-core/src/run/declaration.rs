@@ -12,6 +12,8 @@ pub(crate) struct Axis {
     pub name: &'static str,
     pub law: &'static str,
     pub consequence: &'static str,
+    /// It demands only that no call panics.
+    pub is_about_panics: bool,
 }
 
 /// What a law is called and where it stands, and the options that every law has.
@@ -25,6 +27,7 @@ pub(crate) struct About {
     pub cases: Option<u64>,
     pub steps: Option<usize>,
     pub should_fail: bool,
+    pub faults: bool,
     /// The tokens pasted on the law's item, each with whether it stands below this law.
     pub replays: Vec<(String, bool)>,
     /// The names of the other laws on that item.
@@ -70,6 +73,7 @@ impl Declaration {
             cases: None,
             steps: None,
             should_fail: false,
+            faults: true,
             replays: Vec::new(),
             neighbours: &[],
         };
@@ -138,6 +142,11 @@ impl Declaration {
 
     pub fn should_fail(mut self) -> Self {
         self.about.should_fail = true;
+        self
+    }
+
+    pub fn faults(mut self, are_on: bool) -> Self {
+        self.about.faults = are_on;
         self
     }
 

@@ -18,9 +18,33 @@ pub(crate) enum Judges {
     Events,
 }
 
+/// What may happen to the calls under a law.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Exposure {
+    All,
+    /// It makes the calls of a group again in other orders, so those meet no faults.
+    LoneFaults,
+    /// No faults and no groups.
+    None,
+}
+
 /// One law, with what it has counted so far. Whatever it does not ask of the [`Case`] costs nothing.
 pub(crate) trait Law {
     fn judges(&self) -> Judges;
+
+    fn exposure(&self) -> Exposure {
+        Exposure::All
+    }
+
+    /// Whether it judges a group as one step. The calls of `twins` are all the same.
+    fn judges_groups(&self, _twins: bool) -> bool {
+        self.judges() != Judges::Calls
+    }
+
+    /// Whether it reads [`Case::replies`].
+    fn keeps_replies(&self) -> bool {
+        false
+    }
 
     /// The lens through which it compares copies of the state, if it does.
     fn compares(&self) -> Option<&Lens> {
@@ -55,10 +79,18 @@ pub(crate) trait Law {
     /// A judged step has been taken.
     fn after(&mut self, case: &mut Case) -> Verdict;
 
+    /// A step that it does not judge has been taken.
+    fn after_other(&mut self, _case: &mut Case) -> Verdict {
+        Ok(())
+    }
+
     /// The last step has been taken.
     fn finish(&mut self, _case: &mut Case) -> Verdict {
         Ok(())
     }
+
+    /// The case has ended, and any instances that the law has kept are to be dropped.
+    fn forget(&mut self) {}
 
     /// How often the law has really been at risk.
     fn exercised(&self) -> u64;

@@ -1,6 +1,6 @@
 //! The ways back to a case's earlier states: clones where they can be trusted, and otherwise the same calls made again.
 
-use super::{Case, Entry, Instance, Verdict};
+use super::{Call, Case, Entry, Instance, Verdict};
 use crate::draw::Cloner;
 use crate::host::{debug_text, panics};
 use crate::plan::Phase;
@@ -146,14 +146,14 @@ impl Case {
     }
 
     /// Puts back the state that the latest call consumed.
-    pub(super) fn restore(&mut self, spare: Option<Box<dyn Any>>) -> Verdict {
+    pub(super) fn restore(&mut self, call: Call, spare: Option<Box<dyn Any>>) -> Verdict {
         if spare.is_some() {
             self.instance.slot.0 = spare;
+            self.history.push(Entry::Call(call));
             return Ok(());
         }
-        if let Some(Entry::Call { undone, .. }) = self.history.last_mut() {
-            *undone = !std::mem::take(&mut self.instance.context.record.holds_next);
-        }
+        let has_next = std::mem::take(&mut self.instance.context.record.holds_next);
+        self.history.push(if has_next { Entry::Call(call) } else { Entry::Undone(call) });
         let mut rebuilt = self.rebuilt(self.history.len())?;
         let (ours, theirs) = (&mut self.instance, &mut rebuilt);
         std::mem::swap(&mut ours.slot, &mut theirs.slot);

@@ -79,7 +79,7 @@ fn of_block(only: &[String], except: &[String], plan: &Plan, judges: Judges) -> 
     let covers = |name: &str| (only.is_empty() || is_named(only, name)) && !is_named(except, name);
     let is_judged = |operation: &Operation| {
         covers(&operation.name)
-            && (operation.role != Role::Wait || judges != Judges::Calls || is_named(only, &operation.name))
+            && (operation.role < Role::Wait || judges != Judges::Calls || is_named(only, &operation.name))
     };
     let operations: Vec<bool> = plan.operations.all.iter().map(is_judged).collect();
     Ok(Coverage {

@@ -1,6 +1,8 @@
 //! What happened in a case, for a report to put into words.
 
+use super::Moment;
 use crate::draw::Argument;
+use crate::draw::effects::Met;
 use crate::host::debug_text::Text;
 use std::time::Duration;
 
@@ -12,11 +14,23 @@ pub(crate) struct Line {
     pub arguments: Vec<Argument>,
     pub wait: Option<Duration>,
     pub result: Option<String>,
+    /// What happened during it, and the method that brought the value back if it crashed.
+    pub met: Vec<Met>,
+    pub restart: Option<String>,
+}
+
+/// Who ran when, in one group.
+#[derive(Debug, Clone)]
+pub(crate) struct Schedule {
+    pub first_line: usize,
+    pub calls: usize,
+    pub trace: Vec<(usize, Moment)>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Story {
     pub lines: Vec<Line>,
+    pub schedules: Vec<Schedule>,
     /// The state before the last line, and at the end.
     pub before: Option<Text>,
     pub after: Option<Text>,
@@ -35,9 +49,9 @@ impl Story {
         }
     }
 
-    pub(super) fn answer(&mut self, result: Option<String>) {
-        if let Some(line) = self.lines.last_mut() {
-            line.result = result;
+    pub(super) fn answer(&mut self, line: Option<usize>, result: Option<String>) {
+        if let Some(line) = line {
+            self.lines[line - 1].result = result;
         }
     }
 }

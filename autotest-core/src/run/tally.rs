@@ -1,7 +1,9 @@
 //! Counts what the cases and each operation did, for the summary of a passing law and for the vacancy verdict.
 
 use super::case::Step;
+use super::hazards::HazardCounts;
 use super::{Stop, Vacancy, Verdict};
+use crate::draw::effects::Hazards;
 use crate::host::Skip;
 use crate::plan::{Answer, Plan, Role};
 use std::fmt::Write;
@@ -63,6 +65,11 @@ pub(crate) struct Tally {
     pub(super) operations: Vec<Count>,
     pub(super) starts: Vec<Count>,
     pub(super) when_met: bool,
+    pub(super) hazards: HazardCounts,
+    /// What is to be said of the tokens that were replayed.
+    pub remarks: Vec<String>,
+    /// What may happen under the law.
+    allowed: Hazards,
     endings: Endings,
 }
 
@@ -99,13 +106,16 @@ impl Skip {
 }
 
 impl Tally {
-    pub(super) fn new(plan: Arc<Plan>) -> Self {
+    pub(super) fn new(plan: Arc<Plan>, allowed: Hazards) -> Self {
         let counts = |length| vec![Count::default(); length];
         Self {
             operations: counts(plan.operations.all.len()),
             starts: counts(plan.starts.all.len()),
             plan,
             when_met: false,
+            hazards: HazardCounts::default(),
+            remarks: Vec::new(),
+            allowed,
             endings: Endings::default(),
         }
     }
@@ -156,6 +166,14 @@ impl Tally {
         ))
     }
 
+    /// What was asked to happen to the calls, and never has.
+    pub(super) fn hazard_gap(&self) -> Option<Vacancy> {
+        let restart = self.plan.operations.all.iter().position(|it| it.role == Role::Restart && self.allowed.crash);
+        restart
+            .and_then(|restart| self.operation_gap(restart, false))
+            .or_else(|| self.hazards.gap(&self.plan, self.allowed))
+    }
+
     pub(super) fn when_gap(&self) -> Option<Vacancy> {
         let next = "Add a start or an operation that reaches such a state, or raise `steps`.";
         (!self.when_met).then(|| Vacancy::new("no state met the law's `when`", next))
@@ -187,7 +205,8 @@ impl Tally {
 
     /// What a passing law must own up to.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.discard_warning())
+        let uncrashed = self.hazards.warning(self.allowed).filter(|_| self.endings.finished > 100);
+        self.remarks.iter().cloned().chain(self.discard_warning()).chain(uncrashed).collect()
     }
 
     fn discard_warning(&self) -> Option<String> {
@@ -235,7 +254,7 @@ impl Tally {
 
     pub(super) fn table(&self) -> String {
         if self.plan.is_function() {
-            return format!(", {} discarded", self.endings.discarded);
+            return format!(", {} discarded{}", self.endings.discarded, self.hazards.table());
         }
         let (mut table, plan) = (String::new(), &self.plan);
         let width = plan.operations.all.iter().map(|operation| operation.name.len()).max().unwrap_or(0);
@@ -263,6 +282,6 @@ impl Tally {
         for (name, why) in plan.omissions.uncallable.iter().chain(&plan.omissions.passed_over) {
             let _ = write!(table, "\n  `{name}` cannot be called: {why}");
         }
-        table
+        table + &self.hazards.table()
     }
 }

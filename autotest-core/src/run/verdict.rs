@@ -2,7 +2,7 @@
 
 use crate::host::debug_text::Text;
 use crate::host::panics::{Caught, Panic};
-use crate::host::{Interruption, Skip};
+use crate::host::{Interruption, Site, Skip};
 use crate::plan::Phase;
 
 #[derive(Clone)]
@@ -53,6 +53,8 @@ pub(crate) enum Exhibit {
     Block(Vec<String>),
     /// The calls of the case from this number on, with the first two swapped.
     Swap(usize),
+    /// The calls that wait, by their numbers, each with the last point that it passed.
+    Waits(Vec<(usize, Option<Site>)>),
 }
 
 impl From<Text> for Exhibit {

@@ -41,7 +41,13 @@ impl Examination<'_> {
                 Report::of_stale(about, text, &format!("its case is now ruled out: {}", skip.reason()))
             }
             Some(Stop::Misuse(problem)) => Report::of_misuse(about, &problem),
-            _ => return Ok(()),
+            _ => {
+                let runner = &mut self.subject.runner;
+                if runner.has_missed_a_fault() {
+                    runner.tally.remarks.push(format!("the token {text:.12}… passed, but a fault in it no longer comes about, as its place is not reached."));
+                }
+                return Ok(());
+            }
         })
     }
 

@@ -1,7 +1,7 @@
 //! A law's runner as the engine sees it: a target.
 
 use super::status::Status;
-use crate::draw::{Constants, Input, Mode, Watching};
+use crate::draw::{Constants, Input, Mode, Profile, Watching};
 use crate::engine::{Bug, Gate, Outcome, Run, Target};
 use crate::plan::Phase;
 use crate::run::{Failure, FailureKind, Runner, Stop, Story, Trial, Verdict};
@@ -52,14 +52,17 @@ pub(super) fn bug(failure: &Failure) -> Bug {
             Bug { id, is_hidden: *phase == Phase::Arguments, needs_watching: *phase == Phase::Watch }
         }
         FailureKind::Law => Bug { id: 0, ..Bug::default() },
-        FailureKind::NeverFinishes => Bug { id: 1, ..Bug::default() },
-        FailureKind::Deadlock => Bug { id: 3, ..Bug::default() },
+        // A group that is stuck may shrink to one call that is.
+        FailureKind::NeverFinishes | FailureKind::Deadlock => Bug { id: 1, ..Bug::default() },
         FailureKind::Unrepeatable => Bug { id: 2, ..Bug::default() },
     }
 }
 
 impl Target for Subject {
     fn run(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Run<'_> {
+        let lessons = self.runner.lessons();
+        let profile = Profile { has_effects: lessons.has_effects, points: lessons.points, ..input.profile };
+        let input = &Input { profile, ..input.clone() };
         let mut gate = gate.map(|gate| move |position, tape: &[Choice], _: Option<&Story>| gate(position, tape));
         let verdict = self.attempt(&mut Trial { input, story: None, gate: gate.as_mut().map(|gate| gate as _) });
         self.stop = verdict.err().map(|stop| *stop);

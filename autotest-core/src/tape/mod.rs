@@ -48,6 +48,9 @@ impl Kind {
 pub(crate) const SHORT_NAME_BITS: u32 = 15;
 pub(crate) const SHORT_NAME: u32 = (1 << SHORT_NAME_BITS) - 1;
 
+/// The name of the last child of a call that had effects. It holds a list of them.
+pub(crate) const EFFECTS: u32 = hash::name("(effects)");
+
 /// One decision, with the bounds that it was made within.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Choice {
@@ -92,6 +95,11 @@ impl Choice {
         Self { kind, extreme: false, long_name: false, name: 0, len: 0, seal: Seal::NONE, value, low, high }
     }
 
+    /// Whether it stands for the effects of its parent, if that is a call of the case.
+    pub(crate) fn is_effects(&self) -> bool {
+        matches!(self.kind, Kind::Call) && (self.name ^ EFFECTS) & SHORT_NAME == 0
+    }
+
     /// Whether both could be nodes of one recursive value.
     pub(crate) fn is_alike(&self, other: &Self) -> bool {
         (self.kind, self.high) == (other.kind, other.high)
@@ -126,6 +134,15 @@ pub(crate) fn children(tape: &[Choice], parent: Option<usize>) -> Vec<usize> {
         at = end_of(tape, at);
     }
     found
+}
+
+/// The position of the effects of the call at `call`, if it has any.
+pub(crate) fn effects_of(tape: &[Choice], call: usize) -> Option<usize> {
+    let (mut at, end) = (call + 1, end_of(tape, call));
+    while at < end && !tape[at].is_effects() {
+        at = end_of(tape, at);
+    }
+    (at < end).then_some(at)
 }
 
 /// Equal for tapes that make the same decisions.

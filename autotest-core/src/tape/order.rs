@@ -1,7 +1,7 @@
 //! Which of two cases is the simpler. Shrinking only ever moves down this order.
 
 use super::numeral::hexadecimal_digit;
-use super::{Choice, Kind, children, end_of};
+use super::{Choice, Kind, children, effects_of, end_of};
 use std::cmp::Ordering;
 
 /// The characters that read best, simplest first. The others follow by code point.
@@ -129,9 +129,16 @@ fn compare_children(a: &[Choice], i: Option<usize>, b: &[Choice], j: Option<usiz
     })
 }
 
-/// Fewer calls first, then simpler values from left to right.
+/// How many calls a case has, and how many effects.
+fn size(tape: &[Choice]) -> (usize, usize) {
+    let calls = children(tape, None);
+    let effects = calls.iter().filter_map(|&call| effects_of(tape, call)).filter(|&at| tape[at].len > 0);
+    (calls.len(), effects.map(|at| children(tape, Some(at + 1)).len()).sum())
+}
+
+/// Fewer calls first, then fewer faults and switches, then simpler values from left to right.
 pub(crate) fn is_simpler(a: &[Choice], b: &[Choice]) -> bool {
-    compare_children(a, None, b, None).is_lt()
+    size(a).cmp(&size(b)).then_with(|| compare_children(a, None, b, None)).is_lt()
 }
 
 #[cfg(test)]

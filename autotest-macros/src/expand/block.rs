@@ -1,5 +1,6 @@
 //! An `#[autotest]` block: its registration, and a test for each of its laws.
 
+use super::hazards::Hazards;
 use super::method::Method;
 use super::owner::Owner;
 use super::scope::{self, Scope};
@@ -15,7 +16,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
 
-pub(super) fn expand(block: &Block) -> Result<TokenStream> {
+/// What is added beside the block, and what its bodies must be ready for.
+pub(super) fn expand(block: &Block) -> Result<(TokenStream, Hazards)> {
     if block.helpers.iter().all(|helper| helper.name != "autotest") {
         return Err(block.helpers[0].error("this needs `#[autotest]` on the same `impl` block: add it above"));
     }
@@ -30,13 +32,14 @@ pub(super) fn expand(block: &Block) -> Result<TokenStream> {
     let (header, settings, laws) = (&block.header, Settings::of(&block.helpers)?, Laws::of(&block.helpers)?);
     let (aliases, type_parameters) = scope::aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
     let scope = Scope { aliases, ty: lifetimes::static_type(&header.self_ty) };
-    let owner = Owner::of(block, &scope.ty, type_parameters);
+    let owner = Owner::of(block, &scope.ty, type_parameters, Hazards::of(block, &settings, &laws)?);
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
+    owner.hazards.check(&methods)?;
     let expansion =
         Expansion { block, settings: &settings, laws: &laws, methods: &methods, scope: &scope, owner: &owner };
     let (registration, export, tests) = (expansion.registration(), expansion.export(), expansion.tests()?);
     let helpers = keep_alive::methods(block, expansion.functions_of_state());
-    Ok(quote!(#registration #export #tests #helpers))
+    Ok((quote!(#registration #export #tests #helpers), owner.hazards))
 }
 
 pub(super) struct Expansion<'a> {
@@ -103,6 +106,11 @@ impl Expansion<'_> {
                             "a `#[property]` is a test of its own: move `{}` out of the block",
                             method.name
                         )));
+                    }
+                    Some(_) if law.kind == Kind::Linearizable => {
+                        return Err(
+                            law.error("`#[linearizable]` is about all the calls of a block: move it onto the block")
+                        );
                     }
                     Some(method) if method.signature.receiver == Receiver::None && law.kind != Kind::Invariant => {
                         let (shared, constants) = (test::settings(&self.settings.common), self.constants());

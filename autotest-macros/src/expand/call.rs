@@ -32,16 +32,36 @@ pub(super) fn typed_state() -> TokenStream {
     quote!(let __state = ::autotest::__support::cast::<Self>(__state);)
 }
 
+/// The expression, or for an async closure one that waits for its outcome.
+pub(super) fn synchronous(expression: &Expr) -> TokenStream {
+    let Some(closure) = as_closure(expression) else { return expression.to_token_stream() };
+    let syn::ExprClosure { capture, inputs, output, body, .. } = closure;
+    let future = match &**body {
+        _ if closure.asyncness.is_some() => quote_spanned!(body.span()=> async { #body }),
+        Expr::Async(_) => body.to_token_stream(),
+        _ => return expression.to_token_stream(),
+    };
+    quote_spanned!(expression.span()=> #capture |#inputs| #output { ::autotest::__support::block_on(#future) })
+}
+
 /// Calls the user's closure or path on `__state`, with any error on the user's tokens.
 pub(super) fn applied(expression: &Expr) -> TokenStream {
-    let state = quote!(__state);
-    quote_spanned!(expression.span()=> ::autotest::__support::apply(#state, #expression))
+    let (state, function, value) = (quote!(__state), synchronous(expression), quote!(__value));
+    let call = quote_spanned!(expression.span()=> ::autotest::__support::apply(#state, #function));
+    if as_closure(expression).is_some() {
+        return call;
+    }
+    // A path may name an async function.
+    quote_spanned!(expression.span()=> { let #value = #call; ::autotest::__support::Tag::of(&#value).awaited(#value) })
 }
 
 /// The same for a condition, which may also be written without a closure, or with one that takes nothing.
 pub(super) fn condition(expression: &Expr) -> TokenStream {
     let value = match as_closure(expression) {
-        Some(closure) if closure.inputs.is_empty() => closure.body.to_token_stream(),
+        Some(closure) if closure.inputs.is_empty() => {
+            let closure = synchronous(expression);
+            quote!((#closure)())
+        }
         _ if is_function(expression) => applied(expression),
         _ => expression.to_token_stream(),
     };

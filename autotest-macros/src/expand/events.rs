@@ -1,6 +1,6 @@
 //! The event log of a type, and the laws about it.
 
-use super::call::{applied, typed_state};
+use super::call::{applied, synchronous, typed_state};
 use super::support;
 use crate::parse::law::{Kind, Law};
 use crate::parse::pattern::Pattern;
@@ -70,12 +70,14 @@ pub(super) fn constructor(law: &Law, settings: &Settings) -> TokenStream {
         terms.horizon.iter(),
     );
     let state = quote!(__state);
-    let settle = terms
-        .settle
-        .iter()
-        .map(|settle| quote_spanned!(settle.span()=> ::autotest::__support::apply_mut(#state, #settle)));
+    let settle = terms.settle.iter().map(|settle| {
+        let function = synchronous(settle);
+        quote_spanned!(settle.span()=> ::autotest::__support::apply_mut(#state, #function))
+    });
+    let one_each = law.given("one_each").map(|_| quote!(__terms.one_each();));
     quote!(about_events({
         let mut __terms = #support::EventTerms::new(#support::EventRule::#rule, #main);
+        #one_each
         #(__terms.unless(#unless);)*
         #(__terms.horizon(::core::time::Duration::from_millis(#horizon));)*
         #(__terms.settle(|__slot| {

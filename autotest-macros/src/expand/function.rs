@@ -117,7 +117,10 @@ pub(super) fn run(
     about: &TokenStream,
     filling: &TokenStream,
 ) -> Result<TokenStream> {
-    law.refuse(&["only", "except", "steps"], "is about sequences of calls, and a case of a function is one call")?;
+    law.refuse(
+        &["only", "except", "steps", "redelivered"],
+        "is about sequences of calls, and a case of a function is one call",
+    )?;
     let (support, arguments) = (support(), Arguments(signature.parameters.as_deref().unwrap_or_default()));
     let judge = Judge { law, callee, signature, arguments };
     let (kind, judgement) = match law.kind {

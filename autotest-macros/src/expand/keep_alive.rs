@@ -24,7 +24,7 @@ pub(super) fn block(block: &mut Block) -> TokenStream {
     let named: Vec<Ident> = tokens::identifiers(&attributes).into_iter().map(|found| found.0).collect();
     for member in &mut block.members {
         if let Member::Function(function) = member
-            && (named.contains(&function.signature.ident) || function.helpers.iter().any(is_clock))
+            && (named.contains(&function.signature.ident) || function.helpers.iter().any(is_for_tests))
         {
             function.attributes.push(parse_quote!(#[cfg_attr(not(test), allow(dead_code))]));
         }
@@ -32,8 +32,10 @@ pub(super) fn block(block: &mut Block) -> TokenStream {
     names(attributes)
 }
 
-fn is_clock(helper: &Helper) -> bool {
-    helper.name == "autotest" && tokens::mentions(&helper.meta, &Ident::new("clock", Span::call_site()))
+/// Whether it marks a method that only tests may call.
+fn is_for_tests(helper: &Helper) -> bool {
+    let mentions = |word| tokens::mentions(&helper.meta, &Ident::new(word, Span::call_site()));
+    helper.name == "autotest" && (mentions("clock") || mentions("restart"))
 }
 
 pub(super) fn attributes_of(function: &Function) -> TokenStream {

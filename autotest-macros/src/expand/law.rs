@@ -1,6 +1,6 @@
 //! The declaration of one law on a block or a method.
 
-use super::call::{Arguments, applied, condition, typed_state};
+use super::call::{Arguments, applied, condition, synchronous, typed_state};
 use super::method::Method;
 use super::owner::Owner;
 use super::{events, support};
@@ -124,8 +124,8 @@ impl Declaration<'_> {
                 (quantity, None) => quote_spanned!(subject.span()=> conserves(#quantity)),
             },
             (Kind::Idempotent, _) => {
-                let part = self.part(true);
-                quote!(idempotent(#part))
+                let (part, redelivered) = (self.part(true), law.given("redelivered").is_some());
+                quote!(idempotent(#part, #redelivered))
             }
             (Kind::Atomic, _) => self.atomic()?,
             (Kind::Confluent, _) => match (&law.terms.over, self.part(true)) {
@@ -133,6 +133,7 @@ impl Declaration<'_> {
                 (None, part) => quote!(confluent(#part)),
             },
             (Kind::Never | Kind::Within | Kind::Eventually, _) => events::constructor(law, self.settings),
+            (Kind::Linearizable, _) => quote!(linearizable()),
             _ => quote!(never_panics()),
         };
         Ok(quote!(#support::Declaration::#call))
@@ -153,7 +154,10 @@ impl Declaration<'_> {
     }
 
     fn atomic(&self) -> Result<TokenStream> {
-        if let Some(method) = self.method.filter(|method| matches!(&method.signature.output, Some(Type::Tuple(_)))) {
+        if let Some(method) = self
+            .method
+            .filter(|method| matches!(&method.signature.output, Some(Type::Tuple(_))) && !method.may_be_cut_short())
+        {
             return Err(self.law.error(format!(
                 "`#[atomic]` is about refusals, and `{}` returns no `Result` or `Option` to refuse with",
                 method.name
@@ -215,9 +219,9 @@ impl Declaration<'_> {
         });
         let [old, new] =
             [quote!(__old), quote!(__new)].map(|state| quote!(::autotest::__support::cast::<Self>(#state)));
-        let result = quote!(__result);
+        let (result, promise) = (quote!(__result), synchronous(subject));
         let (reads_result, holds) = match (closure.map_or(2, |closure| closure.inputs.len()), self.method) {
-            (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #subject))),
+            (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #promise))),
             (3, Some(method)) => {
                 let Some(output) = method.signature.output.as_ref().filter(|_| method.signature.owns_output()) else {
                     let message = "this result borrows or has no name, so it cannot be looked at beside the new state. Use `|old, new|`, or a wrapper that returns an owned value";
@@ -225,7 +229,7 @@ impl Declaration<'_> {
                 };
                 (
                     true,
-                    quote_spanned!(subject.span()=> ::autotest::__support::apply_3(#old, #new, #result.downcast_ref::<#output>()?, #subject)),
+                    quote_spanned!(subject.span()=> ::autotest::__support::apply_3(#old, #new, #result.downcast_ref::<#output>()?, #promise)),
                 )
             }
             (3, None) => {

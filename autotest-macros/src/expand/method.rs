@@ -7,7 +7,7 @@ use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
 use crate::parse::law::Kind;
-use crate::parse::settings::Marker;
+use crate::parse::marks::{Marker, Marks};
 use crate::parse::signature::{Receiver, Signature};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -24,20 +24,21 @@ pub(super) struct Method<'a> {
     pub laws: Laws,
     pub signature: Signature,
     pub marker: Option<Marker>,
+    pub cancel: Option<Span>,
     pub callee: TokenStream,
     pub owner: &'a Owner,
 }
 
 impl<'a> Method<'a> {
     pub(super) fn new(function: &'a Function, owner: &'a Owner) -> Result<Self> {
-        let (laws, marker, ident) =
-            (Laws::of(&function.helpers)?, Marker::of(&function.helpers)?, &function.signature.ident);
+        let (laws, Marks { marker, cancel }, ident) =
+            (Laws::of(&function.helpers)?, Marks::of(&function.helpers)?, &function.signature.ident);
         if let (Some(Marker::Skip), Some(law)) = (marker, laws.laws.first()) {
             return Err(
                 law.error("a method that is skipped is never called, so it cannot carry a law: remove one of the two")
             );
         }
-        let is_asked_for = !laws.laws.is_empty() || matches!(marker, Some(Marker::Operation | Marker::Clock));
+        let is_asked_for = !laws.laws.is_empty() || cancel.is_some() || marker.is_some_and(|it| it != Marker::Skip);
         let signature = Signature::of(function, &owner.surroundings)?;
         if let (true, Err(obstacle)) = (is_asked_for, &signature.parameters) {
             return Err(uncallable(ident, obstacle));
@@ -59,7 +60,7 @@ impl<'a> Method<'a> {
             Some(path) => quote_spanned!(span=> <Self as #path>::#ident),
             None => quote_spanned!(span=> Self::#ident),
         };
-        Ok(Self { function, name: ident.unraw().to_string(), laws, signature, marker, callee, owner })
+        Ok(Self { function, name: ident.unraw().to_string(), laws, signature, marker, cancel, callee, owner })
     }
 
     pub(super) fn arguments(&self) -> Arguments<'_> {
@@ -67,7 +68,7 @@ impl<'a> Method<'a> {
     }
 
     fn is_asked_for(&self) -> bool {
-        !self.laws.laws.is_empty() || self.marker.is_some()
+        !self.laws.laws.is_empty() || self.marker.is_some() || self.cancel.is_some()
     }
 
     fn seems_to_write(&self) -> bool {
@@ -79,7 +80,7 @@ impl<'a> Method<'a> {
         let Self { signature, laws, .. } = self;
         let is_about_answer = |kind| matches!(kind, Kind::Ensures | Kind::NeverPanics | Kind::Confluent);
         let is_query = signature.receiver == Receiver::Shared
-            && !(signature.is_async || self.marker.is_some() || self.seems_to_write())
+            && !(signature.is_async || self.marker.is_some() || self.seems_to_write() || self.is_shared())
             && !matches!(signature.payload(), Some(Type::Tuple(tuple)) if tuple.elems.is_empty())
             && laws.laws.iter().all(|law| is_about_answer(law.kind));
         is_query.then(|| {
@@ -88,9 +89,9 @@ impl<'a> Method<'a> {
         })
     }
 
-    /// A statement that tells the plan of this function.
-    pub(super) fn registration(&self) -> TokenStream {
-        let Self { name, signature, owner, .. } = self;
+    /// Whether it is never called.
+    pub(super) fn is_out(&self) -> bool {
+        let Self { signature, owner, .. } = self;
         let is_helper = owner.has_public_methods
             && matches!(self.function.visibility, Visibility::Inherited)
             && !self.is_asked_for();
@@ -99,16 +100,22 @@ impl<'a> Method<'a> {
             .as_ref()
             .and_then(|path| path.segments.last())
             .is_some_and(|segment| segment.ident == "Drop");
-        let is_operation = match signature.receiver {
-            Receiver::None => false,
-            Receiver::Mutable => true,
-            Receiver::Shared => signature.is_async || self.is_asked_for(),
-            Receiver::Value => self.is_asked_for(),
-        };
         // An unchecked constructor is meant to get round the laws.
         let is_unchecked =
             signature.receiver == Receiver::None && matches!(self.function.signature.safety, Safety::Unsafe(_));
-        let is_out = is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip);
+        is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip)
+    }
+
+    /// A statement that tells the plan of this function.
+    pub(super) fn registration(&self) -> TokenStream {
+        let Self { name, signature, owner, .. } = self;
+        let is_operation = match signature.receiver {
+            Receiver::None => false,
+            Receiver::Mutable => true,
+            Receiver::Shared => signature.is_async || self.is_asked_for() || self.is_shared(),
+            Receiver::Value => self.is_asked_for(),
+        };
+        let is_out = self.is_out();
         let leave = match signature.receiver {
             _ if is_out => quote!(__plan.omissions.leaves_alone(#name);),
             Receiver::None if signature.wraps(&owner.name) => quote!(__plan.omissions.cannot_start(#name, #WRAPPED);),
@@ -176,6 +183,7 @@ impl<'a> Method<'a> {
         let (support, arguments, Self { name, signature, owner, .. }) = (support(), self.arguments(), self);
         let (role, state) = match signature.receiver {
             Receiver::None => (quote!(Constructor), quote!(let __state = &();)),
+            _ if self.marker == Some(Marker::Restart) => (quote!(Restart), typed_state()),
             _ => (quote!(Method), typed_state()),
         };
         let (tuple, draw, perform) = (arguments.tuple_type(), arguments.draw(), self.perform(must_end));
@@ -188,7 +196,8 @@ impl<'a> Method<'a> {
         let of_trait = owner.trait_path.as_ref().map(|_| &owner.trait_text).into_iter();
         let consuming = (signature.receiver == Receiver::Value).then(|| quote!(.consuming()));
         let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
-        quote!(__plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #query_mark); #wants)
+        let hazards = self.hazards();
+        quote!(__plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #wants)
     }
 }
 

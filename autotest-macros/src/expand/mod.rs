@@ -7,6 +7,7 @@ mod derive;
 mod events;
 mod found;
 mod function;
+mod hazards;
 mod helpers;
 mod interior;
 mod keep_alive;
@@ -25,8 +26,8 @@ pub(crate) use derive::derive;
 pub(crate) use helpers::helper_constants;
 
 use crate::parse::crate_path;
-use crate::parse::item::{Block, Function};
-use crate::rewrite::with_crate_path;
+use crate::parse::item::{Block, Function, Member};
+use crate::rewrite::{interruptible, with_crate_path};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Error;
@@ -39,8 +40,16 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
     let root = crate_path::of_item(whole.clone());
     let root = root.as_ref();
     if let Some(mut block) = Block::parse(whole.clone(), root) {
-        let added = with_crate_path(block::expand(&block).unwrap_or_else(Error::into_compile_error), root);
-        let mentions = keep_alive::block(&mut block);
+        let (added, hazards) =
+            block::expand(&block).unwrap_or_else(|error| (error.into_compile_error(), Default::default()));
+        let (added, mentions) = (with_crate_path(added, root), keep_alive::block(&mut block));
+        for member in &mut block.members {
+            if let Member::Function(function) = member
+                && hazards.interrupt(function)
+            {
+                *member = Member::Other(interruptible(function.to_token_stream(), root));
+            }
+        }
         return quote!(#block #added #mentions);
     }
     if let Ok(function) = (|input: ParseStream<'_>| Function::parse(input, root)).parse2(whole) {

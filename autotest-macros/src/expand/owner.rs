@@ -1,5 +1,6 @@
 //! What the methods of a block have in common.
 
+use super::hazards::Hazards;
 use crate::parse::attributes;
 use crate::parse::concrete::Surroundings;
 use crate::parse::item::Block;
@@ -22,10 +23,11 @@ pub(super) struct Owner {
     /// The methods that seem to change the state through `&self`.
     pub writers: Vec<Ident>,
     pub surroundings: Surroundings,
+    pub hazards: Hazards,
 }
 
 impl Owner {
-    pub(super) fn of(block: &Block, ty: &Type, type_parameters: Vec<Ident>) -> Self {
+    pub(super) fn of(block: &Block, ty: &Type, type_parameters: Vec<Ident>, hazards: Hazards) -> Self {
         let (header, generics) = (&block.header, block.header.generics.clone());
         // A lifetime that only the trait has, as in `From<&'a str>`, may be as short as one call.
         let declared = generics.lifetimes().map(|parameter| parameter.lifetime.ident.clone());
@@ -40,6 +42,7 @@ impl Owner {
         });
         Self {
             ty: ty.clone(),
+            hazards,
             name: last_segment(ty).map(|segment| segment.ident.to_string()).unwrap_or_default(),
             trait_path: written.map(|path| lifetimes::elided(path, &lifetimes, Rewriter::visit_path_mut).0),
             trait_text: written.and_then(|path| path.segments.last()).to_token_stream().to_string().replace(' ', ""),

@@ -70,6 +70,7 @@ impl Expansion<'_> {
         let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[])));
         let has_view =
             settings.view.as_ref().map(|_| quote!(pub struct __Block; impl #support::HasView<__Block> for #ty {}));
+        let overlap = self.owner.hazards.overlap(self.methods);
         let (description, constants, name) = (self.description(), self.constants(), &self.owner.name);
         let generic =
             if self.is_fully_generic() { quote!(Some((::core::module_path!(), #name))) } else { quote!(None) };
@@ -90,6 +91,7 @@ impl Expansion<'_> {
                         #(__plan.settings.steps = ::core::option::Option::Some(#steps as usize);)*
                         #(__plan.view = ::core::option::Option::Some(#view.lens());)*
                         #(__plan.events(#events);)*
+                        #overlap
                         #description
                         #constants
                     }

@@ -53,7 +53,7 @@ impl Names {
 /// The calls on a `Declaration` that name the law at `position` on its item, and give it the options of every law.
 pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStream {
     let (law, name) = (&laws.laws[position], &names[position]);
-    let (cases, steps) = (law.terms.cases.iter(), law.terms.steps.iter());
+    let (cases, steps, faults) = (law.terms.cases.iter(), law.terms.steps.iter(), law.terms.faults.iter());
     let should_fail = law.given("should_fail").map(|_| quote!(.should_fail()));
     let (tokens, are_below): (Vec<_>, Vec<_>) =
         laws.replays.iter().map(|(token, below)| (token, *below == position)).unzip();
@@ -61,7 +61,7 @@ pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStre
         (names.iter().filter(|other| *other != name), quote_spanned!(law.span=> (::core::file!(), ::core::line!())));
     quote! {
         .named(#name, ::core::module_path!(), #place, &[#(#neighbours),*])
-        #(.cases(#cases))* #(.steps(#steps as usize))* #should_fail #(.replay(#tokens, #are_below))*
+        #(.cases(#cases))* #(.steps(#steps as usize))* #(.faults(#faults))* #should_fail #(.replay(#tokens, #are_below))*
     }
 }
 

@@ -24,27 +24,29 @@ pub(crate) enum Kind {
     Within,
     Eventually,
     Confluent,
+    Linearizable,
     Property,
 }
 
 /// Each law's name, an example of it, and the options that are its own.
-const KINDS: [(Kind, &str, &str, &[&str]); 13] = [
+const KINDS: [(Kind, &str, &str, &[&str]); 14] = [
     (Kind::Invariant, "invariant", "(|s| s.len <= s.capacity)", &[]),
     (Kind::Transitions, "transitions", "(|s| s.status, Open => Paid | Void)", &[]),
     (Kind::Ensures, "ensures", "(|old, new| new.len > old.len)", &[]),
     (Kind::NeverPanics, "never_panics", "", &[]),
-    (Kind::Idempotent, "idempotent", "", &[]),
+    (Kind::Idempotent, "idempotent", "", &["redelivered"]),
     (Kind::Monotonic, "monotonic", "(|s| s.version)", &["decreasing", "strict", "per_key"]),
     (Kind::Conserves, "conserves", "(|s| s.total)", &["tolerance"]),
     (Kind::Atomic, "atomic", "", &[]),
     (Kind::Never, "never", "(Cancelled(id) => Shipped(id))", &["before", "unless", "settle", "horizon"]),
-    (Kind::Within, "within", "(\"60s\", Opened(id) => Closed(id))", &["unless", "settle", "horizon"]),
-    (Kind::Eventually, "eventually", "(Queued(id) => Done(id))", &["unless", "settle", "horizon"]),
+    (Kind::Within, "within", "(\"60s\", Opened(id) => Closed(id))", &["unless", "settle", "horizon", "one_each"]),
+    (Kind::Eventually, "eventually", "(Queued(id) => Done(id))", &["unless", "settle", "horizon", "one_each"]),
     (Kind::Confluent, "confluent", "", &["over"]),
+    (Kind::Linearizable, "linearizable", "", &[]),
     (Kind::Property, "property", "", &[]),
 ];
-const SHARED: [&str; 7] = ["name", "when", "only", "except", "cases", "steps", "should_fail"];
-const FLAGS: [&str; 4] = ["should_fail", "decreasing", "strict", "per_key"];
+const SHARED: [&str; 8] = ["name", "when", "only", "except", "cases", "steps", "faults", "should_fail"];
+const FLAGS: [&str; 6] = ["should_fail", "redelivered", "one_each", "decreasing", "strict", "per_key"];
 
 impl Kind {
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -74,6 +76,7 @@ pub(crate) struct Terms {
     pub except: Option<Vec<Ident>>,
     pub cases: Option<u64>,
     pub steps: Option<u64>,
+    pub faults: Option<bool>,
     pub tolerance: Option<Expr>,
     pub over: Option<Ident>,
     pub before: Option<Pattern>,
@@ -187,7 +190,7 @@ impl Law {
     fn wants_subject(&self) -> bool {
         self.terms.subject.is_none()
             && !self.kind.is_about_events()
-            && !matches!(self.kind, Kind::NeverPanics | Kind::Property)
+            && !matches!(self.kind, Kind::NeverPanics | Kind::Linearizable | Kind::Property)
     }
 
     fn parse_option(&mut self, input: ParseStream<'_>) -> Result<()> {
@@ -213,6 +216,9 @@ impl Law {
             "when" => set_once(&mut terms.when, &option, input.parse()?),
             "cases" => set_once(&mut terms.cases, &option, values::count(&option, input, values::MOST_CASES)?),
             "steps" => set_once(&mut terms.steps, &option, values::count(&option, input, values::MOST_STEPS)?),
+            "faults" => {
+                set_once(&mut terms.faults, &option, values::word(&option, input, &["false", "true"])? == "true")
+            }
             "tolerance" => set_once(&mut terms.tolerance, &option, input.parse()?),
             "over" => set_once(&mut terms.over, &option, input.parse().map_err(|_| misspelt(" = argument"))?),
             "before" => set_once(&mut terms.before, &option, input.parse()?),
@@ -229,7 +235,12 @@ impl Law {
             Kind::Invariant | Kind::Ensures | Kind::Monotonic | Kind::Conserves => terms.subject.is_some(),
             Kind::Transitions | Kind::Within | Kind::Eventually => all_are_arrows,
             Kind::Never => !terms.arrows.is_empty(),
-            Kind::NeverPanics | Kind::Idempotent | Kind::Atomic | Kind::Confluent | Kind::Property => true,
+            Kind::NeverPanics
+            | Kind::Idempotent
+            | Kind::Atomic
+            | Kind::Confluent
+            | Kind::Linearizable
+            | Kind::Property => true,
         };
         if !is_whole {
             return Err(self.error(format!("this law is not complete: {}", self.usage())));

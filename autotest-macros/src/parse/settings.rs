@@ -3,17 +3,33 @@
 use super::attributes::Helper;
 use super::crate_path;
 use super::lifetimes::{Rewriter, all_static};
+use super::marks::MARKERS;
 use super::values::{self, set_once};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, GenericArgument, Result, Token};
 
-const ON_BLOCK: [&str; 11] =
-    ["start", "view", "events", "runtime", "extremes", "cases", "steps", "timeout", "export", "crate", "T = Type"];
-const ON_METHOD: [&str; 3] = ["skip", "operation", "clock"];
+const ON_BLOCK: [&str; 13] = [
+    "start",
+    "view",
+    "events",
+    "runtime",
+    "extremes",
+    "cases",
+    "steps",
+    "timeout",
+    "concurrent",
+    "cancel",
+    "export",
+    "crate",
+    "T = Type",
+];
+/// How many calls may overlap, by default and at most.
+pub(crate) const GROUP: usize = 3;
+const LARGEST_GROUP: usize = 5;
 
 /// The settings that a block and a law on a free function have in common.
 #[derive(Default)]
@@ -60,6 +76,9 @@ pub(crate) struct Settings {
     pub cases: Option<u64>,
     pub steps: Option<u64>,
     pub export: Option<()>,
+    /// Where these stand, and the most calls in a group.
+    pub cancel: Option<Span>,
+    pub concurrent: Option<(Span, usize)>,
     pub common: Common,
 }
 
@@ -76,7 +95,7 @@ impl Settings {
         while !input.is_empty() {
             let option = Ident::parse_any(input)?;
             let name = option.to_string();
-            if ON_METHOD.contains(&name.as_str()) {
+            if MARKERS.iter().any(|marker| marker.0 == name) {
                 return Err(Error::new(
                     option.span(),
                     format!("`#[autotest({name})]` belongs on a method, and not on the block"),
@@ -85,14 +104,22 @@ impl Settings {
             if !ON_BLOCK.contains(&name.as_str()) && !name.starts_with(char::is_uppercase) {
                 return Err(values::unknown(&option, "autotest", &ON_BLOCK));
             }
-            match (input.parse::<Option<Token![=]>>()?, name == "export") {
-                (None, false) => {
+            let has_value = input.parse::<Option<Token![=]>>()?.is_some();
+            match (has_value, name == "export" || name == "cancel") {
+                (false, false) if name != "concurrent" => {
                     return Err(Error::new(option.span(), format!("`{name}` needs a value: `{name} = …`")));
                 }
-                (Some(_), true) => return Err(Error::new(option.span(), "`export` takes no value: write it alone")),
+                (true, true) => {
+                    return Err(Error::new(option.span(), format!("`{name}` takes no value: write it alone")));
+                }
                 _ => {}
             }
             match name.as_str() {
+                "cancel" => set_once(&mut self.cancel, &option, option.span())?,
+                "concurrent" => {
+                    let most = if has_value { group_size(input)? } else { GROUP };
+                    set_once(&mut self.concurrent, &option, (option.span(), most))?;
+                }
                 "export" => set_once(&mut self.export, &option, ())?,
                 "start" => set_once(&mut self.start, &option, input.parse()?)?,
                 "view" => set_once(&mut self.view, &option, input.parse()?)?,
@@ -135,29 +162,10 @@ impl Settings {
     }
 }
 
-/// What `#[autotest(…)]` says of a method.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Marker {
-    Skip,
-    Operation,
-    Clock,
-}
-
-impl Marker {
-    pub(crate) fn of(helpers: &[Helper]) -> Result<Option<Self>> {
-        let mut marker = None;
-        for helper in helpers.iter().filter(|helper| helper.name == "autotest") {
-            let arguments: TokenStream = helper.arguments()?;
-            let Some(position) =
-                ON_METHOD.iter().position(|word| *word == arguments.to_string().trim_end_matches([',', ' ']))
-            else {
-                let message = "on a method, write `#[autotest(skip)]`, `#[autotest(operation)]` or `#[autotest(clock)]`. Settings go on the block";
-                return Err(Error::new_spanned(&helper.meta, message));
-            };
-            if marker.replace([Self::Skip, Self::Operation, Self::Clock][position]).is_some() {
-                return Err(helper.error("a method takes one of `skip`, `operation` and `clock`"));
-            }
-        }
-        Ok(marker)
-    }
+fn group_size(input: ParseStream<'_>) -> Result<usize> {
+    let (span, size) = (input.span(), input.parse::<syn::LitInt>().and_then(|size| size.base10_parse()));
+    let message = format!(
+        "`concurrent` takes the most calls that overlap, from 2 to {LARGEST_GROUP}. For one call at a time, leave it out"
+    );
+    size.ok().filter(|size| (2..=LARGEST_GROUP).contains(size)).ok_or_else(|| Error::new(span, message))
 }

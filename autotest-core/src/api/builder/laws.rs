@@ -107,7 +107,7 @@ impl<S: 'static> AutoTest<S> {
     /// A second call with the same arguments leaves the state as the first did.
     #[track_caller]
     pub fn idempotent(self, name: &str) -> Self {
-        self.law(name, Declaration::idempotent(None))
+        self.law(name, Declaration::idempotent(None, false))
     }
 
     /// A second call with the same arguments leaves `part` as the first did.
@@ -117,7 +117,7 @@ impl<S: 'static> AutoTest<S> {
         name: &str,
         part: impl Fn(&S) -> V + Send + Sync + 'static,
     ) -> Self {
-        self.law(name, Declaration::idempotent(Some(measure("the part", part).lens())))
+        self.law(name, Declaration::idempotent(Some(measure("the part", part).lens()), false))
     }
 
     /// The value never goes down. See [`decreasing`](Self::decreasing) and [`strict`](Self::strict).
@@ -166,10 +166,20 @@ impl<S: 'static> AutoTest<S> {
         self.law(name, Declaration::conserves_within(measure("the quantity", quantity), move || tolerance))
     }
 
-    /// A call that returns `Err` or `None` changes nothing.
+    /// A call that returns `Err` or `None` changes nothing, and one that is cancelled or crashed does all or nothing.
     #[track_caller]
     pub fn atomic(self, name: &str) -> Self {
         self.law(name, Declaration::atomic(None, true))
+    }
+
+    /// A refused call leaves `part` as it was. One that is cancelled or crashed may also leave it as a whole call would.
+    #[track_caller]
+    pub fn atomic_on<V: Debug + PartialEq + 'static>(
+        self,
+        name: &str,
+        part: impl Fn(&S) -> V + Send + Sync + 'static,
+    ) -> Self {
+        self.law(name, Declaration::atomic(Some(measure("the part", part).lens()), true))
     }
 
     /// The same calls in another order end in the same state.

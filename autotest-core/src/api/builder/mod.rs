@@ -7,10 +7,12 @@ mod returned;
 pub use returned::Returned;
 
 use crate::draw::Source;
+use crate::draw::effects::awaited;
 use crate::gens::{self, Generator};
 use crate::host::debug_text::Formatter;
-use crate::host::runtime::block_on;
-use crate::plan::{Answer, Context, Extremes, Measure, Operation, Plan, Role, Shower, Slot, Traits, cast};
+use crate::plan::{
+    Answer, Cancellation, Context, Extremes, Measure, Operation, Plan, Role, Shower, Slot, Traits, cast,
+};
 use crate::report::Report;
 use crate::session::{self, Pass, Test};
 use std::any::{Any, TypeId, type_name};
@@ -30,6 +32,8 @@ use std::time::Duration;
 pub struct AutoTest<S: 'static> {
     plan: Plan,
     laws: Vec<laws::Stated>,
+    /// Whether the operation added last is async.
+    ends_in_async: bool,
     state: PhantomData<fn(S) -> S>,
 }
 
@@ -54,7 +58,7 @@ impl<S: 'static> AutoTest<S> {
     fn empty(debug: Option<Shower>) -> Self {
         let mut plan = Plan::new(TypeId::of::<S>(), type_name::<S>());
         plan.traits = Traits::of::<S>(debug, None, None);
-        Self { plan, laws: Vec::new(), state: PhantomData }
+        Self { plan, laws: Vec::new(), ends_in_async: false, state: PhantomData }
     }
 
     fn starting_with(mut self, start: impl Fn() -> S + Send + Sync + 'static) -> Self {
@@ -119,12 +123,8 @@ impl<S: 'static> AutoTest<S> {
         G: Generator<Value: Debug + 'static> + Send + Sync + 'static,
         R: Returned,
     {
-        self.add(
-            name,
-            false,
-            move |_, source| draw(source, &arguments),
-            move |state, arguments| block_on(call(state, arguments)),
-        )
+        let call = move |state: &mut S, arguments| awaited(call(state, arguments));
+        Self { ends_in_async: true, ..self.add(name, false, move |_, source| draw(source, &arguments), call) }
     }
 
     /// Adds an operation whose arguments depend on the state. An empty range or list skips the call.
@@ -161,7 +161,23 @@ impl<S: 'static> AutoTest<S> {
             answer
         };
         self.plan.add(Operation { reads_state, ..Operation::of(name, Role::Method, draw, None, perform) });
+        Self { ends_in_async: false, ..self }
+    }
+
+    /// Lets the operation added last, which must be async, be cancelled wherever it is suspended.
+    pub fn cancel(mut self) -> Self {
+        match self.plan.operations.all.last_mut().filter(|_| self.ends_in_async) {
+            Some(operation) => operation.cancellation = Some(Cancellation::OfMethod),
+            None => self.plan.problems.push("`cancel` must come right after an `async_operation`".to_owned()),
+        }
         self
+    }
+
+    /// Says how the value comes back from what is durable. It runs between calls, and after a call is crashed.
+    pub fn restart<R: Returned>(self, name: &str, restart: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Self {
+        let mut test = self.add(name, false, |_, _| Some(()), move |state, ()| restart(state));
+        test.plan.operations.all.last_mut().into_iter().for_each(|operation| operation.role = Role::Restart);
+        test
     }
 
     /// Says how virtual time passes.

@@ -3,6 +3,7 @@
 use super::AutoTest;
 use super::laws::Stated;
 use crate::laws::events::{EventTerms, Link};
+use crate::laws::idempotent::Idempotency;
 use crate::laws::monotonic::Monotonicity;
 use crate::plan::cast;
 use crate::run::{Declaration, Rule};
@@ -56,6 +57,21 @@ impl<S: 'static> AutoTest<S> {
     /// The last law runs the case in this token before it searches.
     pub fn replay(self, token: &str) -> Self {
         self.refine_any("replay", |law| law.replay(token, true))
+    }
+
+    /// With `false`, the calls under the last law meet no faults.
+    pub fn faults(self, are_on: bool) -> Self {
+        self.refine_any("faults", |law| law.faults(are_on))
+    }
+
+    /// The last idempotency law also repeats an accepted call after other calls.
+    pub fn redelivered(self) -> Self {
+        self.refine("redelivered", "`idempotent`", |terms: &mut Idempotency| terms.redelivered = true)
+    }
+
+    /// In the last event law, a `second` event answers only one `first`.
+    pub fn one_each(self) -> Self {
+        self.refine_events("one_each", EventTerms::one_each)
     }
 
     /// The value of the last monotonic law never goes up.

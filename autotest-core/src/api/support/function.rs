@@ -1,6 +1,6 @@
 //! What the law of a free function judges its call with.
 
-use crate::draw::Source;
+use crate::draw::{Source, effects};
 use crate::host::Skip;
 use crate::host::debug_text;
 use crate::laws::function::Judgement;
@@ -92,6 +92,7 @@ impl<A> Call<'_, A> {
         holds: impl FnOnce() -> bool,
     ) -> Verdict {
         self.context.phase = Phase::Law;
+        let _outer = effects::enter(None);
         self.exercised += u64::from(matches!(answer, Answer::Done | Answer::Some));
         if holds() {
             return Ok(());

@@ -1,6 +1,7 @@
 //! Results that do their work only when they are driven: futures and iterators.
 
 use super::Tag;
+use crate::draw::effects;
 use crate::host::runtime::block_on;
 use crate::plan::Context;
 use std::future::poll_fn;
@@ -13,13 +14,13 @@ const MOST_POLLS: usize = 32;
 
 impl<F: IntoFuture> Tag<F> {
     pub fn awaited(self, future: F) -> F::Output {
-        block_on(future)
+        effects::awaited(future)
     }
 
     /// The output of a future that `must_end`. Any other is dropped if it keeps on waiting.
     pub fn awaited_if(self, future: F, must_end: bool) -> Option<F::Output> {
         if must_end {
-            return Some(block_on(future));
+            return Some(effects::awaited(future));
         }
         let (mut future, mut polls) = (pin!(future.into_future()), 0..MOST_POLLS);
         block_on(poll_fn(|task| match future.as_mut().poll(task) {

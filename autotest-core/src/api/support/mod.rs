@@ -15,13 +15,15 @@ pub use crate::__exports as exports;
 pub use crate::__traits as traits;
 pub use crate::gens::Form;
 pub use crate::gens::source::supplied;
+pub use crate::host::runtime::block_on;
 pub use crate::laws::events::{EventRule, EventTerms, Link};
 pub use crate::laws::function::FunctionLaw;
 pub use crate::laws::reorder::rearrange;
 pub use crate::laws::transitions::Stage;
 pub use crate::plan::registry::{Block, Exports};
 pub use crate::plan::{
-    Answer, Context, Event, Extremes, Measure, Operation, Plan, Role, Slot, Traits, arguments, cast,
+    Answer, Cancellation, Context, Event, Extremes, Measure, Operation, Plan, Reply, Role, Slot, Traits, arguments,
+    cast,
 };
 pub use crate::run::Declaration;
 pub use crate::tape::hash::name;
@@ -49,7 +51,7 @@ pub mod probing {
     };
 }
 
-use crate::plan::registry;
+use crate::plan::{Task, registry};
 use crate::run::Scope;
 use crate::session::{self, Test};
 use std::any::{Any, TypeId};
@@ -101,6 +103,11 @@ pub fn apply_3<'a, S, R>(
     expression: impl FnOnce(&'a S, &'a S, &'a R) -> bool,
 ) -> bool {
     expression(old, new, result)
+}
+
+/// The future of an async call that is one of a group.
+pub fn task<'a>(call: impl Future<Output = Reply> + 'a) -> Task<'a> {
+    Box::pin(call)
 }
 
 /// Implemented by the block that gives a type its `view`. `Block` is a type of that block's own.

@@ -1,21 +1,20 @@
 //! What `#[interruptible]` and `#[may_fail]` expand to.
 
+pub use crate::host::Site;
+
+use crate::draw::effects::{self, Act};
+use crate::host::{panics, runtime, threads};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-/// A place in the user's source.
-#[derive(Debug)]
-pub struct Site {
-    /// The bare name of the enclosing function.
-    pub function: &'static str,
-    /// As `file!()` gives it.
-    pub file: &'static str,
-    /// The line of the statement, the call, the `.await`, or the name of a `may_fail` function.
-    pub line: u32,
-}
-
 /// A place where the engine may act. It may unwind, or block the thread.
-pub fn point(_site: &'static Site) {}
+pub fn point(site: &'static Site) {
+    // A second unwinding, out of a destructor that the first one runs, would abort the process.
+    if effects::current(false).is_some_and(|effects| !panics::is_unwinding() && effects.crashes_at(site)) {
+        effects::halted();
+    }
+    threads::at_point(site);
+}
 
 /// Gives the value back, after a point.
 pub fn passing<T>(site: &'static Site, value: T) -> T {
@@ -24,8 +23,8 @@ pub fn passing<T>(site: &'static Site, value: T) -> T {
 }
 
 /// Lets an `.await` suspend before its future is first polled.
-pub fn suspending<F: IntoFuture>(_site: &'static Site, future: F) -> Suspending<F::IntoFuture> {
-    Suspending { future: future.into_future() }
+pub fn suspending<F: IntoFuture>(site: &'static Site, future: F) -> Suspending<F::IntoFuture> {
+    Suspending { future: future.into_future(), site: Some(site) }
 }
 
 pin_project_lite::pin_project! {
@@ -33,6 +32,8 @@ pin_project_lite::pin_project! {
     pub struct Suspending<F> {
         #[pin]
         future: F,
+        // Absent once it has been polled.
+        site: Option<&'static Site>,
     }
 }
 
@@ -40,8 +41,26 @@ impl<F: Future> Future for Suspending<F> {
     type Output = F::Output;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
-        self.project().future.poll(context)
+        let this = self.project();
+        if this.site.take().is_some_and(|site| suspends(site, context)) {
+            Poll::Pending
+        } else {
+            this.future.poll(context)
+        }
     }
+}
+
+fn suspends(site: &'static Site, context: &Context<'_>) -> bool {
+    let Some(effects) = effects::current(false) else { return false };
+    // After a crash, the other tasks stop at their next chance.
+    if runtime::is_in_task() {
+        return effects.halt() == Some(Act::Crash);
+    }
+    let suspends = effects.suspends_at(site);
+    if suspends {
+        context.waker().wake_by_ref();
+    }
+    suspends
 }
 
 /// Lets an async `may_fail` function suspend on one side of its body.
@@ -51,22 +70,37 @@ pub fn pause(site: &'static Site) -> impl Future<Output = ()> + Send {
 
 /// One call of a `may_fail` function.
 #[derive(Clone, Copy, Debug)]
-pub struct Attempt(());
+pub struct Attempt {
+    site: &'static Site,
+    /// The fault that it is to meet, and its turn.
+    fate: Option<(Act, u32)>,
+}
 
 impl Attempt {
     /// Decides the call's fate. One that fails `cleanly` never loses its reply.
-    pub fn begin(_site: &'static Site, _cleanly: bool) -> Self {
-        Self(())
+    pub fn begin(site: &'static Site, cleanly: bool) -> Self {
+        point(site);
+        let Some(effects) = effects::current(true) else { return Self { site, fate: None } };
+        let fate = effects
+            .attempt(site.function)
+            .map(|(act, turn)| (if cleanly && act == Act::LoseReply { Act::Fail } else { act }, turn));
+        if let Some((Act::Fail, turn)) = fate {
+            effects.met(Act::Fail, turn, site.function, site);
+        }
+        Self { site, fate }
     }
 
     /// Whether to return the error without running the body.
     pub fn fails(self) -> bool {
-        false
+        matches!(self.fate, Some((Act::Fail | Act::Crash, _)))
     }
 
     /// Whether to drop the `Ok` that the body gave, and return the error.
     pub fn loses_reply(self) -> bool {
-        false
+        point(self.site);
+        let (Some((Act::LoseReply, turn)), Some(effects)) = (self.fate, effects::current(false)) else { return false };
+        effects.met(Act::LoseReply, turn, self.site.function, self.site);
+        true
     }
 }
 

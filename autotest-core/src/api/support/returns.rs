@@ -1,11 +1,10 @@
 //! What a call's result is: a refusal, the next state, or a value for later arguments.
 
 use super::{Cloneable, Cloning, Tag};
-use crate::host::debug_text;
 use crate::plan::{Answer, Context};
 use crate::tape::hash;
 use std::any::{Any, TypeId};
-use std::fmt::Debug;
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::marker::PhantomData;
 
@@ -128,18 +127,6 @@ pub trait Wordless<R>: Sized {
 impl<R> Wordless<R> for Tag<R> {}
 
 impl Context {
-    /// Puts a result into words, if they are wanted.
-    pub fn tell(&mut self, result: Option<&dyn Debug>) {
-        if !self.wants.text {
-            return;
-        }
-        self.record.has_values = result.is_some_and(|result| size_of_val(result) > 1);
-        let text = result.filter(|_| self.record.has_values || self.source.is_narrated()).map(debug_text::of);
-        // A hash table shows its entries in another order in each run, and a replay must show the same calls.
-        let steady = |text: String| if self.source.is_narrated() { debug_text::in_natural_order(&text) } else { text };
-        self.record.text = text.filter(|text| text != "()").map(steady);
-    }
-
     /// All that there is to do after a call that returns nothing, so that its expansion needs no probes.
     pub fn returned_nothing(&mut self) -> Answer {
         self.tell(Some(&()));

@@ -1,1 +1,97 @@
 //! The choices that are made during a call: fail here, stop here, who runs next.
+//!
+//! They are drawn before the call, as a [`Script`] that names no place: "the third attempt fails". What comes of it
+//! names its function, and replaces it on the tape.
+
+mod halting;
+mod improviser;
+mod recording;
+mod stage;
+
+pub(crate) use halting::{awaited, halted};
+pub(crate) use improviser::{Hazards, Improviser};
+pub(crate) use stage::{Effects, Met, current, enter, take_sighting};
+
+use crate::tape::Choice;
+
+/// What an effect does. Tokens hold these numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Act {
+    Fail = 0,
+    LoseReply = 1,
+    Cancel = 2,
+    Crash = 3,
+    Choose = 4,
+    /// The call overlaps the one before it.
+    Join = 5,
+    /// Another call of the group goes on.
+    Switch = 6,
+    /// The next call comes before the tasks that this one leaves ready.
+    Linger = 7,
+}
+
+impl Act {
+    const ALL: [Self; 8] =
+        [Self::Fail, Self::LoseReply, Self::Cancel, Self::Crash, Self::Choose, Self::Join, Self::Switch, Self::Linger];
+
+    pub(crate) fn is_fault(self) -> bool {
+        self <= Self::Crash
+    }
+
+    /// The act whose turns it shares. An attempt may fail in either way.
+    fn occasion(self) -> Self {
+        if self == Self::LoseReply { Self::Fail } else { self }
+    }
+}
+
+/// Stands for any function.
+const ANYWHERE: u32 = 0;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Effect {
+    pub act: Act,
+    /// The hashed name of the function that it happens in.
+    function: u32,
+    /// How many occasions for it pass first, in that function and in this call.
+    turn: u32,
+    /// The choices of a chosen value, or the one of whom to switch to.
+    value: Vec<Choice>,
+}
+
+impl Effect {
+    pub(crate) fn new(act: Act, turn: u32) -> Self {
+        Self { act, function: ANYWHERE, turn, value: Vec::new() }
+    }
+}
+
+/// What is to happen during one call.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Script {
+    pub effects: Vec<Effect>,
+    /// Present where values that it does not hold are chosen at random.
+    seed: Option<u64>,
+    /// How many occasions have passed, for each kind and function. Only a piece of a wait begins with any.
+    turns: Vec<(Act, u32, u32)>,
+}
+
+impl Script {
+    pub(crate) fn has(&self, act: Act) -> bool {
+        self.effects.iter().any(|effect| effect.act == act)
+    }
+
+    /// Whether a call would go just as it does without a script.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.effects.is_empty() && self.seed.is_none()
+    }
+
+    pub(crate) fn has_faults(&self) -> bool {
+        self.effects.iter().any(|effect| effect.act.is_fault())
+    }
+
+    /// The same with only some of its acts.
+    pub(crate) fn keeping(&self, wanted: impl Fn(Act) -> bool) -> Self {
+        let mut script = self.clone();
+        script.effects.retain(|effect| wanted(effect.act));
+        script
+    }
+}

@@ -2,6 +2,7 @@
 
 #[cfg(not(feature = "tokio"))]
 mod absent;
+mod ambient;
 mod bare;
 #[cfg(feature = "tokio")]
 mod lookout;
@@ -19,6 +20,8 @@ pub(crate) use {
     patience::patiently,
     paused::{Runtime, is_in_task},
 };
+
+pub(crate) use ambient::{carried, has_tasks};
 
 use super::{Interruption, interrupt};
 use std::cell::RefCell;
@@ -59,14 +62,15 @@ pub(crate) fn enter(runtime: &Option<Rc<Runtime>>) -> Option<impl Sized> {
 /// Runs `future` to its end on the current runtime, or interrupts the case if it has none.
 pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     let mut output = None;
-    drive(pin!(async { output = Some(future.await) }));
+    drive(pin!(async { output = Some(future.await) }), &|| true);
     // The future is dropped before unwinding begins, so that it poisons no lock.
     output.unwrap_or_else(|| interrupt(Interruption::Stuck))
 }
 
-fn drive(task: Task<'_>) {
+/// Runs `task` until it ends or is stuck. With no runtime, it is stuck once nothing `may_wake` it.
+pub(crate) fn drive(task: Task<'_>, may_wake: &dyn Fn() -> bool) {
     match CURRENT.with_borrow(Clone::clone) {
         Some(runtime) => runtime.block_on(task),
-        None => bare::block_on(task, &|| true),
+        None => bare::block_on(task, may_wake),
     }
 }

@@ -25,6 +25,7 @@ pub(crate) enum View {
     /// Ask the kernel, and fall back to waiting if it does not tell.
     Kernel,
     /// Only wait and see.
+    #[cfg_attr(not(test), allow(dead_code, reason = "it is what `Kernel` comes to where there is no view"))]
     Waiting,
 }
 

@@ -23,7 +23,7 @@ pub(crate) use watch::Patience;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Where a point is in the source. It is only copied and handed back.
-pub(crate) type Site = &'static std::panic::Location<'static>;
+pub(crate) type Site = &'static super::Site;
 
 /// One call of a group. Jobs are known by their index in the group.
 pub(crate) type Job<R> = Box<dyn FnOnce() -> R + Send>;

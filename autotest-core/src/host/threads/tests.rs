@@ -13,11 +13,11 @@ const ENDLESS: Patience = Patience { in_silence: HOUR, in_doubt: HOUR, reach: Re
 /// Gives up as soon as all is silent, and never otherwise, so that only the kernel's view can save a slow job.
 const HASTY: Patience = Patience { in_doubt: HOUR, ..Patience::QUICK };
 
-const BEFORE_SECOND_LOCK: Site = Location::caller();
+const BEFORE_SECOND_LOCK: Site = &crate::host::Site { function: "take_both", file: file!(), line: line!() };
 
 #[track_caller]
 fn point() -> Site {
-    let site = Location::caller();
+    let site = Box::leak(Box::new(crate::host::Site { function: "", file: file!(), line: Location::caller().line() }));
     at_point(site);
     site
 }

@@ -2,6 +2,7 @@
 
 use super::helpers::{Helpers, Reach};
 use super::kernel::{Activity, Probe};
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -30,6 +31,17 @@ impl Patience {
     /// For confirming a suspect before it is reported.
     pub(crate) const THOROUGH: Self =
         Self { in_silence: Duration::from_secs(2), in_doubt: Duration::from_secs(15), reach: Reach::Process };
+
+    /// For futures that are all pending: says, each time that it is asked, whether a thread might yet wake one.
+    pub(crate) fn hope(self) -> impl Fn() -> bool {
+        let (began, stirred) = (Instant::now(), Cell::new(Instant::now()));
+        move || {
+            if super::helpers().activity(self.reach) > Activity::Idle {
+                stirred.set(Instant::now());
+            }
+            stirred.get().elapsed() < self.in_silence && began.elapsed() < self.in_doubt
+        }
+    }
 }
 
 /// A job that has left a point and has not reached the next.

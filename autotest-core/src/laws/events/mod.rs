@@ -25,16 +25,21 @@ pub struct EventTerms {
     link: Link,
     unless: Option<Link>,
     horizon: Option<Duration>,
+    one_each: bool,
     settle: Option<Settle>,
 }
 
 impl EventTerms {
     pub fn new(rule: EventRule, link: Link) -> Self {
-        Self { rule, link, unless: None, horizon: None, settle: None }
+        Self { rule, link, unless: None, horizon: None, one_each: false, settle: None }
     }
 
     pub fn unless(&mut self, link: Link) {
         self.unless = Some(link);
+    }
+
+    pub fn one_each(&mut self) {
+        self.one_each = true;
     }
 
     pub fn horizon(&mut self, horizon: Duration) {
@@ -74,6 +79,9 @@ impl Declaration {
 impl Rule for EventTerms {
     fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String> {
         let name = plan.name;
+        if self.one_each && !matches!(self.rule, EventRule::Within(_) | EventRule::Eventually) {
+            return Err("`one_each` is for `within` and `eventually`, where a trigger is owed an answer".to_owned());
+        }
         let Some(events) = plan.events.clone() else {
             return Err(format!(
                 "this law is about events, and `{name}` does not say where its are. Write \
@@ -87,7 +95,7 @@ impl Rule for EventTerms {
             ));
         }
         Ok(Box::new(EventLaw {
-            monitor: Monitor::new(self.rule, self.link.clone(), self.unless.clone()),
+            monitor: Monitor::new(self.rule, self.link.clone(), self.unless.clone(), self.one_each),
             events,
             horizon: self.horizon.unwrap_or(DEFAULT_HORIZON),
             settle: self.settle.clone(),

@@ -5,7 +5,7 @@ use super::timeline::Timeline;
 use crate::host::debug_text::{self, duration};
 use crate::plan::Event;
 use crate::run::{Exhibit, Failure, Stop, Vacancy, Verdict};
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 /// When an event happened: at `latest`, or if it is not exact, at some time from `earliest` on.
@@ -30,23 +30,23 @@ pub(super) struct Trigger {
 
 /// The open triggers under each hash of a key.
 #[derive(Default)]
-struct Index(HashMap<u64, Vec<(Key, Vec<usize>)>>);
+struct Index(HashMap<u64, Vec<(Key, VecDeque<usize>)>>);
 
 impl Index {
     fn insert(&mut self, key: Key, trigger: usize) {
         let bucket = self.0.entry(key.hash).or_default();
         match bucket.iter_mut().find(|entry| entry.0 == key) {
-            Some(entry) => entry.1.push(trigger),
-            None => bucket.push((key, vec![trigger])),
+            Some(entry) => entry.1.push_back(trigger),
+            None => bucket.push((key, [trigger].into())),
         }
     }
 
-    fn get(&mut self, key: &Key) -> Option<&mut Vec<usize>> {
+    fn get(&mut self, key: &Key) -> Option<&mut VecDeque<usize>> {
         self.0.get_mut(&key.hash)?.iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1)
     }
 
-    fn remove(&mut self, key: &Key) -> Vec<usize> {
-        let Some(bucket) = self.0.get_mut(&key.hash) else { return Vec::new() };
+    fn remove(&mut self, key: &Key) -> VecDeque<usize> {
+        let Some(bucket) = self.0.get_mut(&key.hash) else { return VecDeque::new() };
         bucket.iter().position(|entry| entry.0 == *key).map(|at| bucket.swap_remove(at).1).unwrap_or_default()
     }
 }
@@ -71,6 +71,8 @@ pub(super) struct Monitor {
     pub last_closed: Option<(Duration, usize)>,
     link: Link,
     unless: Option<Link>,
+    /// An answer closes only the oldest trigger with its key.
+    one_each: bool,
     counts: Counts,
     by_answer: Index,
     by_cancel: Index,
@@ -88,7 +90,7 @@ fn other_type(_: OtherType) -> Box<Stop> {
 }
 
 impl Monitor {
-    pub(super) fn new(rule: EventRule, link: Link, unless: Option<Link>) -> Self {
+    pub(super) fn new(rule: EventRule, link: Link, unless: Option<Link>, one_each: bool) -> Self {
         Self {
             rule,
             timeline: None,
@@ -96,6 +98,7 @@ impl Monitor {
             last_closed: None,
             link,
             unless,
+            one_each,
             counts: Counts::default(),
             by_answer: Index::default(),
             by_cancel: Index::default(),
@@ -186,13 +189,22 @@ impl Monitor {
 
     fn answer(&mut self, key: &Key, stamp: Stamp) -> Verdict {
         self.counts.answers += 1;
+        if self.one_each {
+            let waiting = self.by_answer.get(key);
+            let oldest = waiting
+                .and_then(|waiting| std::iter::from_fn(|| waiting.pop_front()).find(|&it| self.triggers[it].is_open));
+            oldest.into_iter().for_each(|trigger| self.close(trigger, stamp));
+            return Ok(());
+        }
         if matches!(self.rule, EventRule::Within(_) | EventRule::Eventually) {
             self.by_answer.remove(key).into_iter().for_each(|trigger| self.close(trigger, stamp));
             return Ok(());
         }
         let open = self.by_answer.get(key).and_then(|triggers| {
-            while triggers.pop_if(|trigger| !self.triggers[*trigger].is_open).is_some() {}
-            triggers.last().copied()
+            while triggers.back().is_some_and(|&trigger| !self.triggers[trigger].is_open) {
+                triggers.pop_back();
+            }
+            triggers.back().copied()
         });
         let ([first, second], position) = (self.link.texts, self.seen - 1);
         match (self.rule, open) {

@@ -1,17 +1,22 @@
 //! Runs a case: a start, then one call after another, each shown to the law.
 
+mod drawing;
+mod group;
+mod staging;
 mod start;
 mod step;
 
 use super::case::{Effort, Interest, Step};
 use super::scope::Coverage;
 use super::watch::Watch;
-use super::{Case, Declaration, Instance, Judges, Law, Line, Stop, Story, Tally, Vacancy, Verdict};
-use crate::draw::{Feedback, Frame, Input, Mode, Operations, Source, Watching};
+use super::{Case, Declaration, FailureKind, Instance, Judges, Law, Stop, Story, Tally, Vacancy, Verdict};
+use crate::draw::{Feedback, Input, Mode, Operations, Source, Watching};
 use crate::host::debug_text::Text;
 use crate::host::{Heartbeat, Skip, panics, runtime};
-use crate::plan::{Arguments, Operation, Phase, Plan, Role};
-use crate::tape::{Choice, Seal};
+use crate::plan::{Arguments, Phase, Plan, Role};
+use crate::tape::Choice;
+use drawing::Origin;
+use staging::Staging;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,6 +49,9 @@ struct Progress {
     /// How many calls have been made, the start included, and how many have been taken from the followed tape.
     made: usize,
     followed: usize,
+    lingering: Option<step::Lingering>,
+    /// The place on the tape of the latest call, if a fault made it refuse.
+    retry: Option<usize>,
 }
 
 /// A law, and the means to run cases against it.
@@ -58,6 +66,8 @@ pub(crate) struct Runner {
     arguments: Vec<Arguments>,
     operations: Operations,
     watch: Watch,
+    staging: Staging,
+    blocking: group::Blocking,
     pub feedback: Feedback,
     pub tally: Tally,
 }
@@ -79,17 +89,27 @@ impl Runner {
             ));
         }
         let (law, is_plain) = (declaration.rule.law(&plan)?, !declaration.reads_arguments);
-        let coverage = declaration.scope.resolve(&plan, law.judges())?;
+        let (mut coverage, staging) =
+            (declaration.scope.resolve(&plan, law.judges())?, Staging::new(&plan, &declaration, &*law));
+        // Without faults there are no restarts either, unless the law stands on that very method.
+        for (index, operation) in plan.operations.all.iter().enumerate() {
+            if operation.role == Role::Restart && !staging.hazards.crash && declaration.scope.is_block() {
+                (coverage.operations[index], coverage.required[index]) = (false, false);
+            }
+        }
         let interest = Interest {
             when: declaration.when.clone().filter(|_| is_plain),
             part: law.compares().filter(|lens| is_plain && lens.is_part()).cloned(),
+            reads_arguments: !is_plain,
             is_about_the_type: declaration.scope.is_about_the_type(),
         };
         Ok(Self {
             judges: law.judges(),
             operations: Operations::new(&coverage.operations),
             arguments: plan.operations.all.iter().map(|operation| operation.body.no_arguments()).collect(),
-            tally: Tally::new(plan.clone()),
+            tally: Tally::new(plan.clone(), staging.hazards),
+            staging,
+            blocking: group::Blocking::default(),
             case: Case::new(Instance::new(plan, heartbeat), interest),
             progress: Progress::default(),
             watch: Watch::default(),
@@ -109,6 +129,8 @@ impl Runner {
                 context.source.recorder.close_all();
                 Stop::from_caught(caught, context.phase).raise()
             });
+            self.end_staging(trial.story.as_deref_mut());
+            let verdict = self.unless_down_to_a_race(verdict);
             if let Some(story) = &mut trial.story {
                 story.after = self.state_in_words();
             }
@@ -126,6 +148,16 @@ impl Runner {
                     return verdict;
                 }
             }
+        }
+    }
+
+    /// Threads do not always repeat a schedule, so a rerun that differs after one says nothing of the code.
+    fn unless_down_to_a_race(&self, verdict: Verdict) -> Verdict {
+        let is_unrepeatable = matches!(verdict.as_ref().map_err(Box::as_ref), Err(Stop::Failed(failure)) if failure.kind == FailureKind::Unrepeatable);
+        if is_unrepeatable && self.case.has_raced {
+            Stop::Discarded(Skip::Because("the same calls gave other results each time")).raise()
+        } else {
+            verdict
         }
     }
 
@@ -155,6 +187,7 @@ impl Runner {
             .or_else(|| required.find_map(|index| tally.operation_gap(index, is_on_block)))
             .or_else(|| self.declaration.when.as_ref().and_then(|_| tally.when_gap()))
             .or_else(|| tally.discard_gap())
+            .or_else(|| tally.hazard_gap())
             .or_else(|| self.law.gap(tally))
             .or_else(|| tally.evidence_gap())
     }
@@ -184,6 +217,7 @@ impl Runner {
         };
         (case.step, self.progress) = (Step::NONE, Progress::default());
         self.feedback.clear();
+        self.begin_staging(input);
     }
 
     fn play(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict {
@@ -204,14 +238,25 @@ impl Runner {
             if !is_followed && (unfollowed == 0 || self.case.effort.patience == 0) {
                 break;
             }
-            if self.step(plan, trial, is_followed)? {
-                unfollowed -= !is_followed as usize;
+            let (origin, made) = (if is_followed { Origin::Followed } else { self.pick() }, self.progress.made);
+            if self.step(plan, trial, origin)? {
+                if !is_followed {
+                    unfollowed = unfollowed.saturating_sub(self.progress.made - made);
+                }
                 self.operations.hit();
             } else if !self.missed(plan, is_followed)? {
                 break;
             }
         }
         self.finish(trial)
+    }
+
+    fn pick(&mut self) -> Origin {
+        let rng = &mut self.case.instance.context.source.chooser.rng;
+        match self.progress.retry.take() {
+            Some(at) if rng.chance(100) => Origin::Twin(at),
+            _ => Origin::Picked(self.operations.next(rng)),
+        }
     }
 
     /// Notes that the latest step gave no call. False at a dead end.
@@ -227,6 +272,9 @@ impl Runner {
     fn finish(&mut self, trial: &mut Trial<'_>) -> Verdict {
         let runtime = self.case.instance.runtime.clone();
         let _current = runtime::enter(&runtime);
+        if self.progress.lingering.is_some() {
+            self.case.instance.run_tasks(Duration::ZERO, &mut |_, _| true)?;
+        }
         self.case.enter(Phase::Law);
         if self.judges == Judges::Events {
             if let Some(story) = &mut trial.story {
@@ -240,64 +288,9 @@ impl Runner {
         self.law.finish(&mut self.case)
     }
 
-    fn stale<T>(&self, cause: &str) -> Verdict<T> {
-        let call = if self.plan().is_function() {
-            "the call in".to_owned()
-        } else {
-            format!("call {} of", self.progress.made + 1)
-        };
-        Stop::Stale(format!("{call} the token {cause}")).raise()
-    }
-
     fn state_in_words(&self) -> Option<Text> {
         let _current = runtime::enter(&self.case.instance.runtime);
         (!self.case.instance.slot.is_empty()).then(|| self.case.lens.text(self.case.state(), &()))
-    }
-
-    /// Forgets a call that could not be drawn.
-    fn abandon(&mut self, frame: Frame) -> Verdict {
-        let source = &mut self.case.instance.context.source;
-        source.abandon(frame);
-        if source.cursor.mode != Mode::Token {
-            return Ok(());
-        }
-        let cause = source.cursor.mismatch.map_or("is now ruled out", |mismatch| mismatch.cause());
-        self.stale(cause)
-    }
-
-    /// Closes the call that was drawn, and tells whoever asked.
-    fn announce(
-        &mut self,
-        operation: &Operation,
-        frame: Frame,
-        seal: Seal,
-        wait: Option<Duration>,
-        trial: &mut Trial<'_>,
-    ) -> Verdict {
-        let context = &mut self.case.instance.context;
-        context.source.close(frame);
-        context.heartbeat.reach(self.progress.made);
-        if let (None, None) = (&trial.story, &trial.gate) {
-            return Ok(());
-        }
-        let arguments = context.source.seal(frame, seal);
-        if let Some(mismatch) = context.source.cursor.mismatch {
-            return self.stale(mismatch.cause());
-        }
-        if let Some(story) = &mut trial.story {
-            let name = match operation.role {
-                Role::Generated => None,
-                Role::Constructor if operation.name != "start" => {
-                    Some(format!("{}::{}", self.plan().name, operation.name))
-                }
-                _ => Some(operation.name.clone()),
-            };
-            story.add(Line { name, arguments, wait, ..Line::default() }, self.state_in_words());
-            self.case.step.line = Some(story.lines.len());
-        }
-        let is_admitted =
-            trial.gate.as_mut().is_none_or(|gate| gate(self.progress.made, self.case.tape(), trial.story.as_deref()));
-        if is_admitted { Ok(()) } else { Stop::Gated.raise() }
     }
 
     fn meets_when(&mut self) -> bool {
@@ -323,6 +316,7 @@ impl Runner {
         // Each try drops at least the value that panicked.
         while let Err(caught) = panics::catch(|| {
             self.watch.clear();
+            self.law.forget();
             self.case.clear();
         }) {
             verdict = Stop::from_caught(caught, Phase::Drop).raise();

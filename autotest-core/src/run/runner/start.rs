@@ -1,10 +1,12 @@
 //! The first call of a case, which makes its value. The call of a free function is the only one.
 
+use super::step::Lingering;
 use super::{Runner, Trial};
+use crate::draw::effects::Act;
 use crate::draw::{Mode, Watching};
 use crate::host::{Skip, runtime};
 use crate::plan::{Answer, Phase, Plan, Role, Wants};
-use crate::run::{Entry, Judges, Stop, Verdict};
+use crate::run::{Call, Entry, Judges, Stop, Verdict};
 use crate::tape::{Kind, Seal};
 
 const START_TRIES: usize = 40;
@@ -47,7 +49,9 @@ impl Runner {
         } else {
             0
         };
+        let (is_free, followed) = (source.is_free(), source.is_following().then(|| source.upcoming_script()).flatten());
         let (frame, index) = source.open_variant(Kind::Call, starts.all.len(), &starts.names, fallback);
+        source.pass_over_effects();
         let (start, mut arguments) = (&starts.all[index], starts.all[index].body.no_arguments());
         self.case.step.operation = index;
         if !start.body.draw(&(), source, &mut *arguments, true) {
@@ -56,14 +60,21 @@ impl Runner {
                 source.recorder.close_all();
                 return Stop::Discarded(source.skip).raise();
             }
-            return self.abandon(frame).map(|()| false);
+            source.abandon(frame);
+            return self.require_no_token().map(|()| false);
         }
+        source.close(frame);
+        let script = self.script(start, followed, is_free);
+        script.iter().for_each(|script| self.case.instance.context.source.record_effects(0, &script.effects));
         self.announce(start, frame, seal, None, trial)?;
+        self.case.instance.effects = script.map(|script| self.stage(script, 0, None, self.case.step.line));
         self.case.enter(Phase::Call);
         let instance = &mut self.case.instance;
         instance.context.source.handles.position = (0, 0);
         instance.context.wants = Wants { text: false, result: false, ..std::mem::take(&mut instance.context.wants) };
         instance.call(start, &mut *arguments)?;
+        let script = self.unstage(trial.story.as_deref_mut()).pop().flatten();
+        let instance = &mut self.case.instance;
         instance.context.phase = Phase::Law;
         if let Some(outcome) = instance.context.record.outcome {
             self.feedback.note_outcome(outcome, instance.context.source.position());
@@ -71,12 +82,18 @@ impl Runner {
         instance.slot.0.take_if(|state| start.role == Role::Generated && !plan.is_valid(&**state));
         let has_started = start.role == Role::Function || !instance.slot.is_empty();
         self.tally.starts[index].answers[if has_started { Answer::Done } else { Answer::Err } as usize] += 1;
+        self.case.history.extend(has_started.then_some(Entry::Start(Call {
+            operation: index,
+            at: 0,
+            position: 0,
+            script,
+        })));
         Ok(has_started)
     }
 
     fn judge_start(&mut self, trial: &mut Trial<'_>) -> Verdict {
         let (start, input) = (self.case.step.operation, trial.input);
-        self.case.history.push(Entry::Start { start });
+
         self.progress.made = 1;
         let is_fresh = input.profile.watching == Watching::Tied || !self.source().is_following();
         if input.is_watched() && is_fresh && !self.case.instance.slot.is_empty() {
@@ -88,6 +105,10 @@ impl Runner {
         self.case.enter(Phase::Law);
         self.case.step.judged =
             self.coverage.starts[start] && (matches!(self.judges, Judges::Steps | Judges::Calls) || self.meets_when());
+        if matches!(&self.case.history[0], Entry::Start(call) if call.has(Act::Linger)) {
+            self.progress.lingering = Some(Lingering { judged: self.judges == Judges::States, since: 1, calls: 1 });
+            self.case.step.judged &= self.judges == Judges::Events;
+        }
         self.law.start(&mut self.case)
     }
 }

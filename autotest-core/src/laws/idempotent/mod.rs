@@ -1,5 +1,8 @@
 //! A second call with the same arguments, at once or after a wait, changes nothing more.
 
+mod redelivery;
+mod retries;
+
 use super::blindness::Blindness;
 use super::{MAKE_IT_CHANGE, axis, comparing, unless_exercised};
 use crate::draw::Source;
@@ -7,8 +10,10 @@ use crate::host::debug_text::{self, duration};
 use crate::host::runtime;
 use crate::plan::{Lens, Plan};
 use crate::run::{
-    Case, Declaration, Difference, Entry, Failure, FailureKind, Instance, Judges, Law, Stop, Tally, Vacancy, Verdict,
+    Call, Case, Declaration, Difference, Entry, Failure, FailureKind, Instance, Judges, Law, Rule, Stop, Tally,
+    Vacancy, Verdict,
 };
+use redelivery::Redelivery;
 use std::any::Any;
 use std::time::Duration;
 
@@ -21,28 +26,67 @@ struct Idempotent {
     /// How long to wait before the latest call is repeated for a second time.
     delay: Duration,
     blindness: Blindness,
+    redelivery: Option<Redelivery>,
 
     /// First calls that changed the state, and those of them that could be repeated.
     changes: u64,
     exercised: u64,
 }
 
+/// The terms of `idempotent`.
+pub(crate) struct Idempotency {
+    part: Option<Lens>,
+    pub redelivered: bool,
+}
+
 impl Declaration {
-    pub fn idempotent(part: Option<Lens>) -> Self {
-        Self::new(&axis::IDEMPOTENCY, move |plan: &Plan| {
-            Ok(Idempotent {
-                delay: Duration::ZERO,
-                blindness: Blindness::default(),
-                lens: comparing(&part, plan)?,
-                has_clock: plan.clock().is_some(),
-                changes: 0,
-                exercised: 0,
-            })
-        })
+    pub fn idempotent(part: Option<Lens>, redelivered: bool) -> Self {
+        Self::new(&axis::IDEMPOTENCY, Idempotency { part, redelivered })
+    }
+}
+
+impl Rule for Idempotency {
+    fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String> {
+        Ok(Box::new(Idempotent {
+            lens: comparing(&self.part, plan)?,
+            has_clock: plan.clock().is_some(),
+            delay: Duration::ZERO,
+            blindness: Blindness::default(),
+            redelivery: self.redelivered.then(Redelivery::default),
+            changes: 0,
+            exercised: 0,
+        }))
     }
 }
 
 impl Idempotent {
+    /// Repeats the latest call, at once and after a wait.
+    fn first_call(&mut self, case: &mut Case, call: &Call) -> Verdict {
+        self.blindness.check(case, &self.lens);
+        if !case.affords_experiment() {
+            return Ok(());
+        }
+        if case.operation().reads_state {
+            case.recall()?;
+        }
+        let (changed, is_refused) = (case.step.changed, case.step.is_refused());
+        self.changes += u64::from(changed);
+        let repeated = case.experiment(|case| {
+            let at_once = self.repeat(case, call, Duration::ZERO)?;
+            // A call that was refused or did nothing may rightly succeed later.
+            let is_late = !self.delay.is_zero() && changed && !is_refused;
+            Ok((is_late && self.repeat(case, call, self.delay)?) || at_once)
+        });
+        match repeated {
+            Ok(repeated) => self.exercised += u64::from(repeated && changed),
+            Err(stop)
+                if matches!(&*stop, Stop::Failed(failure) if failure.kind == FailureKind::Law)
+                    && self.did_nothing(case)? => {}
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
     /// Whether the latest call was refused and left alone what the law looks at. It is then no first call, and its
     /// retry may act.
     fn did_nothing(&self, case: &mut Case) -> Verdict<bool> {
@@ -55,7 +99,7 @@ impl Idempotent {
     }
 
     /// Repeats the call on a copy, after `delay`. False if the state then rules the call out.
-    fn repeat(&self, case: &Case, call: &Entry, delay: Duration) -> Verdict<bool> {
+    fn repeat(&self, case: &Case, call: &Call, delay: Duration) -> Verdict<bool> {
         let waited = |extra: Duration| -> Verdict<Instance> {
             let mut instance = case.copy(case.history.len())?;
             for wait in [delay, extra].into_iter().filter(|wait| !wait.is_zero()) {
@@ -126,6 +170,15 @@ impl Law for Idempotent {
         Some(&self.lens)
     }
 
+    fn judges_groups(&self, twins: bool) -> bool {
+        twins
+    }
+
+    fn start(&mut self, _: &mut Case) -> Verdict {
+        self.redelivery.iter_mut().for_each(Redelivery::forget);
+        Ok(())
+    }
+
     fn draw(&mut self, source: &mut Source) {
         if self.has_clock {
             self.delay = source.optional_wait();
@@ -136,36 +189,30 @@ impl Law for Idempotent {
         if self.has_clock {
             case.watch_change();
         }
-        if case.operation().reads_state {
+        if self.redelivery.is_some() {
+            case.watch_refusal();
+        }
+        if case.operation().reads_state || case.step.may_meet_a_fault || case.step.calls > 1 {
             case.checkpoint(1);
         }
     }
 
     fn after(&mut self, case: &mut Case) -> Verdict {
-        let Some(&call @ Entry::Call { .. }) = case.history.last() else { return Ok(()) };
-        self.blindness.check(case, &self.lens);
-        if !case.affords_experiment() {
-            return Ok(());
+        match (case.lone_call(), case.history.last()) {
+            (Some(call), _) if call.met_a_fault() && case.step.may_be_refused() => {
+                retries::after_a_fault(case, &self.lens, &call)?
+            }
+            (Some(call), _) => self.first_call(case, &call.clean())?,
+            (None, Some(Entry::Group(calls))) => retries::double_click(case, &self.lens, &calls.clone())?,
+            (None, _) => {}
         }
-        if case.operation().reads_state {
-            case.recall()?;
-        }
-        let (changed, is_refused) = (case.step.changed, case.step.is_refused());
-        self.changes += u64::from(changed);
-        let repeated = case.experiment(|case| {
-            let at_once = self.repeat(case, &call, Duration::ZERO)?;
-            // A call that was refused or did nothing may rightly succeed later.
-            let is_late = !self.delay.is_zero() && changed && !is_refused;
-            Ok((is_late && self.repeat(case, &call, self.delay)?) || at_once)
-        });
-        match repeated {
-            Ok(repeated) => self.exercised += u64::from(repeated && changed),
-            Err(stop)
-                if matches!(&*stop, Stop::Failed(failure) if failure.kind == FailureKind::Law)
-                    && self.did_nothing(case)? => {}
-            Err(stop) => return Err(stop),
-        }
+        self.after_other(case)?;
+        self.redelivery.iter_mut().for_each(|redelivery| redelivery.note(case));
         Ok(())
+    }
+
+    fn after_other(&mut self, case: &mut Case) -> Verdict {
+        self.redelivery.as_mut().map_or(Ok(()), |redelivery| redelivery.check(case, &self.lens))
     }
 
     fn exercised(&self) -> u64 {
@@ -175,6 +222,9 @@ impl Law for Idempotent {
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
         if let Some(blindness) = self.blindness.gap(&self.lens) {
             return Some(blindness);
+        }
+        if self.exercised > 0 {
+            return self.redelivery.as_ref()?.gap();
         }
         if self.changes > 0 {
             let because = "after a call that changed the state, the same call could never be made again";

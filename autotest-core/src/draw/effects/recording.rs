@@ -1,0 +1,80 @@
+//! Effects on the tape: a last child of their call, which is absent where there are none.
+
+use super::{Act, Effect, Script};
+use crate::draw::{Source, UNBOUNDED};
+use crate::tape::{self, Choice, EFFECTS, Kind, children, end_of};
+
+fn container(choice: Choice, inner: Vec<Choice>) -> Vec<Choice> {
+    [vec![Choice { len: inner.len() as u32, ..choice }], inner].concat()
+}
+
+impl Effect {
+    fn choices(&self) -> Vec<Choice> {
+        // Only a lost reply has a simpler kin.
+        let act = Choice::new(Kind::Pick, self.act as i128, self.act.occasion() as i128, self.act as i128);
+        let function = Choice::new(Kind::Pick, self.function.into(), self.function.into(), self.function.into());
+        let turn = Choice::new(Kind::Int, self.turn.into(), 0, self.turn.max(64).into());
+        container(Choice::new(Kind::Group, 0, 0, 0), [&[act, function, turn], &self.value[..]].concat())
+    }
+
+    /// `None` for what a shrinker or a mistyped token made of one.
+    fn read(group: &[Choice]) -> Option<Self> {
+        let [_, act, function, turn, value @ ..] = group else { return None };
+        if [act, function, turn].iter().any(|choice| !choice.kind.is_leaf()) {
+            return None;
+        }
+        let act = *Act::ALL.get(usize::try_from(act.value).ok()?)?;
+        Some(Self {
+            act,
+            function: function.value.try_into().ok()?,
+            turn: turn.value.try_into().ok()?,
+            value: value.to_vec(),
+        })
+    }
+}
+
+/// The script in the choices of a call.
+fn script_in(call: &[Choice]) -> Option<Script> {
+    let list = tape::effects_of(call, 0)? + 1;
+    let groups = if list < call.len() { children(call, Some(list)) } else { Vec::new() };
+    Some(Script {
+        effects: groups.into_iter().filter_map(|at| Effect::read(tape::subtree(call, at))).collect(),
+        ..Script::default()
+    })
+}
+
+impl Source {
+    /// The script of the call that is next to be followed.
+    pub(crate) fn upcoming_script(&self) -> Option<Script> {
+        script_in(self.cursor.upcoming_tree())
+    }
+
+    /// Passes over the effects of the call that has just been opened, so that only its arguments are left to follow.
+    pub(crate) fn pass_over_effects(&mut self) {
+        let (window, input) = (&mut self.cursor.window, &self.cursor.input);
+        let mut at = window.next;
+        while at < window.end && !input[at].is_effects() {
+            at = end_of(input, at);
+        }
+        window.end = at;
+    }
+
+    /// Has the closed call at `at` end in these effects, in place of any others.
+    pub(crate) fn record_effects(&mut self, at: usize, effects: &[Effect]) {
+        let tape = &mut self.recorder.tape;
+        let end = end_of(tape, at);
+        let (start, mut new) = (tape::effects_of(tape, at).unwrap_or(end), Vec::new());
+        if !effects.is_empty() {
+            let list = container(
+                Choice::new(Kind::List, 0, 0, UNBOUNDED as i128),
+                effects.iter().flat_map(Effect::choices).collect(),
+            );
+            new = container(Choice { name: EFFECTS, ..Choice::new(Kind::Call, 0, 0, 0) }, list);
+        }
+        tape[at].len = (start + new.len() - at - 1) as u32;
+        if new.len() != end - start {
+            self.chooser.earlier.forget_from(start);
+        }
+        tape.splice(start..end, new);
+    }
+}

@@ -1,0 +1,301 @@
+//! Plays a script while its call runs. The user's code finds it through the thread.
+
+use super::{ANYWHERE, Act, Effect, Script};
+use crate::draw::{Constants, Input, Mode, Source};
+use crate::host::Site;
+use crate::tape::{Choice, hash};
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// After this many values in one call, `choose` gives the simplest, so that a loop on it ends.
+const MOST_CHOSEN: u32 = 64;
+/// A call of a group that suspends this often has another go on, as it may be spinning.
+const SPIN: u32 = 200;
+
+thread_local! {
+    static CURRENT: RefCell<Option<Effects>> = const { RefCell::new(None) };
+    static SIGHTED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// An effect that has happened, and where.
+#[derive(Debug, Clone)]
+pub(crate) struct Met {
+    pub effect: Effect,
+    /// The function, or what `fault` was told.
+    pub name: String,
+    pub file: &'static str,
+    pub line: u32,
+}
+
+#[derive(Default)]
+struct Stage {
+    script: Script,
+    met: Vec<Met>,
+    /// How many of those, and which turns, earlier pieces of a wait have had.
+    cut: (usize, Vec<(Act, u32, u32)>),
+    /// A cancellation or a crash.
+    halt: Option<Act>,
+    /// Where the call last came to an `.await`.
+    awaiting: Option<Site>,
+    /// Present while the points that an async call passes are wanted.
+    trail: Option<Vec<Site>>,
+    /// Which of the others an async call has just given way to.
+    gave_way: Option<usize>,
+    has_attempts: bool,
+}
+
+struct Shared {
+    /// A bit for each act that the script has, so that most points need no lock.
+    acts: AtomicU8,
+    constants: Arc<Constants>,
+    stage: Mutex<Stage>,
+}
+
+/// The effects of one running call.
+#[derive(Clone)]
+pub(crate) struct Effects(Arc<Shared>);
+
+/// Puts back the effects that were current before.
+pub(crate) struct Outer(Option<Effects>);
+
+impl Drop for Outer {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.take());
+    }
+}
+
+/// Has the code on this thread meet these effects, or none, until the result is dropped.
+pub(crate) fn enter(effects: Option<Effects>) -> Outer {
+    Outer(CURRENT.replace(effects))
+}
+
+/// The effects of the call that this thread is in. `is_attempt` says that the asker could fail, or choose.
+pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
+    if is_attempt {
+        SIGHTED.set(true);
+    }
+    // A destructor may run after the thread's own values have gone.
+    CURRENT.try_with(|current| current.borrow().clone()).ok()?
+}
+
+/// Whether code on this thread could have failed or chosen since the last look.
+pub(crate) fn take_sighting() -> bool {
+    SIGHTED.take()
+}
+
+impl Stage {
+    fn count(&mut self, occasion: Act, function: u32) -> u32 {
+        let turns = &mut self.script.turns;
+        let at = turns.iter().position(|known| (known.0, known.1) == (occasion, function)).unwrap_or_else(|| {
+            turns.push((occasion, function, 0));
+            turns.len() - 1
+        });
+        turns[at].2 += 1;
+        turns[at].2 - 1
+    }
+
+    /// Counts an occasion, and gives its turn and the effect that is due there, by the name of its function.
+    fn due(&mut self, occasion: Act, name: &str) -> (u32, Option<Effect>) {
+        let (overall, function) =
+            (self.count(occasion, ANYWHERE), if name.is_empty() { ANYWHERE } else { hash::name(name) });
+        let turn = if name.is_empty() { overall } else { self.count(occasion, function) };
+        let is_due = |effect: &&Effect| {
+            effect.act.occasion() == occasion
+                && [(ANYWHERE, overall), (function, turn)].contains(&(effect.function, effect.turn))
+        };
+        (turn, self.script.effects.iter().find(is_due).map(|effect| Effect { function, turn, ..effect.clone() }))
+    }
+
+    fn note(&mut self, effect: Effect, name: &str, site: &Site) {
+        self.met.push(Met { effect, name: name.to_owned(), file: site.file, line: site.line });
+    }
+
+    /// Whether the call halts here.
+    fn halts(&mut self, act: Act, counted_as: &str, site: &Site) -> bool {
+        let Some(effect) = self.due(act, counted_as).1.filter(|_| self.halt.is_none()) else { return false };
+        self.note(effect, site.function, site);
+        self.halt = Some(act);
+        true
+    }
+
+    fn switch(&mut self) -> (u32, Option<usize>) {
+        let (turn, effect) = self.due(Act::Switch, "");
+        let whom = effect.as_ref().map(|effect| effect.value.first().map_or(0, |whom| whom.value as usize));
+        effect.into_iter().for_each(|effect| self.note(effect, "", &NOWHERE));
+        (turn, whom)
+    }
+}
+
+const NOWHERE: Site = Site { function: "", file: "", line: 0 };
+
+impl Effects {
+    pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
+        let acts = script.effects.iter().fold(0, |acts, effect| acts | 1 << effect.act.occasion() as u8);
+        let mut stage = Stage { cut: (0, script.turns.clone()), ..Stage::default() };
+        // These wait for no occasion.
+        for act in [Act::Join, Act::Linger].into_iter().filter(|&act| script.has(act)) {
+            stage.note(Effect::new(act, 0), "", &NOWHERE);
+        }
+        Self(Arc::new(Shared { acts: acts.into(), constants, stage: Mutex::new(Stage { script, ..stage }) }))
+    }
+
+    /// Those of a process that has died: no attempt gets through.
+    pub(crate) fn of_the_dead() -> Self {
+        let effects = Self::new(Script::default(), Arc::default());
+        effects.stage().halt = Some(Act::Crash);
+        effects
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Stage> {
+        self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the script has such an effect.
+    pub(crate) fn expects(&self, act: Act) -> bool {
+        self.0.acts.load(Relaxed) & 1 << act as u8 != 0
+    }
+
+    pub(crate) fn halt(&self) -> Option<Act> {
+        self.stage().halt
+    }
+
+    /// Passes a point. True if the call crashes there.
+    pub(crate) fn crashes_at(&self, site: &Site) -> bool {
+        // No script has a bit for this act, so it stands for the trail.
+        if self.expects(Act::LoseReply) {
+            self.stage().trail.iter_mut().for_each(|trail| trail.push(*site));
+        }
+        self.expects(Act::Crash) && self.stage().halts(Act::Crash, site.function, site)
+    }
+
+    /// Begins an attempt, and gives the fault that it is to meet. That counts once it is [`Self::met`].
+    pub(crate) fn attempt(&self, name: &str) -> Option<(Act, u32)> {
+        let mut stage = self.stage();
+        stage.has_attempts = true;
+        if stage.halt == Some(Act::Crash) {
+            return Some((Act::Crash, 0));
+        }
+        if !self.expects(Act::Fail) {
+            return None;
+        }
+        stage.due(Act::Fail, name).1.map(|effect| (effect.act, effect.turn))
+    }
+
+    pub(crate) fn met(&self, act: Act, turn: u32, name: &str, site: &Site) {
+        self.stage().note(Effect { function: hash::name(name), ..Effect::new(act, turn) }, name, site);
+    }
+
+    /// Comes to an `.await` of the call itself. True if it must suspend there.
+    pub(crate) fn suspends_at(&self, site: &Site) -> bool {
+        let mut stage = self.stage();
+        stage.awaiting = Some(*site);
+        if stage.halt == Some(Act::Cancel)
+            || (self.expects(Act::Cancel) && stage.halts(Act::Cancel, site.function, site))
+        {
+            return true;
+        }
+        if !self.expects(Act::Join) {
+            return false;
+        }
+        let (turn, whom) = stage.switch();
+        stage.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(stage.gave_way);
+        stage.gave_way.is_some()
+    }
+
+    /// The call's future is pending. True if it is to be dropped.
+    pub(crate) fn ends_pending(&self) -> bool {
+        let mut stage = self.stage();
+        let site = stage.awaiting.unwrap_or(NOWHERE);
+        stage.halt.is_some() || (self.expects(Act::Cancel) && stage.halts(Act::Cancel, "(pending)", &site))
+    }
+
+    /// Makes the call one of a group, whose points are kept if it `is_traced`.
+    pub(crate) fn in_group(self, is_traced: bool) -> Self {
+        self.0.acts.fetch_or(1 << Act::Join as u8 | u8::from(is_traced) << Act::LoseReply as u8, Relaxed);
+        self.stage().trail = is_traced.then(Vec::new);
+        self
+    }
+
+    /// Counts a moment at which another call could go on. If one is to, this says which of the others.
+    pub(crate) fn switch(&self) -> Option<usize> {
+        self.stage().switch().1
+    }
+
+    /// The same for the `.await` at which the call has just suspended, and the points that it has passed on its way.
+    pub(crate) fn take_progress(&self) -> (Option<usize>, Vec<Site>) {
+        let mut stage = self.stage();
+        (stage.gave_way.take(), stage.trail.as_mut().map(std::mem::take).unwrap_or_default())
+    }
+
+    pub(crate) fn awaiting(&self) -> Option<Site> {
+        self.stage().awaiting
+    }
+
+    /// Has `draw` make a value for `choose`, which gives the simplest where there are no `effects`.
+    pub(crate) fn choose<T>(effects: Option<&Self>, site: &Site, draw: impl FnOnce(&mut Source) -> T) -> T {
+        let (mut source, turn) = Self::source_for_choice(effects);
+        let value = draw(&mut source);
+        if let (Some(effects), Some(turn)) = (effects, turn) {
+            effects.stage().note(
+                Effect { value: source.tape().to_vec(), ..Effect::new(Act::Choose, turn) },
+                "choose",
+                site,
+            );
+        }
+        value
+    }
+
+    /// The turn is absent where the value is not to be recorded.
+    fn source_for_choice(effects: Option<&Self>) -> (Source, Option<u32>) {
+        let (mut input, mut recorded) = (Input::following(&[], Mode::Shrink), None);
+        if let Some(mut stage) = effects.map(Self::stage) {
+            stage.has_attempts = true;
+            match (stage.due(Act::Choose, ""), stage.script.seed) {
+                ((turn, Some(effect)), _) => (input.tape, recorded) = (Some(effect.value.into()), Some(turn)),
+                ((turn @ ..MOST_CHOSEN, None), Some(seed)) => {
+                    (input.tape, input.mode, input.seed, recorded) =
+                        (None, Mode::Search, hash::combine(seed, turn.into()), Some(turn));
+                    input.profile.extremes = false;
+                }
+                _ => {}
+            }
+        }
+        let mut source = Source::new(effects.map(|effects| effects.0.constants.clone()).unwrap_or_default());
+        source.begin(&input, false);
+        (source, recorded)
+    }
+
+    /// What has happened since this was last asked, as a script that repeats it.
+    pub(crate) fn cut(&self) -> Script {
+        let mut stage = self.stage();
+        let next = (stage.met.len(), stage.script.turns.clone());
+        let (from, turns) = std::mem::replace(&mut stage.cut, next);
+        Script { effects: stage.met[from..].iter().map(|met| met.effect.clone()).collect(), seed: None, turns }
+    }
+
+    pub(crate) fn all_met(&self) -> Vec<Met> {
+        self.stage().met.clone()
+    }
+
+    /// Whether a fault in the script has not come about.
+    pub(crate) fn has_missed_a_fault(&self) -> bool {
+        let stage = self.stage();
+        stage.script.effects.iter().filter(|effect| effect.act.is_fault()).count()
+            > stage.met.iter().filter(|met| met.effect.act.is_fault()).count()
+    }
+
+    /// Whether the call could have failed or chosen, and the most occasions that it has had to crash or to switch.
+    pub(crate) fn lessons(&self) -> (bool, u32) {
+        let stage = self.stage();
+        let turns = stage.script.turns.iter().filter(|turns| matches!(turns.0, Act::Crash | Act::Switch));
+        (stage.has_attempts, turns.map(|turns| turns.2).max().unwrap_or(0))
+    }
+}
+
+impl Met {
+    /// The choices of the value that was chosen.
+    pub(crate) fn value(&self) -> &[Choice] {
+        &self.effect.value
+    }
+}

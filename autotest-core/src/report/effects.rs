@@ -1,0 +1,132 @@
+//! What happened during the calls of a report: faults, chosen values, and who ran when.
+
+use super::page::Page;
+use super::text::tame;
+use crate::draw::effects::{Act, Met};
+use crate::host::Site;
+use crate::run::{Line, Moment, Schedule};
+use crate::tape::{Choice, Kind, order};
+use std::collections::HashMap;
+
+/// The widest that a column of the schedule gets, and the most rows that it has.
+const COLUMN: usize = 56;
+const MOST_ROWS: usize = 48;
+
+/// `choose` takes values without `Debug`, so this is what their choices show.
+fn chosen(choices: &[Choice]) -> String {
+    match choices {
+        [one] if one.kind == Kind::Pick => format!("alternative {} of {}", one.value + 1, one.high + 1),
+        [one] if one.kind == Kind::Float => format!("{:?}", order::float(one.value)),
+        [Choice { kind: Kind::Int, value, .. }] => value.to_string(),
+        _ => "a value".to_owned(),
+    }
+}
+
+fn remark(met: &Met, number: usize) -> Option<String> {
+    let (name, act) = (tame(&met.name, 100), met.effect.act);
+    let place = if met.file.is_empty() { String::new() } else { format!(" ({}:{})", met.file, met.line) };
+    Some(match act {
+        Act::Fail | Act::LoseReply => format!("`{name}` {}{place}", act.words()),
+        Act::Cancel if name.is_empty() => "cancelled while it waited".to_owned(),
+        Act::Cancel | Act::Crash => format!("{} in `{name}`{place}", act.words()),
+        Act::Choose => format!("`choose` gave {}{place}", chosen(met.value())),
+        Act::Join => format!("at the same time as call {}", number - 1),
+        Act::Linger => "the next call came before the tasks had run".to_owned(),
+        Act::Switch => return None,
+    })
+}
+
+impl Line {
+    /// The lines that stand under it, without a number.
+    pub(super) fn remarks(&self, number: usize) -> Vec<String> {
+        let restart = self.restart.iter().map(|name| format!("restarted by `{}`", tame(name, 100)));
+        self.met.iter().filter_map(|met| remark(met, number)).chain(restart).collect()
+    }
+}
+
+/// The user's source files, where they can be found.
+#[derive(Default)]
+struct Sources(HashMap<&'static str, String>);
+
+impl Sources {
+    /// A site's line number and, if its file can be read, that line.
+    fn quote(&mut self, site: &Site) -> String {
+        // The compiler names files from the root of the workspace, and tests run in their package's folder.
+        let read =
+            || std::env::current_dir().ok()?.ancestors().find_map(|root| std::fs::read(root.join(site.file)).ok());
+        let text = self
+            .0
+            .entry(site.file)
+            .or_insert_with(|| String::from_utf8_lossy(&read().unwrap_or_default()).into_owned());
+        let code = text.lines().nth((site.line as usize).saturating_sub(1)).map_or(site.function, str::trim);
+        format!("{}: {code}", site.line)
+    }
+}
+
+/// Text that fits a column.
+fn fitted(text: &str) -> String {
+    let text = tame(text, usize::MAX);
+    if text.chars().count() <= COLUMN { text } else { text.chars().take(COLUMN - 1).chain(['…']).collect() }
+}
+
+impl Page {
+    /// The calls of a group side by side, with time running down.
+    pub(super) fn schedule(&mut self, schedule: &Schedule, lines: &[Line]) {
+        let (mut sources, lines) = (Sources::default(), &lines[schedule.first_line - 1..][..schedule.calls]);
+        let mut rows: Vec<(usize, String)> = schedule
+            .trace
+            .iter()
+            .map(|(member, moment)| {
+                (
+                    *member,
+                    fitted(&match moment {
+                        Moment::Passed(site) => sources.quote(site),
+                        Moment::Waited => "waits".to_owned(),
+                        Moment::Ended => lines[*member]
+                            .result
+                            .as_ref()
+                            .map_or("ends".to_owned(), |result| format!("returns {result}")),
+                    }),
+                )
+            })
+            .collect();
+        rows.dedup();
+        if let Some(cut) = rows.len().checked_sub(MOST_ROWS).filter(|&cut| cut > 1) {
+            rows.splice(MOST_ROWS / 2..MOST_ROWS / 2 + cut, [(0, format!("… {cut} more lines …"))]);
+        }
+        let heads: Vec<String> = (schedule.first_line..)
+            .zip(lines)
+            .map(|(number, line)| fitted(&format!("call {number}, {}", line.call())))
+            .collect();
+        let width = |column: usize| {
+            rows.iter()
+                .filter(|row| row.0 == column)
+                .map(|row| &row.1)
+                .chain([&heads[column]])
+                .map(|text| text.chars().count())
+                .max()
+                .unwrap_or(0)
+        };
+        let row = |cell: &dyn Fn(usize) -> String| {
+            Vec::from_iter((0..heads.len()).map(|column| format!("{:1$}", cell(column), width(column)))).join(" | ")
+        };
+        self.strong_line("Who ran when");
+        self.line(format!("    {}", row(&|column| heads[column].clone())).trim_end());
+        for (member, text) in &rows {
+            self.line(
+                format!("    {}", row(&|column| if column == *member { text.clone() } else { String::new() }))
+                    .trim_end(),
+            );
+        }
+    }
+
+    /// Where each call of a deadlock waits.
+    pub(super) fn waits(&mut self, label: &str, waits: &[(usize, Option<Site>)]) {
+        let mut sources = Sources::default();
+        let lines = waits.iter().map(|(number, site)| match site {
+            Some(site) => format!("call {number} at {}:{}", site.file, sources.quote(site)),
+            None => format!("call {number}, before its first point"),
+        });
+        self.block(label, &Vec::from_iter(lines));
+    }
+}

@@ -1,0 +1,79 @@
+//! Counts the faults and the overlaps that the cases have met.
+
+use super::Vacancy;
+use crate::draw::effects::{Act, Hazards, Met};
+use crate::plan::{Cancellation, Plan};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+#[derive(Default)]
+pub(super) struct HazardCounts {
+    /// How often each fault has come at each place: its file and line, and its function.
+    faults: BTreeMap<(&'static str, u32, Act), (String, u64)>,
+    cancelled: BTreeSet<usize>,
+    /// How many groups there have been, and in how many the calls did overlap.
+    pub groups: u64,
+    pub overlaps: u64,
+    /// How many calls have come while tasks were left to run.
+    pub overtakings: u64,
+}
+
+impl Act {
+    /// What a fault did, as a report says it.
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Fail => "failed before it ran",
+            Self::LoseReply => "ran, and its reply was lost",
+            Self::Cancel => "cancelled",
+            _ => "crashed",
+        }
+    }
+}
+
+impl HazardCounts {
+    pub(super) fn add(&mut self, operation: Option<usize>, met: &[Met]) {
+        for met in met.iter().filter(|met| met.effect.act.is_fault()) {
+            self.faults.entry((met.file, met.line, met.effect.act)).or_insert_with(|| (met.name.clone(), 0)).1 += 1;
+            self.cancelled.extend(operation.filter(|_| met.effect.act == Act::Cancel));
+        }
+    }
+
+    /// What was asked for, and has never happened.
+    pub(super) fn gap(&self, plan: &Plan, hazards: Hazards) -> Option<Vacancy> {
+        let is_missed = |index: usize, how| {
+            !self.cancelled.contains(&index) && (how == Cancellation::OfMethod || self.cancelled.is_empty())
+        };
+        let mut operations = plan.operations.all.iter().enumerate().filter(|(_, it)| hazards.cancel && !it.consumes);
+        if let Some((_, operation)) =
+            operations.find(|(index, it)| it.cancellation.is_some_and(|how| is_missed(*index, how)))
+        {
+            let because = format!(
+                "`cancel` was asked for, and `{}` never came to an `.await` to be cancelled at",
+                operation.name
+            );
+            return Some(Vacancy::new(because, "Let its arguments reach an `.await`, or take `cancel` off it."));
+        }
+        (hazards.overlap && self.overlaps == 0 && self.overtakings == 0).then(|| Vacancy::new(
+            "`concurrent` was asked for, and no two calls ever overlapped",
+            "An async call gives way only at an `.await`. Calls overlap only if `requires` and `with` allow them in \
+             every order.",
+        ))
+    }
+
+    pub(super) fn warning(&self, hazards: Hazards) -> Option<String> {
+        let warning = "no call was ever crashed, only restarted after. Put `#[interruptible]` on the code that writes, or \
+                       `#[may_fail]` on its store.";
+        (hazards.crash && self.faults.keys().all(|key| key.2 != Act::Crash)).then(|| warning.to_owned())
+    }
+
+    pub(super) fn table(&self) -> String {
+        let mut table = String::new();
+        for ((file, line, act), (name, count)) in &self.faults {
+            let _ = write!(table, "\n  {file}:{line}  `{}` {}, {count} times", name.escape_debug(), act.words());
+        }
+        if self.groups > 0 {
+            let _ = write!(table, "\n  Calls overlapped in {} of {} groups.", self.overlaps, self.groups);
+        }
+        table
+    }
+}

@@ -1,0 +1,6 @@
+//! Laws under calls that overlap.
+
+mod deadlocks;
+mod linearizable;
+mod other_laws;
+mod tasks;

@@ -1,0 +1,11 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+pub struct Store(u32);
+
+#[autotest(cancel)]
+impl Store {
+    pub fn save(&mut self) {}
+}
+
+fn main() {}

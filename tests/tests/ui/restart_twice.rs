@@ -1,0 +1,15 @@
+use autotest::prelude::*;
+
+#[derive(Debug, Default)]
+pub struct Store(u32);
+
+#[autotest]
+impl Store {
+    #[autotest(restart)]
+    pub fn boot(&mut self) {}
+
+    #[autotest(restart)]
+    pub fn reopen(&mut self) {}
+}
+
+fn main() {}
