@@ -8,6 +8,7 @@ mod examination;
 mod progress;
 mod replays;
 mod retries;
+mod schedules;
 mod status;
 mod store;
 mod subject;

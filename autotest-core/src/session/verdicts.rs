@@ -2,6 +2,7 @@
 
 use super::examination::Examination;
 use super::retries::{Insistent, until_failure};
+use super::schedules;
 use super::subject::bug;
 use crate::draw::Mode;
 use crate::engine::{Shrinker, Target};
@@ -78,6 +79,10 @@ impl Examination<'_> {
         let is_steady = self.is_steady(&best, &found.failure);
         if let (false, Origin::Shrunk { shrinks, out_of_budget: false }) = (is_steady, origin) {
             (best, origin) = shrunk(&mut Insistent(&mut self.subject), &best, &found.failure, shrinks);
+        }
+        // Each run of a deadlock costs threads.
+        if found.failure.kind != FailureKind::Deadlock {
+            best = schedules::calmest(&mut self.subject, best, &found.failure);
         }
         // A smaller case that failed by a fluke is no reason to doubt the one that was confirmed.
         let (case, origin) = match self.confirm(&best, &found.failure) {

@@ -10,6 +10,7 @@ mod stage;
 
 pub(crate) use halting::{awaited, halted};
 pub(crate) use improviser::{Hazards, Improviser};
+pub(crate) use recording::switch_turns;
 pub(crate) use stage::{Effects, Met, current, enter, take_sighting};
 
 use crate::tape::Choice;

@@ -43,6 +43,14 @@ fn script_in(call: &[Choice]) -> Option<Script> {
     })
 }
 
+/// Where a tape says at which turn each of its switches comes.
+pub(crate) fn switch_turns(tape: &[Choice]) -> Vec<usize> {
+    let lists = (0..tape.len()).filter(|&at| tape[at].is_effects() && tape[at].len > 0);
+    let groups = lists.flat_map(|at| children(tape, Some(at + 1)));
+    let is_switch = |at: &usize| Effect::read(tape::subtree(tape, *at)).is_some_and(|effect| effect.act == Act::Switch);
+    groups.filter(is_switch).map(|at| at + 3).collect()
+}
+
 impl Source {
     /// The script of the call that is next to be followed.
     pub(crate) fn upcoming_script(&self) -> Option<Script> {
