@@ -74,7 +74,7 @@ fn the_manual_is_true() {
             };
             unshown.retain(|failed| failed != test);
             if env::var_os("UPDATE_MANUAL").is_some() {
-                updated = updated.replacen(shown.text, real, 1);
+                updated = updated.replacen(&format!("{}```", shown.text), &format!("{real}```"), 1);
                 fs::write(&page.path, &updated).unwrap();
             } else if steady(real) != steady(shown.text) {
                 problems.push(format!("{} needs UPDATE_MANUAL=1, as the report is now:\n{real}", page.path.display()));

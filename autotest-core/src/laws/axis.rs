@@ -22,7 +22,8 @@ axes! {
     MONOTONICITY: "Monotonicity", "The value never moves the wrong way.", "Newer data is taken for older, and is overwritten or ignored.";
     CONSERVATION: "Conservation", "The quantity is the same before and after the call.",
         "Something is made from nothing or lost, and the books stop adding up.";
-    ATOMIC: "Conservation", "A refused call changes nothing.", "The caller is told that nothing happened, and half of it did.";
+    ATOMIC: "Conservation", "A refused call changes nothing. One that is cut short does all or nothing.",
+        "The caller is told that nothing happened, and half of it did.";
     ABSENCE: "Absence", "The forbidden event never happens.", "Something is done that should not have been, and it may not be undoable.";
     TEMPORAL: "Temporal", "Each trigger is answered no later than its deadline.", "Whoever was promised an answer in time does not get it.";
     LIVENESS: "Liveness", "Once the run has settled, each trigger has been answered.", "Work is accepted and then silently never finished.";

@@ -3,4 +3,5 @@
 mod edits;
 mod golden;
 mod golden_calls;
+mod golden_effects;
 mod typos;
