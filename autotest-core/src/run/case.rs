@@ -266,7 +266,9 @@ impl Case {
     /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
     pub(crate) fn affords_experiment(&self) -> bool {
         let length = self.history.len() as u64;
-        let has_turn = |seed| hash::combine(seed, length) % length < 6;
+        // Under tokio it also takes a runtime, and a repeat takes up to four rebuilds.
+        let turns = if self.plan().settings.tokio && length > 6 { 1 } else { 6 };
+        let has_turn = |seed| hash::combine(seed, length) % length < turns;
         !self.effort.is_retracing && (self.copies_are_cheap() || self.effort.sampling.is_none_or(has_turn))
     }
 
