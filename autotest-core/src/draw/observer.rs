@@ -16,11 +16,11 @@ impl Source {
         seen.clear();
         ties.iter_mut().for_each(|ties| ties.clear());
         let (features, level, outer, totals) =
-            (&mut feedback.features, Level::TOP, [Level::TOP; MOST_DEPTH], Totals::default());
+            (&mut feedback.features, Level::default(), [Level::default(); MOST_DEPTH], Totals::default());
         let mut observer =
             Observer { seen, ties, features, level, outer, totals, depth: 0, outline: 0, fingerprint: 1, position: 0 };
         let mut has_table = scan(state, &mut observer);
-        while let Some((column, sum)) = observer.totals.pop() {
+        for (column, sum) in std::mem::take(&mut observer.totals).sums() {
             observer.keep(!column, sum);
         }
         observer.note(3, observer.outline);
@@ -36,34 +36,15 @@ impl Source {
         has_table |= scan(result, seen);
         // A hash table shows its entries in another order in each run, and a seed must still fix the run.
         if has_table {
-            sample(&mut seen.numbers, self.chooser.rng.word());
+            seen.numbers.sort_unstable();
+            seen.numbers.dedup();
             seen.floats.sort_by(f64::total_cmp);
         }
     }
 }
 
-/// Leaves different numbers, in an order that depends on `salt` alone. Unoptimised, sorting would cost far more.
-fn sample(numbers: &mut Vec<i128>, salt: u64) {
-    // Where two numbers share a slot, the one with the greater hash stays.
-    let (mut hashes, mut kept, mut filled, mut at) = ([0; 128], [0; 128], 0_u128, 0);
-    let seen: &[i128] = numbers;
-    while at < seen.len() {
-        let hash = combine(combine(salt, (seen[at] >> 64) as u64), seen[at] as u64);
-        let slot = hash as usize % 128;
-        if hash >= hashes[slot] {
-            (hashes[slot], kept[slot], filled) = (hash, seen[at], filled | 1 << slot);
-        }
-        at += 1;
-    }
-    numbers.clear();
-    while filled != 0 {
-        numbers.push(kept[filled.trailing_zeros() as usize]);
-        filled &= filled - 1;
-    }
-}
-
 /// An open bracket.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Level {
     /// Hashes of where the bracket is, and of where its current entry is.
     place: u64,
@@ -75,19 +56,6 @@ struct Level {
     is_collection: bool,
     in_collection: bool,
     in_table: bool,
-}
-
-impl Level {
-    const TOP: Self = Self {
-        place: 0,
-        entry: 0,
-        commas: 0,
-        is_filled: false,
-        is_past_key: false,
-        is_collection: false,
-        in_collection: false,
-        in_table: false,
-    };
 }
 
 /// A state being read.
@@ -109,7 +77,7 @@ struct Observer<'a> {
 
 impl Observer<'_> {
     fn note(&mut self, place: u64, what: u64) {
-        self.features.push(Feature::Other { place, what });
+        self.features.push(Feature { place, what });
     }
 
     /// Keeps a number for later arguments.
@@ -137,7 +105,7 @@ impl Listener for Observer<'_> {
         } else if self.level.in_collection {
             self.totals.add(self.level.entry, number);
         } else {
-            self.features.push(Feature::Number { place: self.level.entry, number });
+            self.note(self.level.entry, Feature::bucket(number.unsigned_abs(), 24) << 1 | (number < 0) as u64);
             self.outline = combine(self.outline, (number == 0) as u64);
         }
         self.keep(self.level.entry, number);
@@ -177,7 +145,7 @@ impl Listener for Observer<'_> {
             let (in_collection, in_table) =
                 (is_collection || outer.in_collection, matches!(bracket, Bracket::Table) || outer.in_table);
             self.outer[self.depth] = outer;
-            self.level = Level { place, entry: place, is_collection, in_collection, in_table, ..Level::TOP };
+            self.level = Level { place, entry: place, is_collection, in_collection, in_table, ..Level::default() };
         }
         self.depth += 1;
     }

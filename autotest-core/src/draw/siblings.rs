@@ -27,21 +27,12 @@ pub(super) struct Sibling {
     family: Family,
 }
 
-/// How closely siblings keep to those that they echo.
-#[derive(Clone, Copy, PartialEq)]
-enum Likeness {
-    /// Each is the one of the same name, or else the next of the same type.
-    Exact,
-    /// Some are drawn afresh.
-    Partial,
-    /// Those of one type trade places.
-    Shuffled,
-}
-
 /// Siblings that are being drawn, in a case that has echoes.
 pub struct Siblings {
     family: Family,
-    model: Option<(Family, Likeness)>,
+    model: Option<Family>,
+    /// Those of one type trade places, and some are drawn afresh. Otherwise they are matched by name, or else in order.
+    is_loose: bool,
     /// A bit for each value that has been echoed, from the model's first on.
     taken: u64,
     /// Of the one being drawn: what it is, and what to go back to after it.
@@ -79,12 +70,11 @@ impl Source {
         let (count, rng) = (self.chooser.earlier.siblings.len(), &mut self.chooser.rng);
         let model = (count > 0 && rng.chance(self.chooser.style.echo)).then(|| {
             let among = if rng.chance(128) { count.min(RECENT) } else { count };
-            let likeness = rng.one_of([Likeness::Exact, Likeness::Exact, Likeness::Partial, Likeness::Shuffled]);
-            (self.chooser.earlier.siblings[count - 1 - rng.below(among)].family, likeness)
+            self.chooser.earlier.siblings[count - 1 - rng.below(among)].family
         });
         self.chooser.earlier.families += 1;
         let family = Family { number: self.chooser.earlier.families, first: count };
-        Siblings { family, model, taken: 0, present: None, detour: None }
+        Siblings { family, model, is_loose: rng.chance(100), taken: 0, present: None, detour: None }
     }
 
     fn begin_echo(&mut self, siblings: &mut Siblings, name: &'static str, id: TypeId) {
@@ -110,29 +100,19 @@ impl Source {
 
     /// The place on the tape of the model's value that stands for this one.
     fn echoed(&mut self, siblings: &mut Siblings, name: &str, id: TypeId) -> Option<usize> {
-        let (family, likeness) = siblings.model?;
+        let (family, is_loose) = (siblings.model?, siblings.is_loose);
         let model = &self.chooser.earlier.siblings
             [family.first..self.chooser.earlier.siblings.len().min(family.first + WIDEST)];
-        let (mut found, mut alike) = (None, 0);
-        for (index, earlier) in model.iter().enumerate() {
-            if earlier.family != family {
-                continue;
-            }
-            if likeness != Likeness::Shuffled && !name.is_empty() && earlier.name == name {
-                found = Some(index);
-                break;
-            }
-            if earlier.id == id && siblings.taken >> index & 1 == 0 {
-                alike += 1;
-                if alike == 1 || (likeness == Likeness::Shuffled && self.chooser.rng.below(alike) == 0) {
-                    found = Some(index);
-                }
-            }
-        }
-        siblings.taken |= 1 << found?;
-        let at = model[found?].at;
+        let theirs = || (0..model.len()).filter(|&index| model[index].family == family);
+        let alike = || theirs().filter(|&index| model[index].id == id && siblings.taken >> index & 1 == 0);
+        let found = match is_loose {
+            true => alike().nth(self.chooser.rng.below(alike().count() + 1)),
+            false => theirs().find(|&index| !name.is_empty() && model[index].name == name).or_else(|| alike().next()),
+        }?;
+        siblings.taken |= 1 << found;
+        let at = model[found].at;
         // A recursive value must come to an end, and even an empty variant may stand for a branch of it.
         let is_affordable = self.recorder.depth <= 1 || self.recorder.tape[at].kind.is_leaf() || !self.room().is_spent;
-        (is_affordable && (likeness != Likeness::Partial || self.chooser.rng.chance(160))).then_some(at)
+        is_affordable.then_some(at)
     }
 }

@@ -12,24 +12,14 @@ pub(super) struct Totals(Vec<Total>);
 
 impl Totals {
     pub(super) fn add(&mut self, column: u64, number: i128) {
-        let (totals, mut at): (&mut [Total], _) = (&mut self.0, 0);
-        while at < totals.len() {
-            if totals[at].column == column {
-                (totals[at].sum, totals[at].has_several) = (totals[at].sum.wrapping_add(number), true);
-                return;
-            }
-            at += 1;
+        match self.0.iter_mut().find(|total| total.column == column) {
+            Some(total) => (total.sum, total.has_several) = (total.sum.wrapping_add(number), true),
+            None => self.0.push(Total { column, sum: number, has_several: false }),
         }
-        self.0.push(Total { column, sum: number, has_several: false });
     }
 
-    /// Takes out the next column that has several numbers, with their sum.
-    pub(super) fn pop(&mut self) -> Option<(u64, i128)> {
-        loop {
-            let total = self.0.pop()?;
-            if total.has_several {
-                return Some((total.column, total.sum));
-            }
-        }
+    /// Each column that has several numbers, with their sum.
+    pub(super) fn sums(self) -> impl Iterator<Item = (u64, i128)> {
+        self.0.into_iter().filter(|total| total.has_several).map(|total| (total.column, total.sum))
     }
 }

@@ -16,8 +16,8 @@ pub(super) const LONGEST_SAMPLE: usize = 128;
 const DULL: u32 = 280;
 /// How much duller an entry gets when a discovery is made from it.
 const SUPERSEDED: u32 = 60;
-/// A state that this many unguided cases have reached is common, and so is a result that one in this many gives.
-const COMMON: u32 = 8;
+/// A result that one case in this many gives is common.
+const COMMON: u64 = 8;
 const LONGEST_DETOUR: usize = 16;
 
 /// What is known of one feature.
@@ -29,10 +29,6 @@ struct Slot {
     /// How many unguided cases have reached it, and the last one that did.
     chance_hits: u32,
     last_case: u16,
-    /// The fewest calls that it has been reached in.
-    fewest_calls: u16,
-    /// Of a place in the state: it has held a large number, so it is an amount and not a stage or a count.
-    is_amount: bool,
 }
 
 /// The tapes that reach one feature.
@@ -41,13 +37,6 @@ struct Entry {
     tapes: Vec<Arc<[Choice]>>,
     calls: usize,
     tries: u32,
-}
-
-/// The feature that makes a sighting worth keeping.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Find {
-    New(usize),
-    Shorter(usize),
 }
 
 #[derive(Default)]
@@ -75,10 +64,10 @@ impl Corpus {
         for sighting @ &Sighting { calls, fingerprint, .. } in &feedback.sightings {
             let (mut find, mut slot) = (None, 0);
             for &feature in features.by_ref().take(sighting.features) {
-                slot = self.slot_of(feature);
+                slot = self.slot(feature);
                 // Of several finds the least is kept, as a hash table shows them in no fixed order.
-                if let Some(other) = self.hit(slot, calls) {
-                    find = Some(other.min(find.unwrap_or(other)));
+                if self.hit(slot) {
+                    find = Some(slot.min(find.unwrap_or(slot)));
                 }
             }
             if is_one_call {
@@ -96,24 +85,8 @@ impl Corpus {
         }
     }
 
-    /// Each small value of a stage or a count is a feature, and of an amount only zero.
-    fn slot_of(&mut self, feature: Feature) -> usize {
-        let (place, number) = match feature {
-            Feature::Other { place, what } => return self.slot(place, what),
-            Feature::Number { place, number } => (place, number),
-        };
-        let (size, slot) = (number.unsigned_abs(), self.slot(place, u64::MAX));
-        self.slots[slot].is_amount |= size > 255;
-        let bucket = if self.slots[slot].is_amount {
-            (size > 0) as u64 + (size >> 31 > 0) as u64
-        } else {
-            Feature::bucket(size, 24)
-        };
-        self.slot(place, bucket << 1 | (number < 0) as u64)
-    }
-
     /// Where a feature is kept. The table has a fixed size, so in a crowded one it may have to share.
-    fn slot(&mut self, place: u64, what: u64) -> usize {
+    fn slot(&mut self, Feature { place, what }: Feature) -> usize {
         if self.slots.is_empty() {
             self.slots.resize(FEATURES + PROBES, Slot::default());
         }
@@ -130,33 +103,21 @@ impl Corpus {
         index
     }
 
-    /// The running case has reached a feature after so many `calls`.
-    fn hit(&mut self, index: usize, calls: usize) -> Option<Find> {
+    /// The running case has reached a feature. True if it is the first to.
+    fn hit(&mut self, index: usize) -> bool {
         let slot = &mut self.slots[index];
-        let find = match () {
-            () if !slot.is_seen => Some(Find::New(index)),
-            () if calls * 2 + 4 < slot.fewest_calls as usize && slot.chance_hits < COMMON => Some(Find::Shorter(index)),
-            () => None,
-        };
-        if find.is_some() {
-            (slot.is_seen, slot.fewest_calls) = (true, calls as u16);
-        }
         if slot.last_case != self.case && self.parent.is_none() {
             (slot.last_case, slot.chance_hits) = (self.case, slot.chance_hits.saturating_add(1));
         }
-        find
+        !std::mem::replace(&mut slot.is_seen, true)
     }
 
-    fn keep_prefix(&mut self, find: Find, tape: &[Choice], calls: &[usize]) {
-        let (Find::New(slot) | Find::Shorter(slot)) = find;
-        if matches!(find, Find::New(_)) {
-            self.is_paying = true;
-            // The frontier has moved on.
-            let parent = self.entries.iter_mut().find(|entry| Some(entry.slot) == self.parent);
-            parent.into_iter().for_each(|parent| parent.tries += SUPERSEDED);
-        }
+    fn keep_prefix(&mut self, slot: usize, tape: &[Choice], calls: &[usize]) {
+        self.is_paying = true;
+        // The frontier has moved on.
+        let parent = self.entries.iter_mut().find(|entry| Some(entry.slot) == self.parent);
+        parent.into_iter().for_each(|parent| parent.tries += SUPERSEDED);
         if tape.len() <= LONGEST_TAPE {
-            self.entries.retain(|entry| entry.slot != slot);
             self.add(Entry {
                 slot,
                 tapes: vec![edit::select(tape, None, calls).into()],
@@ -213,7 +174,7 @@ impl Corpus {
     /// A tape whose kind of result has been rare in so many `cases`.
     pub(super) fn pick_sample(&mut self, cases: u64, rng: &mut Rng) -> Option<Arc<[Choice]>> {
         let hits = |entry: &Entry| u64::from(self.slots[entry.slot].chance_hits);
-        let rare = self.entries.iter_mut().filter(|entry| hits(entry) * u64::from(COMMON) < cases);
+        let rare = self.entries.iter_mut().filter(|entry| hits(entry) * COMMON < cases);
         let entry = rare.min_by_key(|entry| (hits(entry) + 4) * u64::from(entry.tries))?;
         (entry.tries, self.parent) = (entry.tries.saturating_add(1), Some(entry.slot));
         rng.pick(&entry.tapes).cloned()

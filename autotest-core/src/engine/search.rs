@@ -150,7 +150,6 @@ impl Search {
         let (tape, calls) = self.corpus.pick_prefix(self.limits.steps, &mut self.rng)?;
         let longest = self.rng.one_of([1, 2, 2, 3, 3, 4, 6, 24]);
         let profile = Profile {
-            mutation: if self.rng.chance(24) { (384 / (calls + 3)).max(4) as u8 } else { 0 },
             calls: (self.limits.steps - calls).min(1 + self.rng.below(longest)),
             size: u32::MAX,
             extremes: self.limits.extremes,

@@ -166,11 +166,3 @@ fn two_numbers_do_not_take_turns_to_go_down_by_one() {
     assert_eq!(smallest, [10, -10]);
     assert!(runs < 1000, "{runs} runs");
 }
-
-#[test]
-fn a_long_list_becomes_its_sum() {
-    let (smallest, runs) =
-        shrunk_list(&[7; 300], |numbers| numbers.iter().map(|&number| i64::from(number)).sum::<i64>() == 2100);
-    assert_eq!(smallest, [2100]);
-    assert!(runs < 1000, "{runs} runs");
-}

@@ -5,28 +5,10 @@ use super::Chooser;
 /// The widths of machine integers, with and without a sign, and of the digits of floats.
 const WIDTHS: [u32; 12] = [7, 8, 8, 15, 16, 16, 24, 31, 32, 53, 63, 64];
 /// What buffers, amounts and times are counted in, smallest first. The likelier ones stand there twice.
-const UNITS: [u64; 20] = [
-    8,
-    10,
-    32,
-    60,
-    64,
-    64,
-    100,
-    100,
-    256,
-    256,
-    1000,
-    1000,
-    1024,
-    4096,
-    1 << 16,
-    1 << 16,
-    1 << 16,
-    86_400,
-    1_000_000_000,
-    1 << 32,
-];
+const UNITS: [u64; 20] = {
+    let (page, day, billion) = (1 << 16, 86_400, 1_000_000_000);
+    [8, 10, 32, 60, 64, 64, 100, 100, 256, 256, 1000, 1000, 1024, 4096, page, page, page, day, billion, page * page]
+};
 
 impl Chooser {
     /// A unit that goes at least twice into `most`, or zero. Small ones are met by chance, so they come less often.

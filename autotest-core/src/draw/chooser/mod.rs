@@ -37,7 +37,7 @@ impl Chooser {
     pub(super) fn new(constants: Arc<Constants>) -> Self {
         Self {
             rng: Rng::new(0),
-            style: Style::PLAIN,
+            style: Style::default(),
             offered: Arc::clone(&constants),
             constants,
             subject: "",

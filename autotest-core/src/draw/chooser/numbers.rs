@@ -77,13 +77,8 @@ impl Chooser {
     /// A number from the code, the state, earlier in the case or an edge of the range, or a neighbour of one.
     fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
         let (low, high) = if is_wide { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
-        match self.style.leaning {
-            Leaning::Steps => return self.multiple(low, high, word),
-            Leaning::Rising => {
-                let step = 1 + scale(word, self.style.reach as usize) as i128;
-                return self.earlier.numbers().last()?.checked_add(step).filter(|next| (low..=high).contains(next));
-            }
-            _ => {}
+        if let Leaning::Steps = self.style.leaning {
+            return self.multiple(low, high, word);
         }
         let pool = self.pool((word >> 8) as u8 & 15);
         let numbers: &[i128] = match pool {
@@ -104,13 +99,8 @@ impl Chooser {
         } else {
             // At an end of the range, neighbours lie on one side only.
             let nudge = NUDGES[(word >> 20) as usize & 15] as i128;
-            base.wrapping_add(if base == high {
-                -nudge.abs()
-            } else if base == low {
-                nudge.abs()
-            } else {
-                nudge
-            })
+            let is_outward = (base == high && nudge > 0) || (base == low && nudge < 0);
+            base.wrapping_add(if is_outward { -nudge } else { nudge })
         };
         let constant = if matches!(pool, Pool::Code) { Some(base) } else { None };
         let is_usable = span.is_ordinary(value)

@@ -19,9 +19,6 @@ pub(crate) struct Operations {
     gave_up: Vec<u8>,
     /// The operations in play, each as often as it is favoured.
     bag: Vec<usize>,
-    /// How many more calls the bag is for, and the most that the next one will be.
-    spell: usize,
-    longest_spell: usize,
     /// Out of 256: the last operation is called again.
     repeats: u8,
     favourite: Option<usize>,
@@ -39,7 +36,6 @@ impl Operations {
         let is_guided = input.tape.is_some();
         self.repeats =
             rng.one_of(if is_guided { [0, 0, 0, 0, 0, 0, 160, 160] } else { [0, 0, 0, 0, 0, 100, 180, 235] });
-        self.longest_spell = if is_guided { 1 << 30 } else { rng.one_of([1 << 30, 1 << 30, 100, 36]) };
         (self.favourite, self.last, self.misses) = (input.profile.favourite, None, 0);
         self.gave_up.fill(0);
         let evenly = is_guided || rng.chance(64);
@@ -48,7 +44,6 @@ impl Operations {
 
     fn fill(&mut self, rng: &mut Rng, evenly: bool) {
         let kept = if self.judged.len() > 4 && rng.chance(128) { 70 } else { 150 };
-        self.spell = 1 + rng.below(self.longest_spell);
         self.bag.clear();
         for (operation, &is_judged) in self.judged.iter().enumerate() {
             let favour = match () {
@@ -71,11 +66,6 @@ impl Operations {
     }
 
     pub(crate) fn next(&mut self, rng: &mut Rng) -> usize {
-        if self.spell == 0 {
-            self.fill(rng, false);
-            self.last = None;
-        }
-        self.spell -= 1;
         let word = rng.word();
         let mut operation = match (self.favourite, self.last) {
             _ if self.misses > FEW_MISSES => scale(word, self.judged.len()),

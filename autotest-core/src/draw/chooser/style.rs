@@ -4,8 +4,9 @@ use super::Chooser;
 use crate::draw::{Constants, Input, Rng};
 
 /// The one sort of related number that a case has, if it keeps to one.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) enum Leaning {
+    #[default]
     None,
     Code,
     State,
@@ -14,14 +15,12 @@ pub(crate) enum Leaning {
     Edges,
     /// Multiples of one unit.
     Steps,
-    /// Each is a little more than the last.
-    Rising,
     /// There are none, and all values are so small that they collide.
     Tiny,
 }
 
 /// How one case leans. A bug often needs many values of one sort, which an even mix would seldom give.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Style {
     /// Out of 256, cumulative: a number is related to a known one, else near zero, else from anywhere.
     pub related: u8,
@@ -54,24 +53,6 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) const PLAIN: Self = Self {
-        related: 0,
-        near: 0,
-        leaning: Leaning::None,
-        farther: 0,
-        reach: 1,
-        length: 1,
-        is_lone: false,
-        extremes: false,
-        tolerates_extremes: false,
-        mutation: 0,
-        truth: 128,
-        echo: 0,
-        focus: 100,
-        unit: 0,
-        has_large_size: false,
-    };
-
     pub(super) fn choose(rng: &mut Rng, input: &Input, constants: &Constants) -> Self {
         const ECHOES: [u8; 8] = [0, 0, 0, 0, 0, 50, 100, 170];
         let (word, profile) = (rng.word(), &input.profile);
@@ -90,17 +71,15 @@ impl Style {
             4..8 if !constants.by_name.is_empty() => {
                 Self { related: 250, near: 253, leaning: Leaning::Code, farther: 0, focus: 250, ..style }
             }
-            8..14 if input.is_watched() => {
+            // The way on from a rare state often lies in its own numbers.
+            roll @ 8..20 if input.is_watched() && (roll < 14 || (input.tape.is_some() && profile.calls > 0)) => {
                 Self { related: 200, near: 220, leaning: Leaning::State, farther: 9, ..style }
             }
-            // Where a case goes on from a rare state, any one value may be the way on.
-            12..27 if input.tape.is_some() && profile.calls > 0 => Self { related: 70, near: 70, farther: 6, ..style },
             12..17 => Self::in_steps(rng, constants, wide),
             17..20 => Self { leaning: Leaning::Limits, related: 200, near: 215, farther: 0, ..wide },
             20..24 => Self { leaning: Leaning::Edges, ..wide },
             24..27 => tiny,
-            27..30 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
-            30 => Self { leaning: Leaning::Rising, related: 255, ..style },
+            27..31 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
             _ if input.is_watched() => Self { farther: 6, ..style },
             _ => style,
         }
@@ -141,7 +120,8 @@ impl Style {
             extremes: extremes && word >> 9 & 7 < 3,
             tolerates_extremes: extremes,
             truth: TRUTHS[word >> 12 & 7],
-            ..Self::PLAIN
+            focus: 100,
+            ..Self::default()
         }
     }
 }

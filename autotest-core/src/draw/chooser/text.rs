@@ -6,31 +6,10 @@ use crate::draw::UNBOUNDED;
 use crate::draw::rng::scale;
 
 /// Characters that break assumptions about width, case, direction and white space.
-const AWKWARD: [char; 20] = [
-    'é',
-    'ß',
-    'İ',
-    'ſ',
-    'Σ',
-    'ǅ',
-    'ﬁ',
-    '中',
-    '٣',
-    '🦀',
-    '\u{301}',
-    '\u{a0}',
-    '\u{200d}',
-    '\u{202e}',
-    '\u{2028}',
-    '\u{feff}',
-    '\u{fffd}',
-    '\0',
-    '\u{7f}',
-    char::MAX,
-];
-const PUNCTUATION: &[u8] = b"  \t\n\r/\\.,:;-_\"'%&<>=+*#@?!(){}[]|~$^`";
+const AWKWARD: &str = "éßİſΣǅﬁ中٣🦀\u{301}\u{a0}\u{200d}\u{202e}\u{2028}\u{feff}\u{fffd}\0\u{7f}\u{10ffff}";
+const PUNCTUATION: &str = "  \t\n\r/\\.,:;-_\"'%&<>=+*#@?!(){}[]|~$^`";
 /// Those that terminals, shells and protocols act on.
-const CONTROLS: [u8; 8] = *b"\x1b\x1b\x08\x07\0\t\r\n";
+const CONTROLS: &str = "\x1b\x1b\x08\x07\0\t\r\n";
 
 impl Chooser {
     pub(in crate::draw) fn code_point(&mut self, low: char, high: char) -> i128 {
@@ -38,6 +17,10 @@ impl Chooser {
             char if (low..=high).contains(&char) => char as i128,
             _ => low as i128 + self.rng.up_to(high as u128 - low as u128) as i128,
         }
+    }
+
+    fn char_of(&mut self, chars: &str) -> char {
+        chars.chars().nth(self.rng.below(chars.chars().count())).unwrap_or_default()
     }
 
     fn random_char(&mut self) -> char {
@@ -52,8 +35,8 @@ impl Chooser {
             0..130 => among(b'a', (self.style.reach + 1).min(26)),
             130..160 => among(b'0', 10),
             160..185 => among(b'A', (self.style.reach + 1).min(26)),
-            185..228 => PUNCTUATION[self.rng.below(PUNCTUATION.len())].into(),
-            228..250 => self.rng.one_of(AWKWARD),
+            185..228 => self.char_of(PUNCTUATION),
+            228..250 => self.char_of(AWKWARD),
             250..253 => among(0, 256),
             _ => char::from_u32(self.rng.below(0x11_0000) as u32).unwrap_or('\u{fffd}'),
         }
@@ -62,9 +45,9 @@ impl Chooser {
     /// One that code may treat specially, or one that such code may trip over.
     pub(super) fn awkward_char(&mut self) -> char {
         match self.rng.below(10) {
-            0..4 => self.rng.one_of(AWKWARD),
-            4 | 5 => self.rng.one_of(CONTROLS).into(),
-            6 | 7 => PUNCTUATION[self.rng.below(PUNCTUATION.len())].into(),
+            0..4 => self.char_of(AWKWARD),
+            4 | 5 => self.char_of(CONTROLS),
+            6 | 7 => self.char_of(PUNCTUATION),
             _ => self.random_char(),
         }
     }

@@ -113,6 +113,12 @@ fn shorter_distances(distance: u128, constants: &[i128]) -> Vec<u128> {
     for modulus in &[16, 256, 1000, 1 << 16, 1 << 32] {
         distances.push(distance % modulus);
     }
+    // A round number, or the one just below it, may have to stay so.
+    for (round, base) in [(distance, 10), (distance, 2), (distance.saturating_add(1), 2)] {
+        let unit = (1..128).map_while(|power| u128::checked_pow(base, power).filter(|it| round % it == 0)).last();
+        let others = unit.filter(|&unit| unit > 8).map(|unit| [unit, unit.saturating_mul(2), round >> 8]);
+        distances.extend(others.into_iter().flatten().map(|other| other.saturating_sub(round - distance)));
+    }
     distances
 }
 

@@ -7,7 +7,6 @@ mod lower;
 mod regrow;
 mod relate;
 mod reshape;
-
 mod tie;
 
 use super::{Bug, Outcome, Run, Target};
@@ -22,16 +21,7 @@ type Pass = fn(&mut Shrinker<'_>);
 
 /// A stage runs only when those before it find nothing, so the costly ones see small cases.
 const STAGES: [&[Pass]; 5] = [
-    &[
-        lower::many_at_once,
-        delete::runs,
-        reshape::subtrees,
-        relate::totals,
-        relate::equals,
-        relate::neighbours,
-        lower::each,
-        reshape::join_lists,
-    ],
+    &[lower::many_at_once, delete::runs, reshape::subtrees, relate::equals, relate::neighbours, lower::each],
     &[
         delete::dimensions,
         reshape::built_as_case,
@@ -47,9 +37,7 @@ const STAGES: [&[Pass]; 5] = [
         delete::pairs,
         reshape::move_items,
         relate::renamings,
-        relate::mirrored_variants,
         relate::character_pairs,
-        reshape::swap_starts,
         keys::lists,
         lower::numerals,
         relate::trades,

@@ -3,7 +3,7 @@
 use super::Shrinker;
 use super::lower::{descend, is_reducible, toward};
 use crate::tape::order::{compare_at, simplest};
-use crate::tape::{Choice, Kind, children, edit, end_of, subtree};
+use crate::tape::{Choice, Kind, children, edit, end_of};
 
 /// How many other numbers each number is paired with.
 const PARTNERS: usize = 6;
@@ -176,18 +176,6 @@ pub(super) fn merges(shrinker: &mut Shrinker<'_>) {
     });
 }
 
-/// Puts its sum in place of a long list of numbers, which would be costly to lower one by one.
-pub(super) fn totals(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, at| {
-        let (tape, items) = (&shrinker.best, &subtree(&shrinker.best, at)[1..]);
-        if tape[at].kind == Kind::List && items.len() > 8 && items.iter().all(|item| item.kind == Kind::Int) {
-            let total =
-                items[1..].iter().fold(items[0], |total, item| Choice { value: sum(&total, item.value), ..total });
-            shrinker.adopt(&edit::refill(tape, at, &[total]));
-        }
-    });
-}
-
 /// The sum, wrapped as the machine would where the range is that of a whole type.
 fn sum(number: &Choice, amount: i128) -> i128 {
     let (sum, size) = (number.value.saturating_add(amount), number.high.wrapping_sub(number.low).wrapping_add(1));
@@ -198,39 +186,23 @@ fn sum(number: &Choice, amount: i128) -> i128 {
     }
 }
 
-/// Two values trade places everywhere, as keys can.
+/// Two values or variants trade places everywhere, as keys can, or buying and selling.
 pub(super) fn renamings(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, a| {
-        let tape = shrinker.best.clone();
-        if equal_leaves(&tape, a).is_empty() {
+        let (ours, is_variant) = (shrinker.best[a], shrinker.best[a].kind == Kind::Variant);
+        if !(is_variant && ours.value > 0) && equal_leaves(&shrinker.best, a).is_empty() {
             return;
         }
-        let is_alike = |at: usize| (tape[at].kind, tape[at].high) == (tape[a].kind, tape[a].high);
-        let simpler = (a + 1..tape.len()).filter(|&b| is_alike(b) && compare_at(&tape, b, &tape, a).is_lt());
+        let tape = shrinker.best.clone();
+        let is_simpler =
+            |b: usize| if is_variant { tape[b].value < ours.value } else { compare_at(&tape, b, &tape, a).is_lt() };
+        let simpler = (a + 1..tape.len()).filter(|&b| tape[b].is_alike(&ours) && is_simpler(b));
         let _ = simpler.take(PARTNERS).any(|b| {
-            let (x, y) = (tape[a].value, tape[b].value);
-            let places = (0..tape.len())
-                .filter(|&at| is_alike(at) && tape[at].kind != Kind::Handle && [x, y].contains(&tape[at].value));
-            shrinker.adopt(&edit::set(&tape, places.map(|at| (at, if tape[at].value == x { y } else { x }))))
-        });
-    });
-}
-
-/// Two variants trade places everywhere, as buying and selling can.
-pub(super) fn mirrored_variants(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, a| {
-        let ours = shrinker.best[a];
-        if ours.kind != Kind::Variant || ours.value == 0 {
-            return;
-        }
-        let tape = shrinker.best.clone();
-        let twins = |of: Choice, value: i128| {
-            let is_twin = move |twin: &Choice| twin.is_alike(&of) && (twin.name, twin.value) == (of.name, of.value);
-            tape.iter().enumerate().filter(move |twin| is_twin(twin.1)).map(move |twin| (twin.0, value))
-        };
-        let earlier = tape[a..].iter().filter(|theirs| theirs.is_alike(&ours) && theirs.value < ours.value);
-        let _ = earlier.take(PARTNERS).any(|&theirs| {
-            shrinker.adopt(&edit::set(&tape, twins(ours, theirs.value).chain(twins(theirs, ours.value))))
+            let like = |of: Choice, value: i128| {
+                let is_twin = move |it: &Choice| it.is_alike(&of) && (it.name, it.value) == (of.name, of.value);
+                tape.iter().enumerate().filter(move |it| is_twin(it.1)).map(move |it| (it.0, value))
+            };
+            shrinker.adopt(&edit::set(&tape, like(ours, tape[b].value).chain(like(tape[b], ours.value))))
         });
     });
 }

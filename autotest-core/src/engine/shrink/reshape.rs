@@ -85,23 +85,6 @@ fn sort_children(shrinker: &mut Shrinker<'_>, parent: Option<usize>) {
     }
 }
 
-/// Makes one list of two that stand side by side in a list.
-pub(super) fn join_lists(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_sequence(|shrinker, parent, _| {
-        let mut child = 0;
-        while parent.is_some() && child + 1 < shrinker.count(parent) {
-            let (tape, places) = (&shrinker.best, children(&shrinker.best, parent));
-            let (left, right) = (places[child], places[child + 1]);
-            let adopted = tape[left].kind == Kind::List && tape[right].kind == Kind::List && {
-                let items = [&subtree(tape, left)[1..], &subtree(tape, right)[1..]].concat();
-                let joined = edit::refill(&edit::remove(tape, parent, child + 1..child + 2), left, &items);
-                shrinker.adopt(&joined)
-            };
-            child += usize::from(!adopted);
-        }
-    });
-}
-
 /// Moves the items of a list to the front of a later one: all of them and without their call, all of them, or the last.
 pub(super) fn move_items(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, from| {
@@ -134,16 +117,6 @@ pub(super) fn built_as_case(shrinker: &mut Shrinker<'_>) {
             && (tape[start].kind, tape[start].high) == (Kind::Call, tape[0].high)
         {
             shrinker.adopt(&[subtree(tape, start), &subtree(tape, calls)[1..]].concat());
-        }
-    });
-}
-
-/// Has the start trade places with that of an argument of the same type.
-pub(super) fn swap_starts(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, at| {
-        let tape = &shrinker.best;
-        if at > end_of(tape, 0) && tape[at - 1].kind == Kind::Group && tape[at].is_alike(&tape[0]) {
-            shrinker.adopt(&edit::replace(&edit::replace(tape, at, subtree(tape, 0)), 0, subtree(tape, at)));
         }
     });
 }

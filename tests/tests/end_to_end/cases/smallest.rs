@@ -108,25 +108,3 @@ fn variants_trade_places_everywhere() {
         report.says("juggle(Left, Right, Left, Left)");
     }
 }
-
-#[derive(Debug)]
-struct Weight(u32);
-
-#[autotest]
-impl Weight {
-    fn new(#[with(0..1000)] grams: u32) -> Self {
-        Self(grams)
-    }
-
-    #[never_panics]
-    fn balance(&self, other: &Self) {
-        assert!(!(planted("apart") && self.0.min(other.0) >= 100 && self.0.max(other.0) >= 700));
-    }
-}
-
-#[test]
-fn the_start_trades_places_with_an_argument() {
-    for report in found(law!(weight_balance_never_panics), "apart", "A call panicked.") {
-        report.says("Weight::new(100)").calls(&["balance(Weight(700))"]);
-    }
-}

@@ -11,7 +11,7 @@ struct Tally(u32);
 impl Tally {
     #[ensures(|old, new| new.0 == old.0 + 1)]
     fn count(&mut self) {
-        let is_the_one = CALLS.fetch_add(1, Relaxed) == 500;
+        let is_the_one = CALLS.fetch_add(1, Relaxed) == 100;
         assert!(!(is_the_one && planted("panics once")), "a fluke");
         self.0 += 1 + u32::from(is_the_one && planted("skips once"));
         self.0 += u32::from(planted("skips once, and later always") && (is_the_one || CALLS.load(Relaxed) > 1500));
