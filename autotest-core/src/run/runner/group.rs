@@ -54,11 +54,11 @@ impl Runner {
             judged &= self.case.step.judged;
         }
         (self.case.step, self.case.arguments) = (step, for_law);
+        self.case.instance.context.source.handles.position.0 = group[group.len() - 1].call.position;
         if group.len() == 1
             && let Some(only) = group.pop()
         {
             (self.arguments[only.call.operation], first.script) = (only.arguments, Some(Box::new(only.script)));
-            self.case.instance.context.source.handles.position.0 = only.call.position;
             return Ok(None);
         }
         let are_twins = group.iter().all(|other| other.call.is_twin_of(&group[0].call, self.case.tape()));
