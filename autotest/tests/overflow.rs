@@ -31,7 +31,7 @@ fn the_overflows_of_libraries_are() {
     for (text, act) in acts![
         black_box(i32::MIN) / black_box(-1),
         black_box(i32::MIN) % black_box(-1),
-        Vec::<u64>::with_capacity(usize::MAX),
+        std::collections::HashSet::<u64>::with_capacity(usize::MAX),
         Duration::MAX + Duration::MAX,
         Duration::ZERO - Duration::MAX,
         Duration::MAX * 2,
@@ -70,6 +70,7 @@ fn no_other_panic_is_whatever_its_words() {
     for (text, act) in acts![
         assert_eq!(black_box("Overflow"), "attempt to add with overflow"),
         assert!(black_box(false), "the buffer must not overflow"),
+        assert!(black_box(false), "capacity overflow"),
         assert!(black_box(false), "overflow when adding a fee"),
         assert!(black_box(false), "`amount` out of range"),
         assert!(black_box(false), "`used + free` overflowed"),

@@ -47,6 +47,15 @@ fn a_lean_dependency_keeps_the_engine_out_of_production() {
 }
 
 #[test]
+fn tokio_for_tests_alone_keeps_its_test_clock_out_of_production() {
+    let project = Project::new("with_tokio", "2024", PLAIN).with("src/main.rs", LEDGER);
+    succeeds(&project, "add autotest --offline --dev --features tokio");
+    let has_test_util =
+        |edges| succeeds(&project, &format!("tree --edges {edges} --format {{f}}")).contains("test-util");
+    assert!(has_test_util("normal,dev") && !has_test_util("normal"));
+}
+
+#[test]
 fn a_dev_dependency_alone_serves_a_no_std_library() {
     for edition in ["2021", "2024"] {
         let project = Project::new(&format!("dev_only_{edition}"), edition, DEV_ONLY);

@@ -1,6 +1,6 @@
 //! Tells the panics of arithmetic overflow from all others, by the very words that libraries use.
 //!
-//! The place of a panic cannot tell, as most of these name their caller's.
+//! The place of a panic seldom tells, as most of these name their caller's.
 
 use super::panics;
 use std::hint::black_box;
@@ -11,7 +11,7 @@ const MESSAGES: &[&str] = &[
     // std
     "attempt to (add|subtract|multiply|divide|negate|shift left|shift right|calculate the remainder) with overflow",
     "attempt to (exponentiate|calculate the absolute value|funnel shift left|funnel shift right) with overflow",
-    "(capacity|Hash table capacity) overflow",
+    "Hash table capacity overflow",
     "overflow in (Duration::*|iter::sum over durations|`Step::*`)",
     "overflow when (adding duration to|subtracting duration from) instant",
     "cannot convert float seconds to Duration: value is either too big or NaN",
@@ -55,7 +55,11 @@ pub(crate) fn is_checked() -> bool {
     if cfg!(panic = "unwind") { *IS_CHECKED } else { cfg!(debug_assertions) }
 }
 
-pub(super) fn is_message(message: &str) -> bool {
+pub(super) fn is_panic(message: &str, location: Option<&str>) -> bool {
+    // A bounded buffer of the user's may well say the same.
+    if message == "capacity overflow" {
+        return location.is_some_and(|place| place.contains("raw_vec"));
+    }
     // `expect` on a `Result` adds the error.
     let bare = message.split_once(": ").map_or(message, |(bare, _)| bare);
     MESSAGES.iter().any(|pattern| fits(pattern, message) || fits(pattern, bare))

@@ -148,7 +148,7 @@ pub(super) fn forget_tasks() {
 
 impl Panic {
     pub(crate) fn is_overflow(&self) -> bool {
-        overflow::is_message(&self.message)
+        overflow::is_panic(&self.message, self.location.as_deref())
     }
 
     /// Whether tokio complained that it is not running.

@@ -28,6 +28,7 @@ fn misbehave(input: u8) {
             () if planted("exits") => process::exit(0),
             () if planted("exits on a thread") => _ = std::thread::spawn(|| process::exit(0)).join(),
             () if planted("aborts on a thread") => _ = std::thread::spawn(|| process::abort()).join(),
+            () if planted("exits on a detached thread") => _ = std::thread::spawn(|| process::exit(0)),
             // SAFETY: none. The first page of memory is never mapped, and the crash is the point.
             () if planted("faults") => unsafe { std::ptr::without_provenance_mut::<u8>(8).write_volatile(0) },
             () if planted("goes deep") => _ = dig(24),
@@ -88,6 +89,12 @@ fn so_is_one_on_another_thread() {
         law.fails("A call panicked.").says("another thread");
         is_reported_and_replays(law, "A call panicked.");
     }
+}
+
+#[test]
+fn even_if_nobody_waits_for_it() {
+    let law = law!(parser_feed_monotonic).plant("exits on a detached thread");
+    law.fails("error: a thread called `exit` before the tests were over");
 }
 
 #[test]
