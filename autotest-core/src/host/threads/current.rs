@@ -38,6 +38,7 @@ pub(in crate::host) fn begin_case() {
 }
 
 /// Tells the watchdog that the time which has just passed was the engine's, and not the call's.
+#[cfg(feature = "tokio")]
 pub(in crate::host) fn beat() {
     TEST.with(|test| test.get().iter().for_each(|test| test.1.beat()));
 }

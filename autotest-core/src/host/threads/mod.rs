@@ -15,10 +15,12 @@ mod watch;
 
 pub(crate) use current::{attend, helpers, stack_size};
 pub(crate) use group::at_point;
-pub(crate) use helpers::{Helpers, Reach};
-pub(crate) use kernel::{Activity, View};
+pub(crate) use helpers::Helpers;
+pub(crate) use kernel::View;
 pub(crate) use pool::{Threads, may_strand_more};
 pub(crate) use watch::Patience;
+#[cfg(any(test, feature = "tokio"))]
+pub(crate) use {helpers::Reach, kernel::Activity};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
