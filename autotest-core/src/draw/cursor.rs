@@ -62,10 +62,12 @@ impl Cursor {
         self.window = Window { next, end: self.input.len() };
     }
 
+    #[inline(always)]
     pub(super) fn is_following(&self) -> bool {
         self.window.next < self.window.end
     }
 
+    #[inline(always)]
     pub(super) fn is_free(&self) -> bool {
         self.window.next >= self.window.end && matches!(self.mode, Mode::Search)
     }

@@ -2,9 +2,9 @@
 
 /// Something that is true of a state or of a result. Places are hashes.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Feature {
-    pub place: u64,
-    pub what: u64,
+pub(crate) enum Feature {
+    Number { place: u64, number: i128 },
+    Other { place: u64, what: u64 },
 }
 
 /// One look at a state, or at what a function gave.
@@ -37,7 +37,7 @@ impl Feedback {
 
     /// A case that is one call, of so many `choices`, gave a result of this `kind`.
     pub(crate) fn note_outcome(&mut self, kind: u64, choices: usize) {
-        self.features.push(Feature { place: 5, what: kind });
+        self.features.push(Feature::Other { place: 5, what: kind });
         self.sightings.push(Sighting { calls: 0, choices, operation: 0, fingerprint: kind, bytes: 0, features: 1 });
     }
 }

@@ -44,6 +44,7 @@ fn as_number(value: &dyn Any) -> Option<i128> {
 
 impl Handles {
     /// Whether a value of the type would be kept.
+    #[inline]
     pub(crate) fn wants(&self, id: TypeId) -> bool {
         self.wanted.contains(&id) && id != TypeId::of::<bool>()
     }

@@ -151,10 +151,12 @@ impl Source {
     }
 
     /// Records `choice` as a container, and follows the children of the next input if that is of the same kind.
+    #[inline]
     pub(crate) fn open(&mut self, choice: Choice) -> Frame {
         Frame { outer: self.cursor.descend(choice.kind), at: self.recorder.open(choice) }
     }
 
+    #[inline]
     pub(crate) fn close(&mut self, frame: Frame) {
         if self.cursor.is_following() {
             self.cursor.note(Mismatch::Shape);

@@ -77,7 +77,7 @@ struct Observer<'a> {
 
 impl Observer<'_> {
     fn note(&mut self, place: u64, what: u64) {
-        self.features.push(Feature { place, what });
+        self.features.push(Feature::Other { place, what });
     }
 
     /// Keeps a number for later arguments.
@@ -105,7 +105,7 @@ impl Listener for Observer<'_> {
         } else if self.level.in_collection {
             self.totals.add(self.level.entry, number);
         } else {
-            self.note(self.level.entry, Feature::bucket(number.unsigned_abs(), 24) << 1 | (number < 0) as u64);
+            self.features.push(Feature::Number { place: self.level.entry, number });
             self.outline = combine(self.outline, (number == 0) as u64);
         }
         self.keep(self.level.entry, number);

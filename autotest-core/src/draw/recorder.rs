@@ -30,6 +30,7 @@ impl Recorder {
         self.generating.clear();
     }
 
+    #[inline(always)]
     pub(super) fn open(&mut self, mut choice: Choice) -> usize {
         let at = self.tape.len();
         choice.len = STILL_OPEN;
@@ -38,6 +39,7 @@ impl Recorder {
         at
     }
 
+    #[inline(always)]
     pub(super) fn close(&mut self, at: usize) {
         let tape: &mut [Choice] = &mut self.tape;
         tape[at].len = (tape.len() - at - 1) as u32;

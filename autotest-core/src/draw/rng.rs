@@ -12,6 +12,7 @@ impl Rng {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    #[inline(always)]
     pub(crate) fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -42,6 +43,7 @@ impl Rng {
 
 /// The high bits of `word` as a number in `0..count`. It lets one word decide all about a number, which matters most in
 /// a debug build.
+#[inline(always)]
 pub(super) fn scale(word: u64, count: usize) -> usize {
     ((word as u128).wrapping_mul(count as u128) >> 64) as usize
 }

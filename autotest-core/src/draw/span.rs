@@ -40,10 +40,12 @@ impl Span {
         Self { low: 0, high: usize::MAX as i128, ordinary_low: 0, ordinary_high: SMALL_SIZE, is_size: true }
     }
 
+    #[inline(always)]
     pub(super) fn has_extremes(&self) -> bool {
         self.high != self.ordinary_high || self.low != self.ordinary_low
     }
 
+    #[inline(always)]
     pub(super) fn is_ordinary(&self, value: i128) -> bool {
         value.wrapping_sub(self.ordinary_low) as u128 <= self.ordinary_high.wrapping_sub(self.ordinary_low) as u128
     }

@@ -133,6 +133,7 @@ impl Source {
     }
 
     /// Opens one of `count` variants or operations. `names` is empty where positions identify them.
+    #[inline]
     pub(crate) fn open_variant(&mut self, kind: Kind, count: usize, names: &[u32], fallback: usize) -> (Frame, usize) {
         let position =
             if self.cursor.is_following() { self.followed_variant(kind, count, names, fallback) } else { fallback };

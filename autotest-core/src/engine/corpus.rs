@@ -29,6 +29,8 @@ struct Slot {
     /// How many unguided cases have reached it, and the last one that did.
     chance_hits: u32,
     last_case: u16,
+    /// Of a place in the state: it has held a large number, so it is an amount and not a stage or a count.
+    is_amount: bool,
 }
 
 /// The tapes that reach one feature.
@@ -64,7 +66,7 @@ impl Corpus {
         for sighting @ &Sighting { calls, fingerprint, .. } in &feedback.sightings {
             let (mut find, mut slot) = (None, 0);
             for &feature in features.by_ref().take(sighting.features) {
-                slot = self.slot(feature);
+                slot = self.slot_of(feature);
                 // Of several finds the least is kept, as a hash table shows them in no fixed order.
                 if self.hit(slot) {
                     find = Some(slot.min(find.unwrap_or(slot)));
@@ -85,8 +87,24 @@ impl Corpus {
         }
     }
 
+    /// Each small value of a stage or a count is a feature, and of an amount only zero. Each feature costs extensions.
+    fn slot_of(&mut self, feature: Feature) -> usize {
+        let (place, number) = match feature {
+            Feature::Other { place, what } => return self.slot(place, what),
+            Feature::Number { place, number } => (place, number),
+        };
+        let (size, slot) = (number.unsigned_abs(), self.slot(place, u64::MAX));
+        self.slots[slot].is_amount |= size > 255;
+        let bucket = if self.slots[slot].is_amount {
+            (size > 0) as u64 + (size >> 31 > 0) as u64
+        } else {
+            Feature::bucket(size, 24)
+        };
+        self.slot(place, bucket << 1 | (number < 0) as u64)
+    }
+
     /// Where a feature is kept. The table has a fixed size, so in a crowded one it may have to share.
-    fn slot(&mut self, Feature { place, what }: Feature) -> usize {
+    fn slot(&mut self, place: u64, what: u64) -> usize {
         if self.slots.is_empty() {
             self.slots.resize(FEATURES + PROBES, Slot::default());
         }

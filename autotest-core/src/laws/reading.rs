@@ -25,6 +25,7 @@ impl Reading {
     }
 
     /// Reads the value before a step, unless it is still known from after the last one.
+    #[inline]
     pub(super) fn before(&mut self, case: &Case) {
         if self.carries_to == case.step.since && !case.has_arguments() {
             std::mem::swap(&mut self.old, &mut self.new);
@@ -37,6 +38,7 @@ impl Reading {
     }
 
     /// Reads the value after the step, and gives the one before it and that.
+    #[inline]
     pub(super) fn after(&mut self, case: &mut Case) -> Verdict<(&dyn Any, &dyn Any)> {
         if self.lens.traits.may_share {
             if case.snapshots_share() {

@@ -85,6 +85,7 @@ impl Context {
     }
 
     /// Puts a result into words, if they are wanted.
+    #[inline]
     pub fn tell(&mut self, result: Option<&dyn Debug>) {
         if self.wants.reply {
             self.record.reply = Some(Reply::new(Answer::Done, result));

@@ -83,6 +83,7 @@ impl Lens {
     }
 
     /// Leaves a value of its own in `place`, unless that would take a `Clone` that the state lacks.
+    #[inline]
     pub(crate) fn read(&self, state: &dyn Any, arguments: &dyn Any, place: &mut Option<Box<dyn Any>>) {
         match &self.read {
             Some(read) => read(state, arguments, place),

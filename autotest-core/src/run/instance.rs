@@ -76,6 +76,7 @@ impl Instance {
 
     /// Makes a call, and lets the tasks that it spawned run as far as they can without time passing. Only the future of
     /// an async call in a group is made elsewhere.
+    #[inline]
     pub(super) fn call(&mut self, operation: &Operation, arguments: &mut dyn Any) -> Verdict<Answer> {
         self.context.heartbeat.beat();
         if matches!(operation.role, Role::Restart) {
@@ -98,6 +99,7 @@ impl Instance {
         Ok(Answer::Err)
     }
 
+    #[inline]
     fn perform(&mut self, operation: &Operation, arguments: &mut dyn Any, runs_tasks: bool) -> Verdict<Answer> {
         let runtime = self.runtime.clone();
         let _current = runtime::enter(&runtime);

@@ -91,6 +91,7 @@ impl Choice {
     /// No generator records a call, so whatever stands in its place is drawn afresh.
     pub(crate) const AFRESH: Self = Self::new(Kind::Call, 0, 0, 0);
 
+    #[inline(always)]
     pub(crate) const fn new(kind: Kind, value: i128, low: i128, high: i128) -> Self {
         Self { kind, extreme: false, long_name: false, name: 0, len: 0, seal: Seal::NONE, value, low, high }
     }

@@ -195,6 +195,7 @@ impl Next {
     }
 
     /// Gives the next state. The report shows that as the state, and not as the result.
+    #[inline]
     pub fn deliver<S, R: 'static, H: Shape<R, Inner = S>>(
         self,
         context: &mut Context,

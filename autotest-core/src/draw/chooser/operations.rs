@@ -65,6 +65,7 @@ impl Operations {
         }
     }
 
+    #[inline]
     pub(crate) fn next(&mut self, rng: &mut Rng) -> usize {
         let word = rng.word();
         let mut operation = match (self.favourite, self.last) {

@@ -15,12 +15,14 @@ impl Chooser {
     pub(in crate::draw) fn code_point(&mut self, low: char, high: char) -> i128 {
         match self.random_char() {
             char if (low..=high).contains(&char) => char as i128,
-            _ => low as i128 + self.rng.up_to(high as u128 - low as u128) as i128,
+            _ => low as i128 + scale(self.rng.word(), high as usize - low as usize + 1) as i128,
         }
     }
 
+    /// The wider ones come more often.
     fn char_of(&mut self, chars: &str) -> char {
-        chars.chars().nth(self.rng.below(chars.chars().count())).unwrap_or_default()
+        let last = scale(self.rng.word(), chars.len());
+        (0..=last).rev().find_map(|at| chars.get(at..)?.chars().next()).unwrap_or_default()
     }
 
     fn random_char(&mut self) -> char {

@@ -32,6 +32,7 @@ pub(super) enum Origin {
 
 impl Runner {
     /// Leaves the call in `case.step`, and its arguments in their place. `joins` counts the calls that it is to overlap.
+    #[inline(always)]
     pub(super) fn draw(
         &mut self,
         plan: &Plan,
