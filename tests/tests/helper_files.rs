@@ -18,6 +18,7 @@ fn files_are_read_however_they_were_saved_and_stray_ones_do_no_harm() {
         .with("src/lib.rs", &format!("#![cfg(test)]\n{LAW}"))
         .with("src/rates/mod.rs", rates)
         .with("src/draft.rs", "fn of( { \"half typed")
+        .with("src/namesake.rs", "fn of() {}")
         .with("src/empty.rs", "");
     let printed = project.cargo("test --lib");
     assert!(printed.succeeded && printed.text.contains("1 passed"), "{}", printed.text);

@@ -23,7 +23,13 @@ struct Definition {
 }
 
 /// The definitions of the file being expanded and of the package's `src`, nearest first.
-pub(super) struct Sources(Vec<Arc<[Definition]>>);
+pub(super) struct Sources(Vec<File>);
+
+struct File {
+    /// The name of the module that it probably holds.
+    module: String,
+    definitions: Arc<[Definition]>,
+}
 
 impl Sources {
     /// A file that cannot be read or parsed is passed over: the compiler will say so if it matters.
@@ -39,7 +45,11 @@ impl Sources {
         let read = |file: &PathBuf| {
             let metadata = fs::metadata(file).ok().filter(|metadata| bytes + metadata.len() <= MOST_BYTES)?;
             bytes += metadata.len();
-            Some(definitions(file, metadata.modified().ok()))
+            let module = if file.ends_with("mod.rs") { file.parent()? } else { file }.file_stem()?;
+            Some(File {
+                module: module.display().to_string(),
+                definitions: definitions(file, metadata.modified().ok()),
+            })
         };
         Self([&file].into_iter().chain(&files).filter_map(read).collect())
     }
@@ -53,10 +63,12 @@ impl Sources {
             None => qualifier.starts_with(char::is_lowercase),
             Some(owner) => ["", "Self", owner].contains(&qualifier),
         };
-        // Only a method is as likely to be that of another file.
-        let files = self.0.iter().filter(move |file| file.iter().any(|definition| is_meant(&definition)));
-        let definitions = files.take(if qualifier.is_empty() { NAMESAKES } else { 1 }).flat_map(|file| file.iter());
-        definitions.filter(is_meant).take(NAMESAKES).filter_map(|definition| syn::parse_str(&definition.text).ok())
+        let has_it = |file: &&File| file.definitions.iter().any(|definition| is_meant(&definition));
+        // The file that the path names, or else the present one, settles it. A method may be any type's.
+        let home = self.0.iter().filter(|file| file.module == qualifier).chain(self.0.first()).find(has_it);
+        let files = home.filter(|_| !qualifier.is_empty()).map_or(&*self.0, std::slice::from_ref);
+        let definitions = files.iter().flat_map(|file| file.definitions.iter()).filter(is_meant);
+        definitions.take(NAMESAKES).filter_map(|definition| syn::parse_str(&definition.text).ok())
     }
 }
 
