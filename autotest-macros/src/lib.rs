@@ -21,7 +21,7 @@ macro_rules! attributes {
 attributes! {
     autotest property requires replay
     invariant transitions ensures never_panics idempotent monotonic conserves atomic never within eventually confluent
-    linearizable
+    linearizable mirrors lawful
 }
 
 #[allow(missing_docs, reason = "the facade has the manual")]

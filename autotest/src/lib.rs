@@ -47,9 +47,18 @@ pub use autotest_macros::may_fail;
 #[doc(inline)]
 pub use autotest_macros::may_fail_without_engine as may_fail;
 
+#[doc = include_str!("manual/lawful.md")]
+#[doc(inline)]
+pub use autotest_macros::lawful;
+
 #[doc = include_str!("manual/linearizable.md")]
 #[doc(inline)]
 pub use autotest_macros::linearizable;
+
+#[doc = include_str!("manual/mirrors.md")]
+#[doc(inline)]
+pub use autotest_macros::mirrors;
+
 #[doc = include_str!("manual/monotonic.md")]
 #[doc(inline)]
 pub use autotest_macros::monotonic;
@@ -104,7 +113,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Generate, atomic, autotest, confluent, conserves, ensures, eventually, idempotent, interruptible, invariant,
-        linearizable, may_fail, monotonic, never, never_panics, property, replay, requires, transitions, within,
+        lawful, linearizable, may_fail, mirrors, monotonic, never, never_panics, property, replay, requires,
+        transitions, within,
     };
 }
 

@@ -79,13 +79,18 @@ impl Source {
 
     /// Draws the arguments of the call recorded at `at` once more, without recording them.
     pub(crate) fn again<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> (T, Option<Mismatch>) {
+        self.value_again(at, |source| {
+            source.cursor.window.next += 1;
+            draw(source)
+        })
+    }
+
+    /// The same for one value.
+    pub(crate) fn value_again<T>(&mut self, at: usize, draw: impl FnOnce(&mut Self) -> T) -> (T, Option<Mismatch>) {
         let (length, wording, cursor) = (self.position(), self.recorder.wording.take(), &mut self.cursor);
         let (mode, outer, ties) =
             (std::mem::replace(&mut cursor.mode, Mode::Again), cursor.mismatch.take(), cursor.ties.take());
-        let value = self.following_own(at, |source| {
-            source.cursor.window.next += 1;
-            draw(source)
-        });
+        let value = self.following_own(at, draw);
         self.rewind(length);
         (self.cursor.mode, self.cursor.ties, self.recorder.wording) = (mode, ties, wording);
         (value, std::mem::replace(&mut self.cursor.mismatch, outer))

@@ -70,6 +70,10 @@ impl Handles {
         }
     }
 
+    pub(crate) fn has_taken(&self, id: TypeId) -> bool {
+        self.taken.iter().any(|taken| taken.0 == id)
+    }
+
     /// Takes back a value without `Clone` that a call only borrowed. A handle goes by its old position again.
     pub(crate) fn give_back(&mut self, value: Box<dyn Any>) {
         let Some(at) = self.taken.iter().rposition(|taken| taken.0 == (*value).type_id()) else { return };

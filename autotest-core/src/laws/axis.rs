@@ -31,6 +31,10 @@ axes! {
         "Two replicas, or two runs, that were given the same things disagree.";
     LINEARIZABILITY: "Linearizability", "Overlapping calls give what they would one at a time, in some order.",
         "Under load, an update is lost or a check is passed twice.";
+    MIRRORS: "Agreement", "Each call gives what the same call gives on the model.",
+        "Code that takes the type for what it claims to be gets a wrong answer.";
+    LAWFUL: "Agreement", "The standard traits keep the promises that their documentation makes.",
+        "Maps lose keys, sorting gives a wrong order or panics, and duplicates survive.";
     PROPERTY: "Property", "The function neither panics nor returns `Err` or `false`.", "What it states is untrue for this input.";
 }
 

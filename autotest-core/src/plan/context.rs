@@ -56,6 +56,8 @@ pub(crate) struct Record {
     pub offender: Option<Text>,
     /// Stands for the kind of result that a function first gave.
     pub outcome: Option<u64>,
+    /// The `Stop` of a call that has judged itself, as a mirrored one does.
+    pub stop: Option<Box<dyn Any>>,
 }
 
 pub struct Context {

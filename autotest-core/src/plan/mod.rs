@@ -1,6 +1,7 @@
 //! All that is known of a type: its starts, operations and settings, gathered from its blocks or from the builder.
 
 mod context;
+mod derived;
 mod lens;
 mod omissions;
 mod operation;
@@ -13,10 +14,11 @@ mod traits;
 
 pub use context::Context;
 pub(crate) use context::{Phase, Wants};
+pub(crate) use derived::Original;
 pub(crate) use lens::Predicate;
 pub use lens::{Lens, Measure};
-pub(crate) use operation::Arguments;
 pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments};
+pub(crate) use operation::{Arguments, Body};
 pub(crate) use overlap::Sharing;
 pub use overlap::{Reply, Task};
 pub use settings::{Extremes, Settings};

@@ -135,7 +135,7 @@ impl Operation {
         Self::with_body(name, role, Box::new(Typed { draw, requires, perform, arguments: PhantomData }))
     }
 
-    fn with_body(name: &str, role: Role, body: Box<dyn Body>) -> Self {
+    pub(crate) fn with_body(name: &str, role: Role, body: Box<dyn Body>) -> Self {
         Self {
             name: name.to_owned(),
             role,

@@ -2,7 +2,7 @@
 
 use super::Instance;
 use crate::draw::{Builder, Mismatch, Source};
-use crate::plan::{Menu, Plan, Role, registry};
+use crate::plan::{Menu, Plan, Role, Slot, registry};
 use crate::tape::{Choice, Kind};
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -34,6 +34,12 @@ pub(crate) fn forget_plan(id: TypeId) {
     PLANS.with_borrow_mut(|plans| plans.retain(|known| known.0 != id));
 }
 
+/// Has a [`Slot`] be built by this plan, which fills it with a value and its model.
+pub(crate) fn build_slots_by(plan: Arc<Plan>) {
+    forget_plan(TypeId::of::<Slot>());
+    PLANS.with_borrow_mut(|plans| plans.push((TypeId::of::<Slot>(), Some(plan))));
+}
+
 /// Builds the types whose blocks are registered.
 pub(super) struct Registered;
 
@@ -59,7 +65,10 @@ impl Builder for Registered {
             source.chooser.offered = outer;
         }
         source.mark_made_by_code();
-        let value = instance.slot.0.take();
+        let mut value = instance.slot.0.take();
+        if id == TypeId::of::<Slot>() {
+            value = value.map(|value| Box::new(Slot(Some(value), instance.slot.1.take())) as _);
+        }
         if instance.context.source.handles.are_unique() {
             keep_alive(source, Box::new(instance));
         }

@@ -68,6 +68,7 @@ impl Instance {
         drop(std::mem::take(&mut self.context.record));
         self.context.source.handles.clear();
         drop(self.slot.0.take());
+        drop(self.slot.1.take());
     }
 
     pub(crate) fn state(&self) -> &dyn Any {
@@ -104,6 +105,9 @@ impl Instance {
         let runtime = self.runtime.clone();
         let _current = runtime::enter(&runtime);
         let answer = operation.body.perform(&mut self.slot, arguments, &mut self.context);
+        if self.context.record.stop.is_some() {
+            return Err(self.context.record.stop.take().and_then(|stop| stop.downcast().ok()).expect("it is a `Stop`"));
+        }
         if runtime.is_some() && runs_tasks {
             self.run_tasks(Duration::ZERO, &mut |_, _| true)?;
         }

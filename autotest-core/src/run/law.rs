@@ -95,6 +95,11 @@ pub(crate) trait Law {
     /// How often the law has really been at risk.
     fn exercised(&self) -> u64;
 
+    /// What it must own up to if it passes.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What has never happened that must.
     fn gap(&self, tally: &Tally) -> Option<Vacancy>;
 }

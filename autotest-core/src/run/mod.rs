@@ -18,7 +18,7 @@ mod tally;
 mod verdict;
 mod watch;
 
-pub(crate) use built::{forget_plan, keep_alive};
+pub(crate) use built::{build_slots_by, forget_plan, keep_alive};
 pub(crate) use case::Case;
 pub(crate) use compare::{Difference, Snapshot};
 pub use declaration::Declaration;

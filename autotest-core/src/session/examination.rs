@@ -182,10 +182,8 @@ impl Examination<'_> {
                 self.doubtful
             )
         });
-        let warnings = [shortfall, doubt, self.overflow_warning()]
-            .into_iter()
-            .flatten()
-            .chain(self.subject.runner.tally.warnings());
+        let warnings =
+            [shortfall, doubt, self.overflow_warning()].into_iter().flatten().chain(self.subject.runner.warnings());
         warnings.map(|warning| format!("{}: {warning}", self.about.name)).chain(self.left_out_warning()).collect()
     }
 

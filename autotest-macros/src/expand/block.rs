@@ -5,7 +5,7 @@ use super::method::Method;
 use super::owner::Owner;
 use super::scope::{self, Scope};
 use super::test::{self, Names};
-use super::{function, keep_alive, law};
+use super::{function, keep_alive, law, mirror};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, Law};
@@ -32,14 +32,15 @@ pub(super) fn expand(block: &Block) -> Result<(TokenStream, Hazards)> {
     let (header, settings, laws) = (&block.header, Settings::of(&block.helpers)?, Laws::of(&block.helpers)?);
     let (aliases, type_parameters) = scope::aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
     let scope = Scope { aliases, ty: lifetimes::static_type(&header.self_ty) };
-    let owner = Owner::of(block, &scope.ty, type_parameters, Hazards::of(block, &settings, &laws)?);
+    let owner = Owner::of(block, &scope.ty, type_parameters.clone(), Hazards::of(block, &settings, &laws)?);
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     owner.hazards.check(&methods)?;
     let expansion =
         Expansion { block, settings: &settings, laws: &laws, methods: &methods, scope: &scope, owner: &owner };
     let (registration, export, tests) = (expansion.registration(), expansion.export(), expansion.tests()?);
+    let mirrored = mirror::registrations(&expansion, type_parameters)?;
     let helpers = keep_alive::methods(block, expansion.functions_of_state());
-    Ok((quote!(#registration #export #tests #helpers), owner.hazards))
+    Ok((quote!(#registration #mirrored #export #tests #helpers), owner.hazards))
 }
 
 pub(super) struct Expansion<'a> {

@@ -118,16 +118,22 @@ impl Arguments<'_> {
         }
     }
 
+    /// An expression that tries to draw one argument, once those before it are in their places.
+    pub(super) fn draw_one(self, position: usize) -> TokenStream {
+        let (Parameter { with, owned, .. }, places) = (&self.0[position], self.places("drawn"));
+        let Some(with) = with else { return supply(owned) };
+        let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
+        let (state, generator) =
+            if as_closure(with).is_some() { (typed_state(), applied(with)) } else { (quote!(), quote!(#with)) };
+        let source = quote!(__source);
+        quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
+    }
+
     /// A block that draws the tuple from `__source`, and from the erased `__state`.
     pub(super) fn draw(self) -> TokenStream {
         let (support, places) = (support(), self.places("drawn"));
-        let draws = self.0.iter().enumerate().map(|(position, Parameter { name, with, owned, .. })| {
-            let draw = with.as_ref().map_or_else(|| supply(owned), |with| {
-                let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
-                let (state, generator) = if as_closure(with).is_some() { (typed_state(), applied(with)) } else { (quote!(), quote!(#with)) };
-                let source = quote!(__source);
-                quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
-            });
+        let draws = self.0.iter().enumerate().map(|(position, Parameter { name, owned, .. })| {
+            let draw = self.draw_one(position);
             quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| #draw))
         });
         let draws =

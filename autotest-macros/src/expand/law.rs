@@ -3,7 +3,7 @@
 use super::call::{Arguments, applied, condition, synchronous, typed_state};
 use super::method::Method;
 use super::owner::Owner;
-use super::{events, support};
+use super::{events, mirror, support};
 use crate::parse::attributes;
 use crate::parse::law::{Kind, Law, as_closure};
 use crate::parse::pattern::bindings;
@@ -133,6 +133,8 @@ impl Declaration<'_> {
                 (None, part) => quote!(confluent(#part)),
             },
             (Kind::Never | Kind::Within | Kind::Eventually, _) => events::constructor(law, self.settings),
+            (Kind::Mirrors, _) => mirror::law(law),
+            (Kind::Lawful, _) => lawful(law),
             (Kind::Linearizable, _) => quote!(linearizable()),
             _ => quote!(never_panics()),
         };
@@ -224,8 +226,7 @@ impl Declaration<'_> {
             (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #promise))),
             (3, Some(method)) => {
                 let Some(output) = method.signature.output.as_ref().filter(|_| method.signature.owns_output()) else {
-                    let message = "this result borrows or has no name, so it cannot be looked at beside the new state. Use `|old, new|`, or a wrapper that returns an owned value";
-                    return Err(Error::new_spanned(subject, message));
+                    return Ok(self.ensures_of_a_borrow(subject, method, reads_old));
                 };
                 (
                     true,
@@ -251,6 +252,22 @@ impl Declaration<'_> {
         })))
     }
 
+    /// A result that borrows cannot be held beside the new state, so the call is made again on a copy of the old one.
+    fn ensures_of_a_borrow(&self, subject: &Expr, method: &Method<'_>, reads_old: bool) -> TokenStream {
+        let (support, text, arguments) = (support(), quoted(subject), self.arguments);
+        let (tuple, places, result) = (arguments.tuple_type(), arguments.places("argument"), quote!(__result));
+        let call = arguments.call(&method.callee, method.receiver(), &places, &result);
+        let [old, new] = [quote!(__old), quote!(__new)].map(|state| quote!(#support::cast::<Self>(#state)));
+        let (bindings, promise) = (arguments.in_scope_of_law(subject), synchronous(subject));
+        let holds = quote_spanned!(subject.span()=> ::autotest::__support::apply_3(#old, #new, &#result, #promise));
+        quote!(ensures_of_a_borrow::<#tuple>(#text, #reads_old, |__old, __new, __arguments, __slot, (#(mut #places,)*)| {
+            #call
+            #bindings
+            let __holds = #holds;
+            (__holds, (!__holds).then(|| #support::Tag::of(&__result).shown(&__result).map(#support::text)).flatten())
+        }))
+    }
+
     fn confluent_over(&self, over: &Ident) -> Result<TokenStream> {
         let Some(method) = self.method else {
             return Err(Error::new(over.span(), "`over` names an argument, so this law belongs on a method"));
@@ -271,6 +288,16 @@ impl Declaration<'_> {
         };
         Ok(quote!(confluent_over::<#tuple>(#name, #part, #results, #rearrange)))
     }
+}
+
+/// A type that lacks a trait is told so on that trait's name.
+fn lawful(law: &Law) -> TokenStream {
+    let claims = law.terms.traits.iter().map(|name| {
+        let claim = if name == "Clone" { "clone_of".to_owned() } else { tokens::snake(&name.to_string()) };
+        let claim = Ident::new(&claim, name.span());
+        quote_spanned!(name.span()=> .#claim::<Self>())
+    });
+    quote!(lawful_of::<Self>(<::autotest::__support::Claims as ::core::default::Default>::default() #(#claims)*))
 }
 
 /// A closure that reorders the argument called `over`.

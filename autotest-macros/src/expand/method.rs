@@ -32,7 +32,7 @@ pub(super) struct Method<'a> {
 impl<'a> Method<'a> {
     pub(super) fn new(function: &'a Function, owner: &'a Owner) -> Result<Self> {
         let (laws, Marks { marker, cancel }, ident) =
-            (Laws::of(&function.helpers)?, Marks::of(&function.helpers)?, &function.signature.ident);
+            (Laws::of_method(&function.helpers)?, Marks::of(&function.helpers)?, &function.signature.ident);
         if let (Some(Marker::Skip), Some(law)) = (marker, laws.laws.first()) {
             return Err(
                 law.error("a method that is skipped is never called, so it cannot carry a law: remove one of the two")
@@ -71,7 +71,7 @@ impl<'a> Method<'a> {
         !self.laws.laws.is_empty() || self.marker.is_some() || self.cancel.is_some()
     }
 
-    fn seems_to_write(&self) -> bool {
+    pub(super) fn seems_to_write(&self) -> bool {
         self.signature.receiver == Receiver::Shared && self.owner.writers.contains(&self.function.signature.ident)
     }
 

@@ -13,6 +13,7 @@ mod interior;
 mod keep_alive;
 mod law;
 mod method;
+mod mirror;
 mod owner;
 mod parts;
 mod perform;
@@ -25,6 +26,7 @@ mod test;
 pub(crate) use derive::derive;
 pub(crate) use helpers::helper_constants;
 
+use crate::parse::attributes::Helper;
 use crate::parse::crate_path;
 use crate::parse::item::{Block, Function, Member};
 use crate::rewrite::{interruptible, with_crate_path};
@@ -53,7 +55,10 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
         return quote!(#block #added #mentions);
     }
     if let Ok(function) = (|input: ParseStream<'_>| Function::parse(input, root)).parse2(whole) {
-        return match function::expand_free(&function) {
+        let stray = function.helpers.iter().find(|helper| ["mirrors", "lawful"].contains(&helper.name.as_str()));
+        let place =
+            |stray: &Helper| stray.error(format!("`#[{}]` needs an `impl` block with `#[autotest]` on it", stray.name));
+        return match stray.map_or_else(|| function::expand_free(&function), |stray| Err(place(stray))) {
             Ok(expansion) => with_crate_path(expansion, root),
             Err(error) => [function.to_token_stream(), error.into_compile_error()].into_iter().collect(),
         };

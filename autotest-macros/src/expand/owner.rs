@@ -53,6 +53,7 @@ impl Owner {
                 lifetimes,
                 type_parameters,
                 associated_types: associated_types.collect(),
+                is_mirrored: false,
             },
         }
     }

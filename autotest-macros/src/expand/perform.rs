@@ -50,15 +50,21 @@ impl Method<'_> {
             .then(|| quote!(__route.carrier((#support::Tag::<Self>::new(), __tag, __shape), __inner.layout(), #error)))
     }
 
+    /// The value in `__slot`, as it takes it.
+    pub(super) fn receiver(&self) -> Option<TokenStream> {
+        match self.signature.receiver {
+            Receiver::None => None,
+            Receiver::Shared => Some(quote!(__slot.get::<Self>())),
+            Receiver::Mutable => Some(quote!(__slot.get_mut::<Self>())),
+            Receiver::Value => Some(quote!(__slot.take::<Self>())),
+        }
+    }
+
     /// `must_end` says whether a future is awaited to its end, where that is not always so.
     pub(super) fn perform(&self, must_end: Option<&TokenStream>) -> TokenStream {
         let (support, arguments, signature) = (support(), self.arguments(), &self.signature);
-        let (receiver, state) = match signature.receiver {
-            Receiver::None => (None, quote!(Self)),
-            Receiver::Shared => (Some(quote!(__slot.get::<Self>())), quote!(Self)),
-            Receiver::Mutable => (Some(quote!(__slot.get_mut::<Self>())), quote!(#support::NoState)),
-            Receiver::Value => (Some(quote!(__slot.take::<Self>())), quote!(Self)),
-        };
+        let receiver = self.receiver();
+        let state = if signature.receiver == Receiver::Mutable { quote!(#support::NoState) } else { quote!(Self) };
         let places = arguments.places("argument");
         let lent: TokenStream = arguments.0.iter().zip(&places).filter_map(|(parameter, place)| {
             let (referent, boxed) = (parameter.boxed.as_ref()?, &parameter.owned);

@@ -127,6 +127,18 @@ pub(crate) struct Laws {
 
 impl Laws {
     pub(crate) fn of(helpers: &[Helper]) -> Result<Self> {
+        Self::among(&Vec::from_iter(helpers))
+    }
+
+    /// On a method, `#[mirrors(…)]` is no law but a part of its block's.
+    pub(crate) fn of_method(helpers: &[Helper]) -> Result<Self> {
+        if let Some(lawful) = helpers.iter().find(|helper| helper.name == "lawful") {
+            return Err(lawful.error("`#[lawful]` is about all the values of a type: move it onto the block"));
+        }
+        Self::among(&Vec::from_iter(helpers.iter().filter(|helper| helper.name != "mirrors")))
+    }
+
+    fn among(helpers: &[&Helper]) -> Result<Self> {
         let mut found = Self::default();
         for helper in helpers {
             match Kind::named(&helper.name) {

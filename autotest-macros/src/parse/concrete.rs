@@ -34,6 +34,8 @@ pub(crate) struct Surroundings {
     /// They are in scope as aliases.
     pub type_parameters: Vec<Ident>,
     pub associated_types: Vec<(Ident, Type)>,
+    /// Under a model, a range has any bounds and a predicate is made up. Other laws keep to what their tokens mean.
+    pub is_mirrored: bool,
 }
 
 /// Replaces a signature's generics and lifetimes.
@@ -61,7 +63,11 @@ impl<'a> Concrete<'a> {
             signature,
             surroundings,
             lasting: lifetimes::outliving(lasting, &signature.generics),
-            parameters: own.map(|own| (own.ident.clone(), stand_in::for_parameter(&own.ident, signature))).collect(),
+            parameters: own
+                .map(|own| {
+                    (own.ident.clone(), stand_in::for_parameter(&own.ident, signature, surroundings.is_mirrored))
+                })
+                .collect(),
             bounds: Vec::new(),
             aliases: Vec::new(),
             is_output: false,
@@ -151,7 +157,8 @@ impl<'a> Concrete<'a> {
             _ if self.depth > DEEPEST => return Err(generic()),
             Type::ImplTrait(_) if self.is_output => return Err(generic()),
             Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) => {
-                let stand_in = stand_in::for_bounds(&Vec::from_iter(bounds.clone())).ok_or_else(generic)?;
+                let stand_in = stand_in::for_bounds(&Vec::from_iter(bounds.clone()), self.surroundings.is_mirrored)
+                    .ok_or_else(generic)?;
                 self.require(&stand_in, bounds, None);
                 return Ok(Some(stand_in));
             }

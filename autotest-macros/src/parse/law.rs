@@ -1,6 +1,7 @@
 //! One law attribute.
 
 use super::attributes::Helper;
+use super::mirroring;
 use super::pattern::Pattern;
 use super::settings::Common;
 use super::values::{self, set_once};
@@ -25,11 +26,13 @@ pub(crate) enum Kind {
     Eventually,
     Confluent,
     Linearizable,
+    Mirrors,
+    Lawful,
     Property,
 }
 
 /// Each law's name, an example of it, and the options that are its own.
-const KINDS: [(Kind, &str, &str, &[&str]); 14] = [
+const KINDS: [(Kind, &str, &str, &[&str]); 16] = [
     (Kind::Invariant, "invariant", "(|s| s.len <= s.capacity)", &[]),
     (Kind::Transitions, "transitions", "(|s| s.status, Open => Paid | Void)", &[]),
     (Kind::Ensures, "ensures", "(|old, new| new.len > old.len)", &[]),
@@ -43,6 +46,8 @@ const KINDS: [(Kind, &str, &str, &[&str]); 14] = [
     (Kind::Eventually, "eventually", "(Queued(id) => Done(id))", &["unless", "settle", "horizon", "one_each"]),
     (Kind::Confluent, "confluent", "", &["over"]),
     (Kind::Linearizable, "linearizable", "", &[]),
+    (Kind::Mirrors, "mirrors", "(Vec<u8>)", &[]),
+    (Kind::Lawful, "lawful", "(Eq, Ord, Hash, Clone)", &[]),
     (Kind::Property, "property", "", &[]),
 ];
 const SHARED: [&str; 8] = ["name", "when", "only", "except", "cases", "steps", "faults", "should_fail"];
@@ -70,6 +75,9 @@ pub(crate) struct Terms {
     /// The edges of `transitions`, or the patterns of an event law.
     pub arrows: Vec<(Pattern, Option<Pattern>)>,
     pub limit: Option<u64>,
+    /// The model of `mirrors`, and the traits of `lawful`.
+    pub model: Option<syn::Type>,
+    pub traits: Vec<Ident>,
     pub name: Option<LitStr>,
     pub when: Option<Expr>,
     pub only: Option<Vec<Ident>>,
@@ -161,10 +169,19 @@ impl Law {
             let is_pair = ahead.peek(Token![=]) && !ahead.peek(Token![=>]) && !ahead.peek(Token![==]);
             let is_lowercase = name.starts_with(char::is_lowercase);
             let is_known = SHARED.contains(&name.as_str()) || KINDS.iter().any(|kind| kind.3.contains(&name.as_str()));
+            let may_be_subject = self.wants_subject() || self.wants_model();
             let is_list = ahead.peek(syn::token::Paren) && is_lowercase;
-            if is_pair || is_list || (is_alone && (is_known || (is_lowercase && !self.wants_subject()))) {
+            if is_pair || is_list || (is_alone && (is_known || (is_lowercase && !may_be_subject))) {
                 return self.parse_option(input);
             }
+        }
+        if self.wants_model() {
+            self.terms.model = Some(mirroring::model(input)?);
+            return Ok(());
+        }
+        if self.kind == Kind::Lawful {
+            self.terms.traits.push(mirroring::lawful_trait(input)?);
+            return Ok(());
         }
         let (span, wants_subject, terms) = (input.span(), self.wants_subject(), &mut self.terms);
         if wants_subject {
@@ -190,7 +207,14 @@ impl Law {
     fn wants_subject(&self) -> bool {
         self.terms.subject.is_none()
             && !self.kind.is_about_events()
-            && !matches!(self.kind, Kind::NeverPanics | Kind::Linearizable | Kind::Property)
+            && !matches!(
+                self.kind,
+                Kind::NeverPanics | Kind::Linearizable | Kind::Mirrors | Kind::Lawful | Kind::Property
+            )
+    }
+
+    fn wants_model(&self) -> bool {
+        self.kind == Kind::Mirrors && self.terms.model.is_none()
     }
 
     fn parse_option(&mut self, input: ParseStream<'_>) -> Result<()> {
@@ -234,6 +258,8 @@ impl Law {
         let is_whole = match self.kind {
             Kind::Invariant | Kind::Ensures | Kind::Monotonic | Kind::Conserves => terms.subject.is_some(),
             Kind::Transitions | Kind::Within | Kind::Eventually => all_are_arrows,
+            Kind::Mirrors => terms.model.is_some(),
+            Kind::Lawful => !terms.traits.is_empty(),
             Kind::Never => !terms.arrows.is_empty(),
             Kind::NeverPanics
             | Kind::Idempotent

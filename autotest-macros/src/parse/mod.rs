@@ -7,6 +7,7 @@ pub(crate) mod item;
 pub(crate) mod law;
 pub(crate) mod lifetimes;
 pub(crate) mod marks;
+pub(crate) mod mirroring;
 pub(crate) mod parameter;
 pub(crate) mod pattern;
 pub(crate) mod settings;

@@ -1,7 +1,7 @@
 //! One parameter: the value that is drawn for it, and how that is handed over.
 
 use super::concrete::Obstacle;
-use super::types::{bare, inside, is_named};
+use super::types::{bare, inside, is_named, support_type};
 use super::{pattern, tokens};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -11,6 +11,8 @@ use syn::{Expr, Pat, Type, parse_quote};
 #[derive(Clone)]
 pub(crate) enum Passing {
     Move,
+    /// A closure with these parameters, which asks it of the last.
+    Ask(Vec<Type>),
     /// A reference to it, or to what it points at.
     Lend {
         is_mut: bool,
@@ -52,6 +54,12 @@ fn lender(referent: &Type, has_generator: bool) -> Result<(Type, bool), Obstacle
     })
 }
 
+/// The parameters of the predicate that this type stands in for, if it does.
+fn sieve_inputs(ty: &Type) -> Option<Vec<Type>> {
+    let Type::FnPtr(function) = support_type(ty, "Sieve")? else { return None };
+    Some(function.inputs.iter().map(|input| input.ty.clone()).collect())
+}
+
 impl Parameter {
     /// `ty` is concrete, and has a reference without a lifetime only where it can be lent.
     pub(crate) fn new(pat: &Pat, ty: Type, with: Option<Expr>) -> Result<Self, Obstacle> {
@@ -78,7 +86,7 @@ impl Parameter {
                     }
                 }
             }
-            _ => (ty.clone(), Passing::Move, None),
+            _ => (ty.clone(), sieve_inputs(&ty).map_or(Passing::Move, Passing::Ask), None),
         };
         Ok(Self { name, pat: pat.clone(), with, owned, boxed, passing })
     }
@@ -99,6 +107,13 @@ impl Parameter {
             quote!(& #mutability #star #place)
         };
         match self.passing {
+            Passing::Ask(ref inputs) => {
+                let (last, others) = (inputs.last(), inputs.iter().take(inputs.len() - 1));
+                quote!({
+                    let __sieve = #place;
+                    move |#(_: #others,)* __item: #last| __sieve.accepts(::autotest::__support::Tag::of(&__item).shown(&__item))
+                })
+            }
             Passing::Move if shared => quote!(::autotest::__support::Tag::of(&#place).bound(&#place)),
             Passing::Move => place.clone(),
             Passing::Lend { is_mut, through_pointer } => borrow(is_mut, through_pointer, place),

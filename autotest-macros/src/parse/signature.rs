@@ -22,7 +22,7 @@ pub(crate) struct Signature {
     /// What it gives once awaited, if that can be written down.
     pub output: Option<Type>,
     /// The same as it stands in the signature.
-    written: Type,
+    pub written: Type,
     pub requires: Vec<Expr>,
     pub parameters: Result<Vec<Parameter>, Obstacle>,
     /// What must hold for a call to compile, as the predicates of a `where` clause.

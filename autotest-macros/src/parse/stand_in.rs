@@ -24,9 +24,12 @@ const COMMON: [&str; 13] = [
 ];
 const ITERATORS: [&str; 4] = ["IntoIterator", "Iterator", "ExactSizeIterator", "DoubleEndedIterator"];
 
-pub(super) fn for_bounds(bounds: &[TypeParamBound]) -> Option<Type> {
+pub(super) fn for_bounds(bounds: &[TypeParamBound], is_mirrored: bool) -> Option<Type> {
     let mut telling = traits(bounds).filter(|bound| !is_one_of(bound, &COMMON));
     let (bound, std) = (telling.next().filter(|_| telling.next().is_none())?, quote!(::autotest::__support::std));
+    if is_mirrored && let Some(inputs) = inputs_of_predicate(bound) {
+        return Some(parse_quote!(::autotest::__support::mirror::Sieve<fn(#inputs)>));
+    }
     Some(match (bound.ident.to_string().as_str(), type_arguments(bound).first().copied().map(bare)) {
         ("ToString" | "Display", _) => parse_quote!(#std::string::String),
         ("AsRef" | "Borrow", Some(text)) if is_named(text, &["str"]) => parse_quote!(#std::string::String),
@@ -38,13 +41,22 @@ pub(super) fn for_bounds(bounds: &[TypeParamBound]) -> Option<Type> {
         ("Into", Some(target)) => target.clone(),
         ("IntoIterator", Some(item)) => parse_quote!(#std::vec::Vec<#item>),
         (_, Some(item)) if is_one_of(bound, &ITERATORS) => parse_quote!(#std::vec::IntoIter<#item>),
+        ("RangeBounds", Some(index)) if is_mirrored => parse_quote!(::autotest::__support::mirror::AnyRange<#index>),
         ("RangeBounds", Some(index)) => parse_quote!(::core::ops::Range<#index>),
         _ => return None,
     })
 }
 
+/// The parameters of a bound such as `FnMut(&T) -> bool`.
+fn inputs_of_predicate(bound: &syn::PathSegment) -> Option<proc_macro2::TokenStream> {
+    let syn::PathArguments::Parenthesized(function) = &bound.arguments else { return None };
+    let syn::ReturnType::Type(_, output) = &function.output else { return None };
+    let inputs = &function.inputs;
+    (is_named(output, &["bool"]) && !inputs.is_empty()).then(|| quote!(#inputs))
+}
+
 /// `None` also where the compiler could not infer the parameter from the arguments.
-pub(super) fn for_parameter(name: &Ident, signature: &Signature) -> Option<Type> {
+pub(super) fn for_parameter(name: &Ident, signature: &Signature, is_mirrored: bool) -> Option<Type> {
     let predicates = predicates(&signature.generics);
     let is_argument_of = |predicate: &&syn::PredicateType, names: &[&str]| {
         let mut arguments = traits(&predicate.bounds).filter(|bound| is_one_of(bound, names)).flat_map(type_arguments);
@@ -52,10 +64,11 @@ pub(super) fn for_parameter(name: &Ident, signature: &Signature) -> Option<Type>
             |argument| if names == ITERATORS { tokens::mentions(argument, name) } else { is_parameter(argument, name) },
         )
     };
-    if !tokens::mentions(&signature.inputs, name) && !predicates.iter().any(|it| is_argument_of(&it, &ITERATORS)) {
+    let is_inferred = |it| is_argument_of(&it, &ITERATORS) || (is_mirrored && is_argument_of(&it, &["RangeBounds"]));
+    if !tokens::mentions(&signature.inputs, name) && !predicates.iter().any(is_inferred) {
         return None;
     }
     // The `Q` of a map's `K: Borrow<Q>` can be `K`.
     let key = predicates.iter().find(|it| is_argument_of(it, &["Borrow"])).map(|it| it.bounded_ty.clone());
-    for_bounds(&bounds_of(name, &signature.generics)).or(key)
+    for_bounds(&bounds_of(name, &signature.generics), is_mirrored).or(key)
 }

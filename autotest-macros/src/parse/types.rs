@@ -45,6 +45,12 @@ pub(crate) fn inside<'a>(ty: &'a Type, names: &[&str]) -> Option<&'a Type> {
     type_arguments(last_segment(ty).filter(|segment| is_one_of(segment, names))?).first().copied()
 }
 
+/// The type argument of one of our own stand-ins. A type of the user's may have the same name.
+pub(crate) fn support_type<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
+    let Type::Path(path) = bare(ty) else { return None };
+    inside(ty, &[name]).filter(|_| path.path.segments.iter().any(|segment| segment.ident == "__support"))
+}
+
 pub(crate) fn traits<'a>(
     bounds: impl IntoIterator<Item = &'a TypeParamBound>,
 ) -> impl Iterator<Item = &'a PathSegment> {

@@ -4,6 +4,7 @@ mod build_cost;
 mod finding;
 mod law_cost;
 mod long_failure;
+mod mirroring;
 mod published;
 mod scaling;
 mod shrinking;
@@ -23,6 +24,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
     Section { name: "speed", title: "Speed", measure: speed::measure },
+    Section { name: "mirroring", title: "Models", measure: mirroring::measure },
     Section { name: "scaling", title: "Scaling", measure: scaling::measure },
     Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
     Section { name: "law-cost", title: "Compile time per law", measure: law_cost::measure },

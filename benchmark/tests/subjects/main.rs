@@ -8,6 +8,7 @@ mod journal;
 mod machines;
 mod readings;
 mod settings;
+mod stack;
 mod tickets;
 
 #[test]

@@ -13,6 +13,7 @@ mod faults;
 mod laws;
 mod misbehaving;
 mod misuse;
+mod models;
 mod overlap;
 mod replay;
 mod reports;

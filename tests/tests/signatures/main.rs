@@ -15,6 +15,7 @@ mod getters;
 mod laws;
 mod lifetimes;
 mod macro_made;
+mod models;
 mod shadowed_names;
 mod supplied;
 mod traits;

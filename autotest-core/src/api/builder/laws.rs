@@ -35,7 +35,7 @@ impl<S: 'static> AutoTest<S> {
     }
 
     #[track_caller]
-    fn law(self, name: &str, declaration: Declaration) -> Self {
+    pub(super) fn law(self, name: &str, declaration: Declaration) -> Self {
         self.state(name, declaration, None)
     }
 

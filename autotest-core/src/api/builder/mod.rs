@@ -1,6 +1,7 @@
 //! The public builder: a type's starts, operations and settings.
 
 mod laws;
+mod models;
 mod refinements;
 mod returned;
 
@@ -14,7 +15,7 @@ use crate::plan::{
     Answer, Cancellation, Context, Extremes, Measure, Operation, Plan, Role, Shower, Slot, Traits, cast,
 };
 use crate::report::Report;
-use crate::session::{self, Pass, Test};
+use crate::session::{self, Pass};
 use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -284,9 +285,7 @@ impl<S: 'static> AutoTest<S> {
             }
         }
         let plan = Arc::new(self.plan.finished());
-        self.laws
-            .into_iter()
-            .map(move |law| Test { plan: plan.clone(), declaration: Arc::new(law.declaration) }.examine(remembers))
+        self.laws.into_iter().map(move |law| law.declaration.over(&plan).examine(remembers))
     }
 }
 

@@ -23,7 +23,7 @@ impl<S: 'static> AutoTest<S> {
     }
 
     /// Changes the terms of the last law, which must be one of the `laws` that the `option` is for.
-    fn refine<R: Rule>(mut self, option: &str, laws: &str, change: impl FnOnce(&mut R)) -> Self {
+    pub(super) fn refine<R: Rule>(mut self, option: &str, laws: &str, change: impl FnOnce(&mut R)) -> Self {
         match self.laws.last_mut().and_then(|law| law.declaration.terms()).map(change) {
             Some(()) => self,
             None => self.misplaced(option, laws),

@@ -6,6 +6,7 @@ mod detach;
 mod exports;
 mod function;
 mod lazy;
+pub mod mirror;
 mod points;
 mod probes;
 mod returns;
@@ -18,6 +19,7 @@ pub use crate::gens::source::supplied;
 pub use crate::host::runtime::block_on;
 pub use crate::laws::events::{EventRule, EventTerms, Link};
 pub use crate::laws::function::FunctionLaw;
+pub use crate::laws::lawful::Claims;
 pub use crate::laws::reorder::rearrange;
 pub use crate::laws::transitions::Stage;
 pub use crate::plan::registry::{Block, Exports};
@@ -44,6 +46,7 @@ pub use std;
 
 /// The fallbacks of the probes, without their names, which could clash with the user's.
 pub mod probing {
+    pub use super::mirror::{Unlinked as _, WithoutModel as _};
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
         NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
@@ -79,7 +82,13 @@ impl Declaration {
 
     pub fn test_on(self, mut plan: Plan) {
         plan.settings.reads_iterators = self.about.is_never_panics();
-        session::conclude([Test { plan: Arc::new(plan.finished()), declaration: Arc::new(self) }.examine(true)]);
+        session::conclude([self.over(&Arc::new(plan.finished())).examine(true)]);
+    }
+
+    /// Its test, on the plan or on one that the law makes of it.
+    pub(crate) fn over(mut self, plan: &Arc<Plan>) -> Test {
+        let own = self.mirrored_plan(plan).or_else(|| self.plan_with_fresh_starts(plan));
+        Test { plan: own.map_or_else(|| plan.clone(), Arc::new), declaration: Arc::new(self) }
     }
 }
 
@@ -103,6 +112,10 @@ pub fn apply_3<'a, S, R>(
     expression: impl FnOnce(&'a S, &'a S, &'a R) -> bool,
 ) -> bool {
     expression(old, new, result)
+}
+
+pub fn text(value: &dyn std::fmt::Debug) -> String {
+    crate::host::debug_text::of(value)
 }
 
 /// The future of an async call that is one of a group.

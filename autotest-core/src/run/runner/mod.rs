@@ -197,6 +197,11 @@ impl Runner {
         self.coverage.unjudged.is_some()
     }
 
+    /// What a pass must own up to.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        [self.tally.warnings(), self.law.warnings()].concat()
+    }
+
     /// What they have shown.
     pub(crate) fn summary(&self) -> String {
         format!("exercised {} times{}", self.law.exercised(), self.tally.table())

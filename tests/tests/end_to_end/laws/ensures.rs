@@ -49,3 +49,29 @@ fn with_no_accepted_call_it_is_vacuous() {
     law!(tray_put_ensures).plant("always full").is_vacuous().says("put");
     law!(tray_take_ensures).plant("always full").is_vacuous().says("take");
 }
+
+#[derive(Debug, Clone, Default)]
+struct Ledger(Vec<String>);
+
+#[autotest(cases = 100, steps = 8)]
+impl Ledger {
+    #[ensures(|old, new, entry| **entry == text && new.0.len() == old.0.len() + 1)]
+    fn note(&mut self, text: &str) -> &mut String {
+        self.0.push(text.to_owned());
+        let at = if planted("lends the first") { 0 } else { self.0.len() - 1 };
+        &mut self.0[at]
+    }
+
+    #[ensures(|_, new, longest| new.0.iter().all(|entry| Some(entry.len()) <= longest.map(str::len)))]
+    fn longest(&self) -> Option<&str> {
+        let key = |entry: &&String| if planted("takes the last") { 0 } else { entry.len() };
+        self.0.iter().max_by_key(key).map(String::as_str)
+    }
+}
+
+#[test]
+fn it_sees_a_result_that_borrows() {
+    let report = law!(ledger_note_ensures).plant("lends the first").fails("Invariant failed.");
+    report.calls(&["note(\"\")", "note(\"a\")"]).says("is false of the result \"\"");
+    law!(ledger_longest_ensures).plant("takes the last").fails("Invariant failed.").says("of the result Some(\"\")");
+}

@@ -1,0 +1,183 @@
+//! The plan whose starts and operations call both sides.
+
+use super::ids::{Id, Minted};
+use super::{Comparison, Findings, Mirroring, Model};
+use crate::draw::Source;
+use crate::plan::{Lens, Operation, Plan, Precondition, Role, Slot};
+use std::any::Any;
+use std::sync::Arc;
+
+/// How a function takes the value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    None,
+    Shared,
+    Mutable,
+    Value,
+}
+
+/// A function that is mirrored.
+#[derive(Clone, Copy)]
+pub struct Mirrored {
+    pub name: &'static str,
+    /// Its trait, or nothing.
+    pub owner: &'static str,
+    /// Its place in its block.
+    pub position: usize,
+    pub receiver: Receiver,
+    /// What the model does in its place, and whether the user wrote that.
+    pub words: &'static str,
+    pub has_closure: bool,
+    pub is_query: bool,
+    pub reads_state: bool,
+}
+
+/// All that a call needs for its verdict.
+pub(super) struct Terms {
+    pub function: Mirrored,
+    pub lens: Lens,
+    pub model: Model,
+    pub findings: Arc<Findings>,
+    pub sets_overflows_aside: bool,
+}
+
+/// Gathers the mirrored functions of a type's blocks.
+pub struct Mirror {
+    pub plan: Plan,
+    model: Model,
+    findings: Arc<Findings>,
+    /// Those of the present block, which come in the order that the compiler needs.
+    added: Vec<(usize, Operation)>,
+}
+
+impl Mirror {
+    pub fn add<A: 'static>(
+        &mut self,
+        function: Mirrored,
+        draw: impl Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync + 'static,
+        requires: Precondition<A>,
+        perform: impl Fn(&mut Slot, A, &mut Comparison<'_>) + Send + Sync + 'static,
+    ) {
+        let terms = self.terms(function);
+        let role = if function.receiver == Receiver::None { Role::Constructor } else { Role::Method };
+        let operation = Operation::of(function.name, role, draw, requires, move |slot, arguments, context| {
+            let mut comparison = Comparison::new(&terms, context);
+            perform(slot, arguments, &mut comparison);
+            comparison.conclude(slot)
+        });
+        self.push(function, operation);
+    }
+
+    pub(crate) fn has_model<M: 'static>(&self) -> bool {
+        self.model.id == std::any::TypeId::of::<M>()
+    }
+
+    fn terms(&self, function: Mirrored) -> Terms {
+        let sets_overflows_aside = self.plan.settings.extremes != crate::plan::Extremes::Fail;
+        let (lens, model, findings) = (self.plan.lens(), self.model.clone(), self.findings.clone());
+        Terms { function, lens, model, findings, sets_overflows_aside }
+    }
+
+    fn push(&mut self, function: Mirrored, operation: Operation) {
+        let Mirrored { owner, is_query, reads_state, position, receiver, .. } = function;
+        let consumes = receiver == Receiver::Value;
+        self.added.push((position, Operation { owner, is_query, reads_state, consumes, ..operation }));
+    }
+
+    /// Notes that an argument is a `T` for the type and a `U` for the model, so that such pairs are kept.
+    pub fn takes<T: 'static, U: 'static>(&mut self) {
+        self.plan.wants::<Id<T, U>>();
+    }
+
+    /// Notes that such pairs are ids, which only a call can make.
+    pub fn mints<T: 'static, U: 'static>(&mut self) {
+        self.plan.wants::<Minted<T, U>>();
+    }
+
+    pub(super) fn assemble(original: &Arc<Plan>, terms: &Mirroring, only: &[String], except: &[String]) -> Plan {
+        let (model, findings) = (terms.model.clone(), terms.findings.clone());
+        let mut mirror = Self { plan: original.emptied(), model, findings, added: Vec::new() };
+        // A clone would have no model. Without one, a value that was used up comes back by the same calls, as does its model.
+        mirror.plan.traits.clone = None;
+        terms.descriptions.iter().for_each(|describe| mirror.add_block(describe));
+        mirror.pair_starts(original);
+        let mut plan = mirror.plan;
+        plan.problems.extend(misspelt(original, &plan, only, except));
+        let is_in = |list: &[String], name: &str| list.iter().any(|listed| listed == name);
+        plan.starts.all.retain(|start| !is_in(except, &start.name));
+        plan.operations.all.retain(|it| !is_in(except, &it.name) && (only.is_empty() || is_in(only, &it.name)));
+        plan.omissions.uncallable.retain(|omission| !is_in(except, omission.0));
+        if plan.starts.all.is_empty() {
+            plan.problems.push(format!(
+                "`{}` and its model have no way to start together. Put a constructor in a block with this `#[mirrors]`, \
+                 with `#[mirrors(|| …)]` on it if the model has none of that name, or give both types `Default`",
+                plan.name
+            ));
+        }
+        plan
+    }
+
+    fn add_block(&mut self, describe: &dyn Fn(&mut Self)) {
+        describe(self);
+        self.added.sort_by_key(|added| added.0);
+        for (_, new) in std::mem::take(&mut self.added) {
+            // Two laws on one block may name the same model.
+            let mut known = self.plan.starts.all.iter().chain(&self.plan.operations.all);
+            if !known.any(|known| known.name == new.name && known.owner == new.owner) {
+                self.plan.add(new);
+            }
+        }
+    }
+
+    /// Pairs the model's `Default` with the type's, and with a `start`, which replaces the rest. Where that leaves no
+    /// start, it pairs with the constructors of other blocks that take nothing.
+    fn pair_starts(&mut self, original: &Arc<Plan>) {
+        let Some(model) = &self.model.start else { return };
+        let starts = &mut self.plan.starts.all;
+        let mut plain = Vec::from_iter(original.original_starts());
+        plain.retain(|start| start.get().role == Role::Constructor && start.get().takes_nothing());
+        let has = |name: &str| plain.iter().any(|start| start.get().name == name);
+        if original.starts.all.len() == 1 && has("start") && starts.iter().all(|start| start.name != "start") {
+            starts.clear();
+        } else if !starts.is_empty() || has("default") {
+            plain.retain(|start| start.get().name == "default" && starts.iter().all(|known| known.name != "default"));
+        }
+        starts.extend(plain.iter().map(|start| {
+            let model = model.clone();
+            start.performed_by(move |original, slot, arguments, context| {
+                slot.1 = Some(model());
+                original.get().body.perform(slot, arguments, context)
+            })
+        }));
+    }
+}
+
+fn misspelt(original: &Plan, mirrored: &Plan, only: &[String], except: &[String]) -> Option<String> {
+    let is_known = |name: &&String| {
+        [original, mirrored].iter().any(|plan| {
+            plan.starts.all.iter().chain(&plan.operations.all).any(|known| known.name == **name)
+                || plan.omissions.uncallable.iter().any(|known| known.0 == *name)
+                || plan.omissions.others.contains(&name.as_str())
+        })
+    };
+    let name = only.iter().chain(except).find(|name| !is_known(name))?;
+    let known = Vec::from_iter(mirrored.operations.all.iter().map(|operation| operation.name.as_str())).join(", ");
+    Some(format!("`{name}` is not an operation of `{}`. Those that are mirrored are: {known}", original.name))
+}
+
+const PRESENT: &str = "a mirrored method is called only when there are both sides";
+
+impl Slot {
+    pub fn sides<S: 'static, M: 'static>(&mut self) -> (&mut S, &mut M) {
+        let own = self.0.as_mut().and_then(|own| own.downcast_mut());
+        own.zip(self.1.as_mut().and_then(|model| model.downcast_mut())).expect(PRESENT)
+    }
+
+    pub fn model<M: 'static>(&mut self) -> &mut M {
+        self.1.as_mut().and_then(|model| model.downcast_mut()).expect(PRESENT)
+    }
+
+    pub fn take_model<M: 'static>(&mut self) -> M {
+        *self.1.take().and_then(|model| model.downcast().ok()).expect(PRESENT)
+    }
+}

@@ -1,0 +1,295 @@
+//! The verdict on one call that was made on both sides.
+
+use super::assembly::Terms;
+use super::{Formatters, Receiver, Steps};
+use crate::host::debug_text::{Formatter, Text};
+use crate::host::interrupt;
+use crate::host::panics::{self, Caught, Panic};
+use crate::plan::{Answer, Context, Phase, Slot};
+use crate::run::{Exhibit, Failure, Stop};
+use std::any::{Any, TypeId};
+use std::fmt::Debug;
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub struct Panicked(Box<Panic>);
+
+/// Runs the code of one side.
+pub fn attempt<T>(run: impl FnOnce() -> T) -> Result<T, Panicked> {
+    match panics::catch(run) {
+        Ok(value) => Ok(value),
+        Err(Caught::Panic(panic)) => Err(Panicked(Box::new(panic))),
+        Err(Caught::Interrupted(interruption)) => interrupt(interruption),
+    }
+}
+
+/// A value that the case could go on with, and its model unless that is the one in the slot.
+type Successor = (Box<dyn Any>, Option<Box<dyn Any>>);
+
+/// What the report of a disagreement shows, besides the states.
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// What each side gave.
+    pub results: [Text; 2],
+    pub steps: Vec<String>,
+}
+
+pub struct Comparison<'a> {
+    pub(super) terms: &'a Terms,
+    pub(super) context: &'a mut Context,
+    answer: Answer,
+    pub(super) difference: Option<Box<Failure>>,
+    both_panicked: bool,
+    /// Present if the case is being put into words.
+    pub(super) evidence: Option<Box<Evidence>>,
+    pub(super) steps: Option<Steps>,
+    pub(super) offered: Vec<TypeId>,
+    successors: Vec<Successor>,
+    /// Which of them to go on with.
+    turn: usize,
+    /// The argument that is being judged, once the result has been.
+    argument: Option<&'static str>,
+}
+
+pub(super) fn text_of<T>(value: &T, debug: Option<Formatter<T>>) -> Text {
+    debug.map_or_else(|| "(no Debug)".to_owned().into(), |debug| Text::of(&|out| debug(value, out)))
+}
+
+impl Panicked {
+    pub(super) fn text(&self) -> Text {
+        let place = self.0.location.as_ref().map(|location| format!(" at {location}")).unwrap_or_default();
+        format!("a panic{place}: {}", self.0.message).into()
+    }
+}
+
+struct Shown<'a, T>(&'a T, Formatter<T>);
+
+impl<T> Debug for Shown<'_, T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (self.1)(self.0, out)
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(terms: &'a Terms, context: &'a mut Context) -> Self {
+        Self {
+            terms,
+            evidence: if context.source.is_narrated() { Some(Box::default()) } else { None },
+            context,
+            answer: Answer::Done,
+            difference: None,
+            both_panicked: false,
+            steps: None,
+            offered: Vec::new(),
+            successors: Vec::new(),
+            turn: 0,
+            argument: None,
+        }
+    }
+
+    /// Says how to walk the first iterator in the result.
+    pub fn walks(&mut self, steps: Steps) {
+        self.steps = Some(steps);
+    }
+
+    /// Says which value of the type to go on with, where the call leaves several.
+    pub fn follows(&mut self, turn: usize) {
+        self.turn = turn;
+    }
+
+    /// The results, unless a side has panicked.
+    pub fn returned<A, B>(
+        &mut self,
+        own: Result<A, Panicked>,
+        twin: Result<B, Panicked>,
+        debug: Formatters<A, B>,
+    ) -> Option<(A, B)> {
+        if self.context.wants.text {
+            match (&own, debug.0) {
+                // The search reads no values from a mere flag.
+                (Ok(own), Some(debug)) if size_of::<A>() > 1 || self.evidence.is_some() => {
+                    self.context.tell(Some(&Shown(own, debug)))
+                }
+                _ => self.context.tell(None),
+            }
+        }
+        if let Some(evidence) = &mut self.evidence {
+            evidence.results = [
+                own.as_ref().map_or_else(Panicked::text, |own| text_of(own, debug.0)),
+                twin.as_ref().map_or_else(Panicked::text, |twin| text_of(twin, debug.1)),
+            ];
+        }
+        match (own, twin) {
+            (Ok(own), Ok(twin)) => Some((own, twin)),
+            (own, twin) => {
+                self.panicked(own.err(), twin.err());
+                None
+            }
+        }
+    }
+
+    /// The model was to be shown the result, so it cannot be asked whether it would panic too.
+    pub fn panicked_first(&mut self, own: Option<Panicked>) {
+        if let (Some(evidence), Some(own)) = (&mut self.evidence, &own) {
+            evidence.results[0] = own.text();
+        }
+        self.panicked(own, None);
+    }
+
+    pub(super) fn panicked(&mut self, own: Option<Panicked>, twin: Option<Panicked>) {
+        let (detail, panic) = match (own, twin) {
+            (Some(own), None) => ("panicked, and the model did not", own.0),
+            (None, Some(twin)) => ("did not panic, and the model did", twin.0),
+            _ => return self.both_panicked = true,
+        };
+        if panic.is_overflow() && self.terms.sets_overflows_aside && self.context.source.recorder.drew_extreme {
+            // It is set aside with a warning, as under any other law.
+            self.difference = Some(Box::new(Failure::of_panic(*panic, Phase::Call)));
+        }
+        self.differs(detail);
+    }
+
+    /// Whether nothing more is to be judged.
+    pub(super) fn is_over(&self) -> bool {
+        self.difference.is_some() || self.both_panicked
+    }
+
+    /// `detail` follows the method's name.
+    pub(super) fn differs(&mut self, detail: &str) {
+        if !self.is_over() {
+            self.difference = Some(Box::new(Failure::of_law(format!("`{}` {detail}", self.terms.function.name))));
+        }
+    }
+
+    pub(crate) fn compared(&mut self, agree: bool) {
+        self.terms.findings.has_compared.store(true, Relaxed);
+        if !agree {
+            match self.argument {
+                Some(name) => self.differs(&format!("left something else in `{name}` than the model did")),
+                None => self.differs("gave another result than the model"),
+            }
+        }
+    }
+
+    /// A part of the result has gone unjudged.
+    pub fn unjudged(&mut self) {
+        if self.argument.is_none() {
+            let mut unjudged = self.terms.findings.unjudged.lock().unwrap_or_else(PoisonError::into_inner);
+            unjudged.insert(self.terms.function.name);
+        }
+    }
+
+    /// The model gave `()` for it.
+    pub(crate) fn unanswered(&mut self) {
+        if !self.terms.function.has_closure {
+            self.unjudged();
+        }
+    }
+
+    /// A reference to a value of the type is taken for the one that was called only where calls are chained.
+    pub(crate) fn referred_to_itself(&mut self) {
+        if self.terms.function.receiver != Receiver::Mutable {
+            self.unjudged();
+        }
+    }
+
+    pub fn answered(&mut self, answer: Answer) {
+        self.answer = answer;
+    }
+
+    /// The type has refused where the model gave a value of its own type, which only a constructor may.
+    pub(crate) fn refused_alone(&mut self) {
+        if self.terms.function.receiver != Receiver::None {
+            self.compared(false);
+        }
+    }
+
+    /// Turns to what the call left in an argument that it could change. False if there is no need.
+    pub fn left_in<A, B>(&mut self, name: &'static str, own: &A, twin: &B, debug: Formatters<A, B>) -> bool {
+        if self.is_over() {
+            return false;
+        }
+        self.argument = Some(name);
+        if let Some(evidence) = &mut self.evidence {
+            **evidence = Evidence { results: [text_of(own, debug.0), text_of(twin, debug.1)], steps: Vec::new() };
+        }
+        true
+    }
+
+    /// The result holds a value of the type.
+    pub(crate) fn succeeded_by(&mut self, own: Box<dyn Any>, model: Option<Box<dyn Any>>) {
+        if model.is_none() && self.terms.function.receiver == Receiver::Mutable {
+            return self.unanswered();
+        }
+        self.successors.push((own, model));
+    }
+
+    pub(super) fn conclude(mut self, slot: &mut Slot) -> Answer {
+        let receiver = self.terms.function.receiver;
+        if let Some(failure) = self.difference.take() {
+            if self.context.wants.result || receiver == Receiver::None {
+                self.context.record.stop = Some(Box::new(Stop::Failed(self.with_evidence(*failure, slot))));
+                return Answer::Err;
+            }
+            return self.undo(slot, "another result than the model's, outside `when`");
+        }
+        if self.both_panicked {
+            self.terms.findings.has_compared.store(true, Relaxed);
+            return self.undo(slot, "a panic, as on the model");
+        }
+        if !self.successors.is_empty() {
+            self.move_on(slot);
+        }
+        if slot.1.is_none() && slot.0.take().is_some() && receiver == Receiver::None {
+            let problem = format!("the model of `{}` gave no value of the model's type", self.terms.function.name);
+            self.context.record.stop = Some(Box::new(Stop::Misuse(problem)));
+        }
+        self.answer
+    }
+
+    /// The sides need not be left alike by such a call. With the slot empty, the case goes on as if it had not been made.
+    fn undo(&mut self, slot: &mut Slot, what: &str) -> Answer {
+        *slot = Slot::default();
+        self.context.record.text = self.evidence.is_some().then(|| format!("{what}, so the call is undone"));
+        Answer::Err
+    }
+
+    /// Only later calls can judge a returned value of the type, so the case goes on with it. Beside `&mut self`, the
+    /// value that was called is one of the choices.
+    fn move_on(&mut self, slot: &mut Slot) {
+        let may_stay = usize::from(self.terms.function.receiver == Receiver::Mutable);
+        let count = self.successors.len() + may_stay;
+        let Some(turn) = (self.turn % count).checked_sub(may_stay) else { return };
+        let (own, model) = self.successors.swap_remove(turn);
+        if self.evidence.is_some() {
+            let text = || format!("{}, which the case goes on with", self.terms.lens.text(&*own, &()).line);
+            self.context.record.text = (count > 1).then(text);
+        }
+        slot.0 = Some(own);
+        if model.is_some() {
+            slot.1 = model;
+        } else if slot.1.is_none() {
+            self.unanswered();
+        }
+    }
+
+    fn with_evidence(&mut self, mut failure: Failure, slot: &Slot) -> Failure {
+        let Some(evidence) = self.evidence.take() else { return failure };
+        let (Evidence { results: [own, twin], steps }, Terms { lens, model, function, .. }) = (*evidence, self.terms);
+        if let Some(state) = &slot.0 {
+            failure = failure.row("Produced", lens.text(&**state, &()));
+        }
+        if let (Some(state), Some(debug)) = (&slot.1, model.debug) {
+            failure = failure.row("Model is", Text::of(&|out| debug(&**state, out)));
+        }
+        failure = failure.row("Mirrored by", function.words.to_owned());
+        if !steps.is_empty() {
+            failure = failure.row("Steps taken", Exhibit::Block(steps));
+        }
+        match (self.argument, twin.line.is_empty()) {
+            (Some(_), _) => failure.row("It holds", own).row("The model's", twin),
+            (None, true) => failure.row("Result", own),
+            (None, false) => failure.row("Result", own).row("Model gave", twin),
+        }
+    }
+}
