@@ -1,6 +1,8 @@
 //! Runs the calls of a group on one value, one at a time, switching where their scripts say.
 
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 pub(super) use threads::Patience;

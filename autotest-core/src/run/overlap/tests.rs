@@ -1,0 +1,60 @@
+//! A law gives the same verdicts where the kernel does not say which threads are blocked.
+
+use crate::draw::{Input, Mode, Profile};
+use crate::host::Site;
+use crate::host::threads::{self, Helpers, View};
+use crate::plan::{Answer, Operation, Plan, Role, Traits};
+use crate::run::{Declaration, FailureKind, Runner, Stop, Trial};
+use std::any::TypeId;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+
+const SITE: &Site = &Site { function: "visit", file: file!(), line: line!() };
+
+#[derive(Debug, Default)]
+struct Room {
+    door: Option<Mutex<()>>,
+    is_taken: AtomicBool,
+}
+
+fn visit(room: &Room) -> Answer {
+    let _door = room.door.as_ref().map(|door| door.lock().unwrap());
+    threads::at_point(SITE);
+    assert!(!room.is_taken.swap(true, SeqCst));
+    threads::at_point(SITE);
+    room.is_taken.store(false, SeqCst);
+    Answer::Done
+}
+
+/// What stops the first case that does not pass, and the runner.
+fn search(start: fn() -> Room) -> (Option<Stop>, Runner) {
+    threads::attend(Helpers::new(View::Waiting), Arc::default());
+    let mut plan = Plan::new(TypeId::of::<Room>(), "Room");
+    plan.traits = Traits::of::<Room>(Some(Traits::shower::<Room>()), None, None);
+    plan.start_as(Operation::fixed("start", start));
+    plan.overlaps(3);
+    plan.is_shared_by_threads::<Room>();
+    let operation = Operation::new("visit", Role::Method, |_, _| Some(()), None, |slot, (), _| visit(slot.get()));
+    plan.add(operation.on_threads::<()>());
+    let mut runner =
+        Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default()).unwrap();
+    let stop = (0..30).find_map(|seed| {
+        let input = Input { tape: None, mode: Mode::Search, seed, profile: Profile { calls: 4, ..Profile::default() } };
+        runner.run(&mut Trial { input: &input, story: None, gate: None }).err()
+    });
+    (stop.map(|stop| *stop), runner)
+}
+
+#[test]
+fn calls_that_wait_for_a_lock_pass() {
+    let (stop, runner) = search(|| Room { door: Some(Mutex::default()), ..Room::default() });
+    assert!(stop.is_none(), "{stop:?}");
+    let summary = runner.summary();
+    assert!(summary.contains("Calls overlapped in") && !summary.contains("overlapped in 0 "), "{summary}");
+}
+
+#[test]
+fn a_race_is_found() {
+    let (stop, _) = search(Room::default);
+    assert!(matches!(&stop, Some(Stop::Failed(failure)) if matches!(failure.kind, FailureKind::Panic(..))), "{stop:?}");
+}
