@@ -34,5 +34,5 @@ pub fn fault(what: &str) -> bool {
 #[track_caller]
 pub fn choose<G: Generator>(generator: G) -> G::Value {
     assert!(!generator.has_no_values(), "`choose` was given an empty range or list. Check for that before the call");
-    Effects::choose(effects::current(true).as_ref(), &caller(), |source| source.draw(generator))
+    Effects::choose(effects::current(false).as_ref(), &caller(), |source| source.draw(generator))
 }

@@ -1,6 +1,7 @@
 //! What goes into one case.
 
 use super::Mode;
+use super::effects::Lessons;
 use crate::tape::Choice;
 use std::sync::Arc;
 
@@ -29,10 +30,7 @@ pub(crate) struct Profile {
     /// An operation that about half of the random calls go to.
     pub favourite: Option<usize>,
     pub watching: Watching,
-    /// Whether the code has shown that it has faults to meet, or values to choose.
-    pub has_effects: bool,
-    /// The most points that one of its calls has been seen to pass.
-    pub points: u32,
+    pub lessons: Lessons,
 }
 
 /// Whether to look at the state around each call, which costs more than most calls do.
@@ -56,8 +54,7 @@ impl Default for Profile {
             has_large_size: false,
             favourite: None,
             watching: Watching::No,
-            has_effects: false,
-            points: 0,
+            lessons: Lessons::default(),
         }
     }
 }

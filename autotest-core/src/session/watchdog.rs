@@ -119,7 +119,9 @@ impl Narrator {
     fn recover(&self, test: &Test, worker: &Status, timeout: Duration) -> Evidence {
         let whereabouts = worker.whereabouts();
         let fatal = whereabouts.as_ref().map_or(0, |whereabouts| whereabouts.1);
-        let _ = whereabouts.map(|request| self.requests.send(request));
+        if let Some(request) = whereabouts {
+            let _ = self.requests.send(request);
+        }
         // The narrator may hang as well, say on a lock that the worker holds. What it has told by then is all there is.
         let patience = timeout.clamp(Duration::from_secs(1), Duration::from_secs(5));
         let (tape, story) =

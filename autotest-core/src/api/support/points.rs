@@ -3,14 +3,13 @@
 pub use crate::host::Site;
 
 use crate::draw::effects::{self, Act};
-use crate::host::{panics, runtime, threads};
+use crate::host::{runtime, threads};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
 /// A place where the engine may act. It may unwind, or block the thread.
 pub fn point(site: &'static Site) {
-    // A second unwinding, out of a destructor that the first one runs, would abort the process.
-    if effects::current(false).is_some_and(|effects| !panics::is_unwinding() && effects.crashes_at(site)) {
+    if effects::crashes_at(site) {
         effects::halted();
     }
     threads::at_point(site);

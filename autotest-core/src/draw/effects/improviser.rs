@@ -1,6 +1,6 @@
 //! Draws the scripts and the groups that no tape dictates.
 
-use super::{Act, Effect, Script};
+use super::{Act, Effect, LAST_TURN, Lessons, Script};
 use crate::draw::{Profile, Rng};
 use crate::tape::{Choice, Kind};
 
@@ -30,6 +30,17 @@ impl Hazards {
     }
 }
 
+/// How the calls of one group switch. Most races take one or two switches, and a stray one mostly spoils them.
+#[derive(Clone, Copy, Default)]
+enum Weave {
+    /// The first call stops once, and the others all run whole before it goes on.
+    #[default]
+    Nested,
+    /// Each call stops once.
+    Crossed,
+    Loose,
+}
+
 /// How one case leans. Rates are out of 256.
 #[derive(Default)]
 pub(crate) struct Improviser {
@@ -39,8 +50,9 @@ pub(crate) struct Improviser {
     /// Groups cost far more than calls, so a case has few.
     groups_left: u8,
     chooses: bool,
-    has_attempts: bool,
-    points: u32,
+    lessons: Lessons,
+    /// The weave of the latest group, and its size.
+    group: (Weave, usize),
 }
 
 impl Improviser {
@@ -51,48 +63,63 @@ impl Improviser {
             faults: if is_short { rng.one_of([0, 64, 128, 200]) } else { rng.one_of([0, 0, 8, 8, 16, 32, 80]) },
             lingers: rng.one_of([0, 0, 40, 160]),
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
-            groups_left: rng.one_of([1, 2, 3, 3, 6]),
-            chooses: rng.chance(200),
-            has_attempts: profile.has_effects,
-            points: profile.points,
+            groups_left: rng.one_of([2, 2, 3, 4, 6]),
+            chooses: rng.chance(200) && profile.lessons.has_choices,
+            lessons: profile.lessons,
+            group: Default::default(),
         }
     }
 
     /// A turn that is likely to come, whether the call has a few occasions or hundreds.
-    fn turn(&self, rng: &mut Rng) -> u32 {
-        let most =
-            if self.points > 0 && rng.chance(100) { self.points } else { 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]) };
-        rng.below(most as usize) as u32
+    fn turn(&self, rng: &mut Rng, operation: usize, act: Act) -> u32 {
+        let (length, guess) = (self.lessons.length(operation, act), 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]));
+        let most = match rng.below(16) {
+            // A crash ends the count, so only a turn beyond the known length can show that there are more.
+            _ if length == 0 => guess,
+            0 => guess.max(2 * length),
+            // One long call must not hide the short ones of the same operation.
+            1..6 => guess.min(length),
+            _ => length,
+        };
+        rng.below(most) as u32
     }
 
-    pub(crate) fn script(&self, rng: &mut Rng, hazards: Hazards) -> Script {
-        let mut script = Script {
-            seed: (hazards.choose && self.has_attempts && self.chooses).then(|| rng.word()),
-            ..Script::default()
-        };
-        if hazards.linger && rng.chance(self.lingers) {
+    /// `None` for a call that is left alone, as most are.
+    pub(crate) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
+        let (chooses, lingers) = (hazards.choose && self.chooses, hazards.linger && rng.chance(self.lingers));
+        let has_fault = self.faults > 0 && rng.chance(self.faults);
+        if !(chooses || lingers || has_fault) {
+            return None;
+        }
+        let mut script = Script { seed: chooses.then(|| rng.word()), ..Script::default() };
+        if lingers {
             script.effects.push(Effect::new(Act::Linger, 0));
         }
-        let kinds = [
-            (Act::Fail, hazards.fail && self.has_attempts),
-            (Act::Cancel, hazards.cancel),
-            (Act::Crash, hazards.crash),
-        ];
-        if !rng.chance(self.faults) {
-            return script;
+        if has_fault {
+            self.add_faults(&mut script, rng, operation, hazards);
         }
-        let kinds: Vec<Act> = kinds.into_iter().filter_map(|(act, is_possible)| is_possible.then_some(act)).collect();
-        let Some(&act) = rng.pick(&kinds) else { return script };
+        (chooses || !script.effects.is_empty()).then_some(script)
+    }
+
+    fn add_faults(&self, script: &mut Script, rng: &mut Rng, operation: usize, hazards: Hazards) {
+        let may_fail = hazards.fail && self.lessons.has_attempts;
+        let kinds: &[Act] = match (hazards.cancel, hazards.crash) {
+            (false, false) => &[Act::Fail],
+            (true, false) => &[Act::Fail, Act::Cancel],
+            (false, true) => &[Act::Fail, Act::Crash],
+            (true, true) => &[Act::Fail, Act::Cancel, Act::Crash],
+        };
+        let Some(&act) = rng.pick(&kinds[usize::from(!may_fail)..]) else { return };
         // What cleans up after a failure may be cut short too.
-        if kinds[0] == Act::Fail && (act == Act::Fail || rng.chance(50)) {
-            add_failures(&mut script, rng);
+        if may_fail && (act == Act::Fail || rng.chance(50)) {
+            add_failures(script, rng);
         }
         match act {
             Act::Cancel => script.effects.push(Effect::new(act, early_turn(rng))),
-            Act::Crash => script.effects.push(Effect::new(act, self.turn(rng))),
+            // A crash unwinds twice, which costs as much as dozens of calls, and its turn nearly always comes.
+            Act::Crash if rng.chance(200) => script.effects.push(Effect::new(act, self.turn(rng, operation, act))),
             _ => {}
         }
-        script
     }
 
     /// How many calls, up to `most`, the next step is to have.
@@ -101,16 +128,37 @@ impl Improviser {
             return 1;
         }
         self.groups_left -= 1;
-        if rng.chance(160) { 2 } else { 2 + rng.below(most - 1) }
+        let size = if most == 2 || rng.chance(160) { 2 } else { 3 + rng.below(most - 2) };
+        let weave = match rng.below(8) {
+            0..2 => Weave::Loose,
+            2..5 if size == 2 => Weave::Crossed,
+            2 => Weave::Crossed,
+            _ => Weave::Nested,
+        };
+        self.group = (weave, size);
+        size
     }
 
-    /// Most races take one or two switches, which a coin at every point would seldom stop at.
-    pub(crate) fn add_switches(&self, script: &mut Script, rng: &mut Rng, is_first: bool) {
-        for _ in 0..rng.one_of(if is_first { [0, 1, 1, 1, 1, 1, 2, 3] } else { [0, 0, 0, 0, 1, 1, 1, 2] }) {
-            let whom = Choice::new(Kind::Pick, rng.below(4) as i128, 0, 3);
-            script.effects.push(Effect { value: vec![whom], ..Effect::new(Act::Switch, self.turn(rng)) });
+    /// Gives a call of the latest group its switches.
+    pub(crate) fn add_switches(&self, script: &mut Script, rng: &mut Rng, operation: usize, is_first: bool) {
+        let count = match (self.group.0, is_first) {
+            (Weave::Nested, false) => 0,
+            (Weave::Nested | Weave::Crossed, _) => 1,
+            (Weave::Loose, true) => rng.one_of([0, 1, 2, 2, 2, 3]),
+            (Weave::Loose, false) => rng.one_of([0, 1, 1, 2]),
+        };
+        for _ in 0..count {
+            script.effects.push(switch(self.turn(rng, operation, Act::Switch), rng.below(4)));
+        }
+        // Left to itself, a call that ends hands back to the first.
+        if let ((Weave::Nested, 3..), false) = (self.group, is_first) {
+            script.effects.push(switch(LAST_TURN, 1));
         }
     }
+}
+
+fn switch(turn: u32, whom: usize) -> Effect {
+    Effect { value: vec![Choice::new(Kind::Pick, whom as i128, 0, 3)], ..Effect::new(Act::Switch, turn) }
 }
 
 fn early_turn(rng: &mut Rng) -> u32 {

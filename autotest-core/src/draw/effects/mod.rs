@@ -5,13 +5,15 @@
 
 mod halting;
 mod improviser;
+mod lessons;
 mod recording;
 mod stage;
 
 pub(crate) use halting::{awaited, halted};
 pub(crate) use improviser::{Hazards, Improviser};
+pub(crate) use lessons::Lessons;
 pub(crate) use recording::switch_turns;
-pub(crate) use stage::{Effects, Met, current, enter, take_sighting};
+pub(crate) use stage::{Effects, Met, crashes_at, current, enter, take_sightings};
 
 use crate::tape::Choice;
 
@@ -47,6 +49,8 @@ impl Act {
 
 /// Stands for any function.
 const ANYWHERE: u32 = 0;
+/// Stands for the turn at which a call of a group ends or blocks.
+const LAST_TURN: u32 = u32::MAX - 1;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Effect {
@@ -80,19 +84,17 @@ impl Script {
         self.effects.iter().any(|effect| effect.act == act)
     }
 
-    /// Whether a call would go just as it does without a script.
-    pub(crate) fn is_blank(&self) -> bool {
-        self.effects.is_empty() && self.seed.is_none()
-    }
-
     pub(crate) fn has_faults(&self) -> bool {
         self.effects.iter().any(|effect| effect.act.is_fault())
     }
 
     /// The same with only some of its acts.
     pub(crate) fn keeping(&self, wanted: impl Fn(Act) -> bool) -> Self {
-        let mut script = self.clone();
-        script.effects.retain(|effect| wanted(effect.act));
-        script
+        self.clone().into_only(wanted)
+    }
+
+    pub(crate) fn into_only(mut self, wanted: impl Fn(Act) -> bool) -> Self {
+        self.effects.retain(|effect| wanted(effect.act));
+        self
     }
 }

@@ -4,17 +4,14 @@ use super::{Act, Effect, Script};
 use crate::draw::{Source, UNBOUNDED};
 use crate::tape::{self, Choice, EFFECTS, Kind, children, end_of};
 
-fn container(choice: Choice, inner: Vec<Choice>) -> Vec<Choice> {
-    [vec![Choice { len: inner.len() as u32, ..choice }], inner].concat()
-}
-
 impl Effect {
-    fn choices(&self) -> Vec<Choice> {
+    fn write(&self, tape: &mut Vec<Choice>) {
+        tape.push(Choice { len: 3 + self.value.len() as u32, ..Choice::new(Kind::Group, 0, 0, 0) });
         // Only a lost reply has a simpler kin.
-        let act = Choice::new(Kind::Pick, self.act as i128, self.act.occasion() as i128, self.act as i128);
-        let function = Choice::new(Kind::Pick, self.function.into(), self.function.into(), self.function.into());
-        let turn = Choice::new(Kind::Int, self.turn.into(), 0, self.turn.max(64).into());
-        container(Choice::new(Kind::Group, 0, 0, 0), [&[act, function, turn], &self.value[..]].concat())
+        tape.push(Choice::new(Kind::Pick, self.act as i128, self.act.occasion() as i128, self.act as i128));
+        tape.push(Choice::new(Kind::Pick, self.function.into(), self.function.into(), self.function.into()));
+        tape.push(Choice::new(Kind::Int, self.turn.into(), 0, self.turn.max(64).into()));
+        tape.extend_from_slice(&self.value);
     }
 
     /// `None` for what a shrinker or a mistyped token made of one.
@@ -71,18 +68,22 @@ impl Source {
     pub(crate) fn record_effects(&mut self, at: usize, effects: &[Effect]) {
         let tape = &mut self.recorder.tape;
         let end = end_of(tape, at);
-        let (start, mut new) = (tape::effects_of(tape, at).unwrap_or(end), Vec::new());
+        let start = tape::effects_of(tape, at).unwrap_or(end);
+        tape.drain(start..end);
+        // They are written at the end of the tape, which is their place unless a group has later calls.
+        let first = tape.len();
         if !effects.is_empty() {
-            let list = container(
-                Choice::new(Kind::List, 0, 0, UNBOUNDED as i128),
-                effects.iter().flat_map(Effect::choices).collect(),
-            );
-            new = container(Choice { name: EFFECTS, ..Choice::new(Kind::Call, 0, 0, 0) }, list);
+            tape.push(Choice { name: EFFECTS, ..Choice::new(Kind::Call, 0, 0, 0) });
+            tape.push(Choice::new(Kind::List, 0, 0, UNBOUNDED as i128));
+            effects.iter().for_each(|effect| effect.write(tape));
+            let inside = (tape.len() - first - 1) as u32;
+            (tape[first].len, tape[first + 1].len) = (inside, inside - 1);
         }
-        tape[at].len = (start + new.len() - at - 1) as u32;
-        if new.len() != end - start {
+        let written = tape.len() - first;
+        tape[start..].rotate_right(written);
+        tape[at].len = (start + written - at - 1) as u32;
+        if written != end - start {
             self.chooser.earlier.forget_from(start);
         }
-        tape.splice(start..end, new);
     }
 }

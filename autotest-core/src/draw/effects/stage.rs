@@ -1,8 +1,8 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
-use super::{ANYWHERE, Act, Effect, Script};
+use super::{ANYWHERE, Act, Effect, LAST_TURN, Lessons, Script};
 use crate::draw::{Constants, Input, Mode, Source};
-use crate::host::Site;
+use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -15,7 +15,10 @@ const SPIN: u32 = 200;
 
 thread_local! {
     static CURRENT: RefCell<Option<Effects>> = const { RefCell::new(None) };
-    static SIGHTED: Cell<bool> = const { Cell::new(false) };
+    /// Whether the current effects do anything at a point. Most points ask only this.
+    static MINDS_POINTS: Cell<bool> = const { Cell::new(false) };
+    static HAS_ATTEMPTED: Cell<bool> = const { Cell::new(false) };
+    static HAS_CHOSEN: Cell<bool> = const { Cell::new(false) };
 }
 
 /// An effect that has happened, and where.
@@ -43,6 +46,17 @@ struct Stage {
     /// Which of the others an async call has just given way to.
     gave_way: Option<usize>,
     has_attempts: bool,
+    has_choices: bool,
+}
+
+/// What came of a script.
+pub(crate) struct Played {
+    pub met: Vec<Met>,
+    /// Has the call meet just the same again.
+    pub script: Script,
+    pub has_crashed: bool,
+    /// Whether a fault in the script has not come about.
+    pub has_missed_a_fault: bool,
 }
 
 struct Shared {
@@ -61,50 +75,70 @@ pub(crate) struct Outer(Option<Effects>);
 
 impl Drop for Outer {
     fn drop(&mut self) {
-        CURRENT.set(self.0.take());
+        make_current(self.0.take());
     }
 }
 
 /// Has the code on this thread meet these effects, or none, until the result is dropped.
 pub(crate) fn enter(effects: Option<Effects>) -> Outer {
-    Outer(CURRENT.replace(effects))
+    Outer(make_current(effects))
 }
 
-/// The effects of the call that this thread is in. `is_attempt` says that the asker could fail, or choose.
+fn make_current(effects: Option<Effects>) -> Option<Effects> {
+    MINDS_POINTS.set(matches!(&effects, Some(it) if it.expects(Act::Crash) || it.expects(Act::LoseReply)));
+    CURRENT.replace(effects)
+}
+
+/// Passes a point. True if the call that this thread is in crashes there.
+pub(crate) fn crashes_at(site: &Site) -> bool {
+    // A second unwinding, out of a destructor that the first one runs, would abort the process.
+    MINDS_POINTS.get() && !panics::is_unwinding() && current(false).is_some_and(|effects| effects.crashes_at(site))
+}
+
+/// The effects of the call that this thread is in. `is_attempt` says that the asker could fail.
 pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
     if is_attempt {
-        SIGHTED.set(true);
+        HAS_ATTEMPTED.set(true);
     }
     // A destructor may run after the thread's own values have gone.
     CURRENT.try_with(|current| current.borrow().clone()).ok()?
 }
 
-/// Whether code on this thread could have failed or chosen since the last look.
-pub(crate) fn take_sighting() -> bool {
-    SIGHTED.take()
+/// Learns whether code on this thread could have failed, or has chosen, since the last look.
+pub(crate) fn take_sightings(lessons: &mut Lessons) {
+    lessons.has_attempts |= HAS_ATTEMPTED.take();
+    lessons.has_choices |= HAS_CHOSEN.take();
 }
 
 impl Stage {
     fn count(&mut self, occasion: Act, function: u32) -> u32 {
         let turns = &mut self.script.turns;
-        let at = turns.iter().position(|known| (known.0, known.1) == (occasion, function)).unwrap_or_else(|| {
-            turns.push((occasion, function, 0));
-            turns.len() - 1
-        });
-        turns[at].2 += 1;
-        turns[at].2 - 1
+        for known in &mut *turns {
+            if known.0 == occasion && known.1 == function {
+                known.2 += 1;
+                return known.2 - 1;
+            }
+        }
+        turns.push((occasion, function, 1));
+        0
     }
 
     /// Counts an occasion, and gives its turn and the effect that is due there, by the name of its function.
     fn due(&mut self, occasion: Act, name: &str) -> (u32, Option<Effect>) {
-        let (overall, function) =
-            (self.count(occasion, ANYWHERE), if name.is_empty() { ANYWHERE } else { hash::name(name) });
-        let turn = if name.is_empty() { overall } else { self.count(occasion, function) };
-        let is_due = |effect: &&Effect| {
-            effect.act.occasion() == occasion
-                && [(ANYWHERE, overall), (function, turn)].contains(&(effect.function, effect.turn))
-        };
-        (turn, self.script.effects.iter().find(is_due).map(|effect| Effect { function, turn, ..effect.clone() }))
+        let overall = self.count(occasion, ANYWHERE);
+        let (mut function, mut turn) = (ANYWHERE, overall);
+        if !name.is_empty() {
+            function = hash::name(name);
+            turn = self.count(occasion, function);
+        }
+        for effect in &self.script.effects {
+            let is_now = (effect.function == ANYWHERE && effect.turn == overall)
+                || (effect.function == function && effect.turn == turn);
+            if is_now && effect.act.occasion() == occasion {
+                return (turn, Some(Effect { function, turn, ..effect.clone() }));
+            }
+        }
+        (turn, None)
     }
 
     fn note(&mut self, effect: Effect, name: &str, site: &Site) {
@@ -119,11 +153,16 @@ impl Stage {
         true
     }
 
-    fn switch(&mut self) -> (u32, Option<usize>) {
-        let (turn, effect) = self.due(Act::Switch, "");
-        let whom = effect.as_ref().map(|effect| effect.value.first().map_or(0, |whom| whom.value as usize));
-        effect.into_iter().for_each(|effect| self.note(effect, "", &NOWHERE));
-        (turn, whom)
+    fn switch(&mut self, is_last: bool) -> (u32, Option<usize>) {
+        let (turn, mut effect) = self.due(Act::Switch, "");
+        if is_last && effect.is_none() {
+            let last = self.script.effects.iter().find(|effect| effect.act == Act::Switch && effect.turn == LAST_TURN);
+            effect = last.map(|last| Effect { turn, ..last.clone() });
+        }
+        let Some(effect) = effect else { return (turn, None) };
+        let whom = effect.value.first().map_or(0, |whom| whom.value as usize);
+        self.note(effect, "", &NOWHERE);
+        (turn, Some(whom))
     }
 }
 
@@ -132,12 +171,14 @@ const NOWHERE: Site = Site { function: "", file: "", line: 0 };
 impl Effects {
     pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
         let acts = script.effects.iter().fold(0, |acts, effect| acts | 1 << effect.act.occasion() as u8);
-        let mut stage = Stage { cut: (0, script.turns.clone()), ..Stage::default() };
+        let mut stage = Stage { cut: (0, script.turns.clone()), script, ..Stage::default() };
         // These wait for no occasion.
-        for act in [Act::Join, Act::Linger].into_iter().filter(|&act| script.has(act)) {
-            stage.note(Effect::new(act, 0), "", &NOWHERE);
+        for act in [Act::Join, Act::Linger] {
+            if acts & 1 << act as u8 != 0 {
+                stage.note(Effect::new(act, 0), "", &NOWHERE);
+            }
         }
-        Self(Arc::new(Shared { acts: acts.into(), constants, stage: Mutex::new(Stage { script, ..stage }) }))
+        Self(Arc::new(Shared { acts: acts.into(), constants, stage: Mutex::new(stage) }))
     }
 
     /// Those of a process that has died: no attempt gets through.
@@ -160,8 +201,7 @@ impl Effects {
         self.stage().halt
     }
 
-    /// Passes a point. True if the call crashes there.
-    pub(crate) fn crashes_at(&self, site: &Site) -> bool {
+    fn crashes_at(&self, site: &Site) -> bool {
         // No script has a bit for this act, so it stands for the trail.
         if self.expects(Act::LoseReply) {
             self.stage().trail.iter_mut().for_each(|trail| trail.push(*site));
@@ -198,7 +238,7 @@ impl Effects {
         if !self.expects(Act::Join) {
             return false;
         }
-        let (turn, whom) = stage.switch();
+        let (turn, whom) = stage.switch(false);
         stage.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(stage.gave_way);
         stage.gave_way.is_some()
     }
@@ -218,8 +258,9 @@ impl Effects {
     }
 
     /// Counts a moment at which another call could go on. If one is to, this says which of the others.
-    pub(crate) fn switch(&self) -> Option<usize> {
-        self.stage().switch().1
+    /// It `is_last` if this call has ended or blocked.
+    pub(crate) fn switch(&self, is_last: bool) -> Option<usize> {
+        self.stage().switch(is_last).1
     }
 
     /// The same for the `.await` at which the call has just suspended, and the points that it has passed on its way.
@@ -234,6 +275,7 @@ impl Effects {
 
     /// Has `draw` make a value for `choose`, which gives the simplest where there are no `effects`.
     pub(crate) fn choose<T>(effects: Option<&Self>, site: &Site, draw: impl FnOnce(&mut Source) -> T) -> T {
+        HAS_CHOSEN.set(true);
         let (mut source, turn) = Self::source_for_choice(effects);
         let value = draw(&mut source);
         if let (Some(effects), Some(turn)) = (effects, turn) {
@@ -250,7 +292,7 @@ impl Effects {
     fn source_for_choice(effects: Option<&Self>) -> (Source, Option<u32>) {
         let (mut input, mut recorded) = (Input::following(&[], Mode::Shrink), None);
         if let Some(mut stage) = effects.map(Self::stage) {
-            stage.has_attempts = true;
+            stage.has_choices = true;
             match (stage.due(Act::Choose, ""), stage.script.seed) {
                 ((turn, Some(effect)), _) => (input.tape, recorded) = (Some(effect.value.into()), Some(turn)),
                 ((turn @ ..MOST_CHOSEN, None), Some(seed)) => {
@@ -274,22 +316,19 @@ impl Effects {
         Script { effects: stage.met[from..].iter().map(|met| met.effect.clone()).collect(), seed: None, turns }
     }
 
-    pub(crate) fn all_met(&self) -> Vec<Met> {
-        self.stage().met.clone()
-    }
-
-    /// Whether a fault in the script has not come about.
-    pub(crate) fn has_missed_a_fault(&self) -> bool {
-        let stage = self.stage();
-        stage.script.effects.iter().filter(|effect| effect.act.is_fault()).count()
-            > stage.met.iter().filter(|met| met.effect.act.is_fault()).count()
-    }
-
-    /// Whether the call could have failed or chosen, and the most occasions that it has had to crash or to switch.
-    pub(crate) fn lessons(&self) -> (bool, u32) {
-        let stage = self.stage();
-        let turns = stage.script.turns.iter().filter(|turns| matches!(turns.0, Act::Crash | Act::Switch));
-        (stage.has_attempts, turns.map(|turns| turns.2).max().unwrap_or(0))
+    /// Ends the call, and adds what it has shown of its `operation` to the `lessons`.
+    pub(crate) fn close(self, operation: Option<usize>, lessons: &mut Lessons) -> Played {
+        let stage = &mut *self.stage();
+        lessons.has_attempts |= stage.has_attempts;
+        lessons.has_choices |= stage.has_choices;
+        if let Some(operation) = operation {
+            stage.script.turns.iter().for_each(|&(act, _, occasions)| lessons.learn_length(operation, act, occasions));
+        }
+        let met = std::mem::take(&mut stage.met);
+        let script = Script { effects: met.iter().map(|met| met.effect.clone()).collect(), ..Script::default() };
+        let faults = |script: &Script| script.effects.iter().filter(|effect| effect.act.is_fault()).count();
+        let has_missed_a_fault = faults(&stage.script) > faults(&script);
+        Played { met, script, has_crashed: stage.halt == Some(Act::Crash), has_missed_a_fault }
     }
 }
 

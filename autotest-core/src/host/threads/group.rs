@@ -4,7 +4,7 @@ use super::pool::{MOST_JOBS, Task, Worker};
 use super::watch::{Absence, Watch};
 use super::{Choice, Chooser, Job, Overlap, Segment, Site, Stuck, Until, lock};
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
@@ -16,16 +16,23 @@ pub(super) const MOST_TURNS_MISSED: u64 = 500;
 /// A job that blocks tells nobody, so the group's owner looks: soon after a move, and then ever more rarely.
 const SHORTEST_NAP: Duration = Duration::from_micros(50);
 const LONGEST_NAP: Duration = Duration::from_millis(2);
+/// While every job is blocked nobody waits for a choice, and confirming a deadlock takes seconds.
+const LONGEST_STILL_NAP: Duration = Duration::from_millis(50);
 
 /// What a panic carries.
 pub(super) type Payload = Box<dyn Any + Send>;
 
 thread_local! {
     static PLAYER: RefCell<Option<Player>> = const { RefCell::new(None) };
+    /// Most points are passed on other threads, and this is far quicker to ask in a debug build.
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Lets another job go on, if the chooser wants that. It does nothing on a thread that is not running a job.
 pub(crate) fn at_point(site: Site) {
+    if !IS_WORKER.get() {
+        return;
+    }
     let _ = PLAYER.try_with(|player| {
         // It is borrowed already if the chooser itself has reached a point.
         if let Ok(player) = player.try_borrow_mut()
@@ -45,6 +52,7 @@ struct Player {
 
 impl Player {
     fn play(self, job: Job<()>) {
+        IS_WORKER.set(true);
         // In this order, because the first use of a thread-local takes a lock that the whole process shares.
         PLAYER.with_borrow_mut(|player| player.insert(self).is_in_job.store(true, SeqCst));
         let outcome = panic::catch_unwind(AssertUnwindSafe(job));
@@ -134,7 +142,8 @@ pub(super) fn run(
         if state.ended.len() == state.seats.len() {
             break None;
         }
-        nap = if state.turns == turns_seen { LONGEST_NAP.min(nap * 2) } else { SHORTEST_NAP };
+        let longest = if state.watch.is_still() { LONGEST_STILL_NAP } else { LONGEST_NAP };
+        nap = if state.turns == turns_seen { longest.min(nap * 2) } else { SHORTEST_NAP };
         turns_seen = state.turns;
         state = group.all_ended.wait_timeout(state, nap).unwrap_or_else(PoisonError::into_inner).0;
     };

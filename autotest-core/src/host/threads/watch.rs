@@ -122,6 +122,11 @@ impl Watch {
         (self.held_since, self.stillness) = (None, None);
     }
 
+    /// Whether every job was blocked at the last look.
+    pub(super) fn is_still(&self) -> bool {
+        self.stillness.is_some()
+    }
+
     /// Lets go of the helpers' open files, and says whether the same choices would give the same run.
     pub(super) fn close(&mut self) -> bool {
         self.helpers = Helpers::BLIND;

@@ -41,7 +41,7 @@ impl Group<'_> {
         };
         (self.tasks[member], self.overlap.replies[member]) = (None, Some(reply));
         self.overlap.trace.extend(self.is_traced.then_some((member, Moment::Ended)));
-        self.effects[member].switch()
+        self.effects[member].switch(true)
     }
 
     /// Gives each member a turn, and more turns where one gives way.

@@ -18,7 +18,8 @@ fn chooser(effects: Vec<Effects>) -> Chooser {
     let mut last = None;
     Box::new(move |choice| {
         let current = choice.current.map(|(job, _)| job).or(last);
-        let switched = current.and_then(|job| Some(other(choice.ready, job, effects[job].switch()?)));
+        let switched =
+            current.and_then(|job| Some(other(choice.ready, job, effects[job].switch(choice.current.is_none())?)));
         *last.insert(switched.unwrap_or_else(|| choice.simplest()))
     })
 }

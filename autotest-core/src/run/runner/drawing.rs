@@ -101,13 +101,17 @@ impl Runner {
         is_free: bool,
         joins: usize,
     ) {
-        let (mut script, may_overlap) =
-            (self.script(operation, followed, is_free), self.staging.hazards_of(operation).overlap);
+        let mut script = self.script(operation, followed, is_free);
+        let may_overlap = is_free && self.staging.hazards.overlap && self.staging.hazards_of(operation).overlap;
+        if script.is_none() && !may_overlap {
+            return;
+        }
         let (most, source) = (self.case.plan().overlapping.most, &mut self.case.instance.context.source);
-        if let Some(improviser) = self.staging.improviser.as_mut().filter(|_| is_free && may_overlap) {
-            drawn.group = if joins > 0 { 0 } else { improviser.group_size(&mut source.chooser.rng, most) };
+        if let Some(improviser) = self.staging.improviser.as_mut().filter(|_| may_overlap) {
+            let rng = &mut source.chooser.rng;
+            drawn.group = if joins > 0 { 0 } else { improviser.group_size(rng, most) };
             if drawn.group != 1 {
-                improviser.add_switches(script.get_or_insert_default(), &mut source.chooser.rng, joins == 0);
+                improviser.add_switches(script.get_or_insert_default(), rng, self.case.step.operation, joins == 0);
             }
         }
         if let Some(script) = &mut script {

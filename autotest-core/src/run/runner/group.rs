@@ -81,7 +81,7 @@ impl Runner {
             return None;
         }
         // Races are mostly for one key.
-        if source.chooser.rng.chance(90) {
+        if source.chooser.rng.chance(64) {
             return Some(Origin::Twin(first.at));
         }
         let picked = (0..8)
@@ -132,7 +132,7 @@ impl Runner {
             (Vec::new(), Vec::new(), self.case.step.line, self.staging.faults_in_groups);
         for Joined { call, arguments, script, line } in group {
             let script =
-                script.keeping(|act| !matches!(act, Act::Crash | Act::Linger) && (with_faults || !act.is_fault()));
+                script.into_only(|act| !matches!(act, Act::Crash | Act::Linger) && (with_faults || !act.is_fault()));
             members.push(Member {
                 operation: call.operation,
                 arguments,

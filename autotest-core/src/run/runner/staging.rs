@@ -1,7 +1,7 @@
 //! Gives each call its script, and afterwards records what came of it.
 
 use super::Runner;
-use crate::draw::effects::{self, Act, Effects, Hazards, Improviser, Script};
+use crate::draw::effects::{self, Effects, Hazards, Improviser, Lessons, Script};
 use crate::draw::{Input, Mode};
 use crate::plan::{Operation, Plan, Role};
 use crate::run::{Declaration, Exposure, Law, Story};
@@ -13,13 +13,6 @@ struct Staged {
     operation: Option<usize>,
     line: Option<usize>,
     effects: Effects,
-}
-
-/// What a law's cases have learnt of the code, which later ones are drawn with.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Lessons {
-    pub has_effects: bool,
-    pub points: u32,
 }
 
 pub(super) struct Staging {
@@ -91,7 +84,9 @@ impl Runner {
     pub(super) fn begin_staging(&mut self, input: &Input) {
         let (staging, rng) = (&mut self.staging, &mut self.case.instance.context.source.chooser.rng);
         let Hazards { fail, cancel, crash, overlap, .. } = staging.hazards;
-        let is_on = input.mode == Mode::Search && (cancel || crash || overlap || (fail && input.profile.has_effects));
+        let Lessons { has_attempts, has_choices, .. } = input.profile.lessons;
+        let is_on =
+            input.mode == Mode::Search && (cancel || crash || overlap || (fail && (has_attempts || has_choices)));
         (staging.improviser, staging.has_missed_a_fault) = (is_on.then(|| Improviser::new(rng, &input.profile)), false);
     }
 
@@ -100,13 +95,13 @@ impl Runner {
         let hazards = self.staging.hazards_of(operation);
         match (followed, &self.staging.improviser) {
             (Some(script), _) => {
-                let allowed = script.keeping(|act| hazards.allow(act));
-                self.staging.has_missed_a_fault |= script.has_faults() && !allowed.has_faults();
+                let had_faults = script.has_faults();
+                let allowed = script.into_only(|act| hazards.allow(act));
+                self.staging.has_missed_a_fault |= had_faults && !allowed.has_faults();
                 Some(allowed)
             }
             (None, Some(improviser)) if is_free => {
-                Some(improviser.script(&mut self.case.instance.context.source.chooser.rng, hazards))
-                    .filter(|script| !script.is_blank())
+                improviser.script(&mut self.case.instance.context.source.chooser.rng, self.case.step.operation, hazards)
             }
             _ => None,
         }
@@ -127,28 +122,29 @@ impl Runner {
 
     /// Has the tape, the report and the tally say what the staged calls met. Gives their scripts, which repeat that.
     pub(super) fn unstage(&mut self, mut story: Option<&mut Story>) -> Vec<Option<Rc<Script>>> {
-        self.case.instance.effects = None;
-        let (mut scripts, plan) = (Vec::new(), self.case.instance.plan.clone());
         // The last comes first, so that the places of the others stay as they are.
-        while let Some(Staged { at, operation, line, effects }) = self.staging.staged.pop() {
-            let (met, (has_attempts, points), lessons) =
-                (effects.all_met(), effects.lessons(), &mut self.staging.lessons);
-            *lessons = Lessons { has_effects: lessons.has_effects || has_attempts, points: lessons.points.max(points) };
-            self.staging.has_missed_a_fault |= effects.has_missed_a_fault();
-            self.case
-                .instance
-                .context
-                .source
-                .record_effects(at, &Vec::from_iter(met.iter().map(|met| met.effect.clone())));
-            self.tally.hazards.add(operation, &met);
-            scripts.insert(0, (!met.is_empty()).then(|| Rc::new(effects.cut())));
-            if let Some(line) = story.as_mut().zip(line).map(|(story, line)| &mut story.lines[line - 1]) {
-                line.restart =
-                    plan.restart().filter(|_| effects.halt() == Some(Act::Crash)).map(|restart| restart.name.clone());
-                line.met.extend(met);
-            }
-        }
+        let mut scripts =
+            Vec::from_iter((0..self.staging.staged.len()).map(|_| self.unstage_last(story.as_deref_mut())));
+        scripts.reverse();
         scripts
+    }
+
+    /// The same for the latest call alone.
+    pub(super) fn unstage_last(&mut self, story: Option<&mut Story>) -> Option<Rc<Script>> {
+        self.case.instance.effects = None;
+        let Staged { at, operation, line, effects } = self.staging.staged.pop()?;
+        let played = effects.close(operation, &mut self.staging.lessons);
+        self.staging.has_missed_a_fault |= played.has_missed_a_fault;
+        self.case.instance.context.source.record_effects(at, &played.script.effects);
+        if played.met.is_empty() {
+            return None;
+        }
+        self.tally.hazards.add(operation, &played.met);
+        if let Some(line) = story.zip(line).map(|(story, line)| &mut story.lines[line - 1]) {
+            line.restart = self.plan().restart().filter(|_| played.has_crashed).map(|restart| restart.name.clone());
+            line.met.extend(played.met);
+        }
+        Some(Rc::new(played.script))
     }
 
     /// A case has ended, perhaps in the middle of a call.
@@ -156,6 +152,6 @@ impl Runner {
         if !self.staging.staged.is_empty() {
             self.unstage(story);
         }
-        self.staging.lessons.has_effects |= effects::take_sighting();
+        effects::take_sightings(&mut self.staging.lessons);
     }
 }

@@ -106,7 +106,7 @@ impl Runner {
         }
         if let Some(script) = drawn.script {
             self.case.instance.effects =
-                Some(self.stage(script.keeping(|act| act != Act::Switch), drawn.at, Some(index), line));
+                Some(self.stage(script.into_only(|act| act != Act::Switch), drawn.at, Some(index), line));
         }
         let case = &mut self.case;
         let spare = case.instance.spare_for(operation);
@@ -115,7 +115,7 @@ impl Runner {
         case.step.answer = answer;
         self.progress.made += 1;
         if case.instance.effects.is_some() {
-            call.script = self.unstage(trial.story.as_deref_mut()).pop().flatten();
+            call.script = self.unstage_last(trial.story.as_deref_mut());
             self.note_effects(&call);
         }
         let case = &mut self.case;
