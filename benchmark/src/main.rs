@@ -3,6 +3,7 @@
 mod cargo;
 mod page;
 mod published;
+mod races;
 mod run;
 mod scratch_crate;
 mod sections;

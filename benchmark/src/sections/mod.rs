@@ -1,11 +1,13 @@
 //! The parts of the benchmark. Each measures one thing and gives Markdown.
 
 mod build_cost;
+mod faults;
 mod finding;
 mod law_cost;
 mod long_failure;
 mod mirroring;
 mod published;
+mod races;
 mod scaling;
 mod shrinking;
 mod speed;
@@ -25,6 +27,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
     Section { name: "speed", title: "Speed", measure: speed::measure },
     Section { name: "mirroring", title: "Models", measure: mirroring::measure },
+    Section { name: "races", title: "Races", measure: races::measure },
+    Section { name: "faults", title: "Cost of faults", measure: faults::measure },
     Section { name: "scaling", title: "Scaling", measure: scaling::measure },
     Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
     Section { name: "law-cost", title: "Compile time per law", measure: law_cost::measure },

@@ -4,6 +4,7 @@
 //! in the order of their names.
 
 mod challenge;
+mod faults;
 mod journal;
 mod machines;
 mod readings;

@@ -1,0 +1,74 @@
+//! How often, how soon and for how many lines each tool finds a race.
+
+use crate::Result;
+use crate::races::{Code, Outcome, Race, Searcher, races};
+use crate::table::{Table, rounded};
+use crate::tool::{AUTOTEST, Tool};
+use std::thread;
+
+const SEEDS: u64 = 20;
+const SHUTTLE_RANDOM: Tool = Tool { name: "shuttle, random", test: "by_shuttle_random" };
+const SHUTTLE_PCT: Tool = Tool { name: "shuttle, PCT", test: "by_shuttle_pct" };
+const STRESS_LOOP: Tool = Tool { name: "stress loop", test: "by_stress" };
+/// Each with the feature that builds the races for it.
+const TOOLS: [(Tool, &str); 4] =
+    [(AUTOTEST, "autotest"), (SHUTTLE_RANDOM, "shuttle"), (SHUTTLE_PCT, "shuttle"), (STRESS_LOOP, "")];
+/// autotest sleeps for seconds to confirm a deadlock.
+const AT_ONCE: usize = 10;
+
+/// The runs that find the race.
+fn finds(searcher: &Searcher, race: &Race) -> Result<Vec<Outcome>> {
+    // The stress loop needs every processor to itself.
+    let at_once = if searcher.tool == STRESS_LOOP { 1 } else { AT_ONCE };
+    let search = |seed| searcher.search(race, Code::Racy, seed).map_err(|error| error.to_string());
+    let mut finds = Vec::new();
+    for seeds in Vec::from_iter(1..=SEEDS).chunks(at_once) {
+        let outcomes = thread::scope(|scope| {
+            let runs = Vec::from_iter(seeds.iter().map(|&seed| scope.spawn(move || search(seed))));
+            Vec::from_iter(runs.into_iter().map(|run| run.join().expect("a search returns its errors")))
+        });
+        for outcome in outcomes {
+            finds.extend(Some(outcome?).filter(|outcome| outcome.report_lines.is_some()));
+        }
+    }
+    Ok(finds)
+}
+
+fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut values = Vec::from_iter(values);
+    values.sort();
+    let middle = values.len() / 2;
+    values.into_iter().nth(middle)
+}
+
+fn share_and_time(finds: &[Outcome]) -> String {
+    let time = median(finds.iter().map(|find| find.cpu_time));
+    time.map_or("0".to_owned(), |time| format!("{} ({} ms)", finds.len(), rounded(time.as_secs_f64() * 1e3)))
+}
+
+fn lines(written: usize, finds: &[Outcome]) -> String {
+    let reported = median(finds.iter().filter_map(|find| find.report_lines));
+    format!("{written} / {}", reported.map_or("none".to_owned(), |lines| lines.to_string()))
+}
+
+pub fn measure() -> Result<String> {
+    let searchers = TOOLS.iter().map(|&(tool, feature)| Searcher::build(tool, feature)).collect::<Result<Vec<_>>>()?;
+    let names = TOOLS.map(|(tool, _)| tool.name);
+    let mut finding = Table::new(&format!("Runs of {SEEDS} that find it (median CPU time)"), names);
+    let mut sizes = Table::new("Lines written / lines of the median report", names);
+    let mut passing = Table::new("CPU time to pass on the fixed code", names);
+    for race in races()? {
+        let (mut shares, mut counts, mut times) = (Vec::new(), Vec::new(), Vec::new());
+        for searcher in &searchers {
+            let finds = finds(searcher, &race)?;
+            let written = if searcher.tool == AUTOTEST { race.attribute_lines } else { race.scenario_lines };
+            shares.push(share_and_time(&finds));
+            counts.push(lines(written, &finds));
+            times.push(format!("{:.2} s", searcher.search(&race, Code::Fixed, 1)?.cpu_time.as_secs_f64()));
+        }
+        finding.row(&race.title, shares);
+        sizes.row(&race.title, counts);
+        passing.row(&race.title, times);
+    }
+    Ok(format!("{finding}\n{sizes}\n{passing}"))
+}
