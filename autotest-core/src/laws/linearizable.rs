@@ -7,6 +7,7 @@ use crate::plan::{Plan, Reply};
 use crate::run::{
     Case, Declaration, Entry, Exhibit, Exposure, Failure, Instance, Judges, Law, Stop, Tally, Vacancy, Verdict, orders,
 };
+use std::collections::BTreeSet;
 
 /// How many ways to order the groups of a case are tried before it is given up.
 const MOST_TRIES: usize = 400;
@@ -29,15 +30,20 @@ struct Witness {
     replies: Vec<Option<Vec<Reply>>>,
 }
 
+#[derive(Default)]
 struct Linearizable {
     seen: Vec<Seen>,
     witness: Option<Witness>,
     groups: u64,
+    /// A result or a state that could have differed has been compared.
+    has_compared: bool,
+    /// The operations whose results, in a group, had no `Debug`.
+    opaque: BTreeSet<String>,
 }
 
 impl Declaration {
     pub fn linearizable() -> Self {
-        Self::new(&axis::LINEARIZABILITY, |_: &Plan| Ok(Linearizable { seen: Vec::new(), witness: None, groups: 0 }))
+        Self::new(&axis::LINEARIZABILITY, |_: &Plan| Ok(Linearizable::default()))
     }
 }
 
@@ -72,10 +78,8 @@ impl Witness {
                 return Ok(Some(at));
             }
         }
-        let differs = case.step.judged
-            && case.lens.can_compare()
-            && case.lens.same(case.state(), case.state(), &())
-            && !case.lens.same(case.state(), self.instance.state(), &());
+        let differs =
+            case.step.judged && is_comparable(case) && !case.lens.same(case.state(), self.instance.state(), &());
         Ok(differs.then_some(seen.len() - 1))
     }
 
@@ -101,6 +105,10 @@ impl Witness {
     }
 }
 
+fn is_comparable(case: &Case) -> bool {
+    case.lens.can_compare() && case.lens.same(case.state(), case.state(), &())
+}
+
 fn are_alike(a: &[Reply], b: &[Reply]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.is_like(b))
 }
@@ -114,6 +122,15 @@ impl Linearizable {
         self.seen[at].order += 1;
         self.seen[at + 1..].iter_mut().for_each(|entry| entry.order = 0);
         true
+    }
+
+    fn note_what_is_compared(&mut self, case: &Case) {
+        let replies = self.seen.last().and_then(|last| last.replies.as_deref()).unwrap_or_default();
+        self.has_compared = self.has_compared || replies.iter().any(Reply::tells_something) || is_comparable(case);
+        if let Some(Entry::Group(calls)) = case.history.last() {
+            let opaque = calls.iter().zip(replies).filter(|(_, reply)| reply.is_opaque);
+            self.opaque.extend(opaque.map(|(call, _)| case.plan().operations.all[call.operation].name.to_string()));
+        }
     }
 
     /// Looks for an order that explains the case.
@@ -201,6 +218,7 @@ impl Law for Linearizable {
         }
         self.groups += u64::from(matches!(case.history.last(), Some(Entry::Group(_))));
         let phase = case.enter(crate::plan::Phase::Experiment);
+        self.note_what_is_compared(case);
         self.explain(case)?;
         case.enter(phase);
         Ok(())
@@ -211,10 +229,21 @@ impl Law for Linearizable {
     }
 
     fn exercised(&self) -> u64 {
-        self.groups
+        if self.has_compared { self.groups } else { 0 }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let warning = |name| format!("the result of `{name}` is not compared, as it has no `Debug`.");
+        self.opaque.iter().map(warning).collect()
     }
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
+        if self.groups > 0 && !self.has_compared {
+            return Some(Vacancy::new(
+                "no call gave a result to compare, and the state cannot be compared",
+                "Add a getter whose result has `Debug`, or write `#[autotest(view = |s| …)]`.",
+            ));
+        }
         unless_exercised(
             self.groups,
             "no group of calls that it judges was ever formed",

@@ -105,7 +105,8 @@ impl Context {
 
     /// What the latest call gave, where that was wanted.
     pub(crate) fn take_reply(&mut self, answer: Answer) -> Reply {
-        Reply { answer, text: self.record.reply.take().and_then(|reply| reply.text) }
+        let (text, is_opaque) = self.record.reply.take().map_or((None, false), |reply| (reply.text, reply.is_opaque));
+        Reply { answer, text, is_opaque }
     }
 
     /// Lets go of a result that the law has seen.

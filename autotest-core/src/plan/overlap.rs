@@ -11,13 +11,20 @@ use std::pin::Pin;
 pub struct Reply {
     pub(crate) answer: Answer,
     pub(crate) text: Option<String>,
+    /// The result has no `Debug`.
+    pub(crate) is_opaque: bool,
 }
 
 impl Reply {
     pub fn new(answer: Answer, result: Option<&dyn Debug>) -> Self {
         // A hash table shows its entries in another order in each run, and a replay must show the same calls.
         let text = result.map(debug_text::of).filter(|text| text != "()");
-        Self { answer, text: text.map(|text| debug_text::in_natural_order(&text)) }
+        Self { answer, text: text.map(|text| debug_text::in_natural_order(&text)), is_opaque: result.is_none() }
+    }
+
+    /// Whether it says more than that the call has ended well.
+    pub(crate) fn tells_something(&self) -> bool {
+        matches!(self.answer, Answer::Err | Answer::None) || self.text.as_ref().is_some_and(|text| text != "Ok(())")
     }
 
     pub(crate) fn is_like(&self, other: &Self) -> bool {

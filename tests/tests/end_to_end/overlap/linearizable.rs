@@ -104,3 +104,30 @@ fn the_state_is_compared_where_it_can_be() {
         .calls(&["count()", "count()"])
         .says("leaving 2");
 }
+
+pub struct Receipt;
+
+#[derive(Debug, Default)]
+pub struct Meter {
+    hits: AtomicU32,
+}
+
+#[autotest(cases = 30, steps = 6)]
+#[linearizable(name = "loses_no_hit")]
+impl Meter {
+    pub fn hit(&self) -> Receipt {
+        self.hits.fetch_add(1, SeqCst);
+        Receipt
+    }
+
+    pub fn check(&self) -> Result<(), u32> {
+        let hits = self.hits.load(SeqCst);
+        if hits < 2 || planted("has no limit") { Ok(()) } else { Err(hits) }
+    }
+}
+
+#[test]
+fn what_cannot_be_compared_is_owned_up_to() {
+    law!(meter_loses_no_hit).passes().says("the result of `hit` is not compared").lacks("the result of `check`");
+    law!(meter_loses_no_hit).plant("has no limit").is_vacuous().says("no call gave a result to compare");
+}
