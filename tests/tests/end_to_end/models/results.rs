@@ -177,3 +177,37 @@ fn a_predicate_is_made_up() {
     let report = law!(index_string_f64_is_a_map).plant("keeps the rest").fails(DISAGREES);
     report.says("retain(|_| <true of some items>)");
 }
+
+/// Every call can fail, and none of the model's can.
+#[derive(Debug, Default)]
+struct Store(BTreeMap<u8, u8>);
+
+#[autotest(cases = 100, steps = 12)]
+#[mirrors(BTreeMap<u8, u8>, name = "is a map")]
+impl Store {
+    pub fn insert(&mut self, key: u8, value: u8) -> Result<Option<u8>, Missing> {
+        Ok(self.0.insert(key, value).filter(|_| !planted("forgets the old value")))
+    }
+
+    pub fn len(&self) -> Result<usize, Missing> {
+        if planted("refuses") && self.0.len() == 1 { Err(Missing) } else { Ok(self.0.len()) }
+    }
+
+    #[mirrors(|map| Vec::from_iter(map.keys().copied()))]
+    pub fn keys(&self) -> Result<Vec<u8>, Missing> {
+        Ok(self.0.keys().copied().skip(usize::from(planted("skips a key"))).collect())
+    }
+
+    #[mirrors(|map| (!map.is_empty()).then(|| map.get(&0).copied()))]
+    pub fn lowest(&self) -> Result<Option<u8>, Missing> {
+        if self.0.is_empty() { Err(Missing) } else { Ok(self.0.get(&0).copied()) }
+    }
+}
+
+#[test]
+fn a_result_is_opened_where_the_model_cannot_fail() {
+    law!(store_is_a_map).passes().lacks("warning");
+    law!(store_is_a_map).plant("forgets the old value").fails(DISAGREES).says("Result Ok(None) Model gave Some(0)");
+    law!(store_is_a_map).plant("refuses").fails(DISAGREES).says("Result Err(Missing) Model gave 1");
+    law!(store_is_a_map).plant("skips a key").fails(DISAGREES).says("Result Ok([]) Model gave [0]");
+}

@@ -12,9 +12,9 @@ use std::ops::Deref;
 
 /// Where a search of the rungs begins: at the top, at what has no parts, at iterators, or at ids.
 pub const WHOLE: u8 = 0;
-pub const LEAF: u8 = 7;
-pub const ITEMS: u8 = 27;
-pub const ID: u8 = 32;
+pub const LEAF: u8 = 11;
+pub const ITEMS: u8 = 31;
+pub const ID: u8 = 36;
 
 pub fn rung<const N: u8, S, M, K, A, B, P, Q>(_: &A, _: &B, _: P, _: Q) -> Rung<N, (S, M, K, A, B, P, Q)> {
     Rung::NEW
@@ -83,6 +83,19 @@ fn held<A: Holder, B: Holder>(
     }
 }
 
+/// The model cannot fail, so the type must not.
+fn accepted<T, E, B>(
+    own: Result<T, E>,
+    twin: B,
+    comparison: &mut Comparison<'_>,
+    mut judge: impl FnMut(T, B, &mut Comparison<'_>),
+) {
+    match own {
+        Ok(own) => judge(own, twin, comparison),
+        Err(_) => comparison.compared(false),
+    }
+}
+
 fn back<A: DoubleEndedIterator, B: DoubleEndedIterator>() -> Option<Back<A, B>> {
     Some((A::next_back, A::nth_back, B::next_back))
 }
@@ -133,84 +146,91 @@ rungs! {
         => held((own, twin), comparison, judge, |own, twin| are_equal(own, &twin));
     2 ['e, K, E: PartialEq + 'e, A: Holder<Error = E>, B: Holder<Error = &'e E>] (K, A, B) in (A::Item, B::Item)
         => held((own, twin), comparison, judge, |own, twin| are_equal(&own, twin));
-    3 [K, A: Holder, B: Holder] (K, A, B) in (A::Item, B::Item) => held((own, twin), comparison, judge, |_, _| true);
-    4 [K, A: Holder] (K, A, ()) in (A::Item, ()) => {
+    // The `None` of a lookup that can also fail is the model's `None`, unless the model has a layer for the failure too.
+    3 [K, T, E, U: Holder] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, U)
+        => held((own, twin), comparison, judge, |_, _| true);
+    4 [K, T, E, U] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, Option<U>) => accepted(own, twin, comparison, judge);
+    5 [K, A: Holder, B: Holder] (K, A, B) in (A::Item, B::Item) => held((own, twin), comparison, judge, |_, _| true);
+    6 [K, A: Holder] (K, A, ()) in (A::Item, ()) => {
         comparison.unanswered();
         own.open().into_iter().for_each(|own| judge(own, (), comparison))
     };
-    5 [K, A: Holder<Item = S>] (K, A, M) in (S, M)
+    7 [K, A: Holder<Item = S>] (K, A, M) in (S, M)
         => match own.open() { Ok(own) => judge(own, twin, comparison), Err(_) => comparison.refused_alone() };
-    6 [K, B: Holder<Item = M>] (K, S, B) => match twin.open() {
+    8 [K, B: Holder<Item = M>] (K, S, B) => match twin.open() {
         Ok(twin) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin))),
         Err(_) => comparison.compared(false),
     };
+    // Beside a bare success, a value such as `false` may be the model's way to refuse.
+    9 [K, E, B] (K, Result<(), E>, B) => comparison.unjudged();
+    10 [K, T, E, B] (K, Result<T, E>, B) in (T, B) => accepted(own, twin, comparison, judge);
 
     // Values of the type itself are judged by later calls.
-    7 [K] (K, S, M) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin)));
+    11 [K] (K, S, M) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin)));
     // A model that gave items has described the result. Any other has changed in place to match it.
-    8 ['m, K] (K, S, &'m mut M) => comparison.succeeded_by(Box::new(own), None);
-    9 [K, B: Holder] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
-    10 [K, B: IntoIterator] (K, S, B) in (S::Item, B::Item) where [S: IntoIterator]
+    12 ['m, K] (K, S, &'m mut M) => comparison.succeeded_by(Box::new(own), None);
+    13 [K, B: Holder] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
+    14 [K, B: IntoIterator] (K, S, B) in (S::Item, B::Item) where [S: IntoIterator]
         => walk!(own.into_iter(), twin.into_iter(), comparison, judge, debug, None, false);
-    11 [K, B: IntoIterator] (K, S, B) => comparison.unjudged();
-    12 [K, B] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
-    13 [K, A, B] (K, A, B) where [P: Peel<A, Bare = S>, Q: Peel<B, Bare = M>] => comparison.referred_to_itself();
-    14 [K, B] (K, Nothing, B) => ();
-    15 [K, B] (K, (), B) => ();
-    16 [K, A] (K, A, ()) => comparison.unanswered();
+    15 [K, B: IntoIterator] (K, S, B) => comparison.unjudged();
+    16 [K, B] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
+    17 [K, A, B] (K, A, B) where [P: Peel<A, Bare = S>, Q: Peel<B, Bare = M>] => comparison.referred_to_itself();
+    18 [K, B] (K, Nothing, B) => ();
+    19 [K, B] (K, (), B) => ();
+    20 [K, A] (K, A, ()) => comparison.unanswered();
 
-    17 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
+    21 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_equal(&own, &twin));
         comparison.keep(own)
     };
-    18 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
+    22 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_equal(&own, &twin));
         comparison.keep_unique(own, twin)
     };
-    19 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
+    23 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, are_equal));
-    20 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
+    24 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own == twin));
-    21 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
+    25 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| twin == own));
     // Guards and smart pointers.
-    22 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
+    26 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == *twin));
-    23 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
+    27 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **twin == *own));
-    24 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
+    28 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == **twin));
-    25 [K, A: Integer + 'static, B: Integer + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
+    29 [K, A: Integer + 'static, B: Integer + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
         comparison.keep_ids(own, twin);
     } else {
         comparison.compared(own.exact() == twin.exact());
     };
-    26 [K, A, B] (K, A, B) where [P::Bare: Integer, Q::Bare: Integer]
+    30 [K, A, B] (K, A, B) where [P::Bare: Integer, Q::Bare: Integer]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own.exact() == twin.exact()));
 
-    27 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
+    31 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), true);
-    28 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
+    32 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), false);
-    29 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
+    33 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, true);
-    30 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
+    34 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, false);
-    31 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
+    35 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
         comparison.walks(Default::default());
         walk!(own.into_iter(), twin.into_iter(), comparison, judge, debug, None, false)
     };
 
     // A borrow cannot be kept, and an `Option` beside a plain value is more likely a mismatch than an id.
-    32 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
+    36 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
         => if !comparison.keep_ids(own, twin.clone()) { comparison.unjudged() };
-    33 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
-    34 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
-    35 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    37 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
+    38 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
+    39 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_ids(own, twin) { comparison.unjudged() };
-    36 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    40 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_unique(own, twin) { comparison.unjudged() };
-    37 [K, A, B] (K, A, B) => comparison.unjudged();
+    41 [K, A, B] (K, A, B) => comparison.unjudged();
 }
 
 /// How to show the items of two collections.
