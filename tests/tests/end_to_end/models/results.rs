@@ -211,3 +211,40 @@ fn a_result_is_opened_where_the_model_cannot_fail() {
     law!(store_is_a_map).plant("refuses").fails(DISAGREES).says("Result Err(Missing) Model gave 1");
     law!(store_is_a_map).plant("skips a key").fails(DISAGREES).says("Result Ok([]) Model gave [0]");
 }
+
+#[derive(Debug, Default)]
+struct Readings(Vec<f64>);
+
+#[autotest(cases = 100, steps = 8)]
+#[mirrors(Vec<f64>, name = "is a vec")]
+impl Readings {
+    #[mirrors(|readings| readings.push(f64::NAN))]
+    pub fn miss(&mut self) {
+        self.0.push(f64::NAN);
+    }
+
+    #[mirrors(|readings| readings.push(0.0))]
+    pub fn rest(&mut self) {
+        self.0.push(-0.0);
+    }
+
+    fn shown(&self, bug: &str) -> &[f64] {
+        let gap = self.0.iter().position(|reading| reading.is_nan()).filter(|_| planted(bug));
+        &self.0[..gap.map_or(self.0.len(), |gap| gap + 1)]
+    }
+
+    pub fn to_vec(&self) -> Vec<f64> {
+        self.shown("copies up to a gap").to_vec()
+    }
+
+    pub fn as_slice(&self) -> &[f64] {
+        self.shown("lends up to a gap")
+    }
+}
+
+#[test]
+fn a_nan_does_not_hide_the_rest_of_a_result() {
+    law!(readings_is_a_vec).passes();
+    law!(readings_is_a_vec).plant("copies up to a gap").fails(DISAGREES).says("Result [NaN] Model gave [NaN, ");
+    law!(readings_is_a_vec).plant("lends up to a gap").fails(DISAGREES).says("Result [NaN] Model gave [NaN, ");
+}

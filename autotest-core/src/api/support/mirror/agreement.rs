@@ -6,15 +6,17 @@
 
 use super::{Holder, Nothing, Peel, Rung};
 use crate::api::support::Tag;
+use crate::host::debug_text;
 use crate::laws::mirrors::{Back, Comparison, Formatters, Walker};
+use std::fmt::Debug;
 use std::iter::FusedIterator;
 use std::ops::Deref;
 
 /// Where a search of the rungs begins: at the top, at what has no parts, at iterators, or at ids.
 pub const WHOLE: u8 = 0;
 pub const LEAF: u8 = 11;
-pub const ITEMS: u8 = 31;
-pub const ID: u8 = 36;
+pub const ITEMS: u8 = 34;
+pub const ID: u8 = 39;
 
 pub fn rung<const N: u8, S, M, K, A, B, P, Q>(_: &A, _: &B, _: P, _: Q) -> Rung<N, (S, M, K, A, B, P, Q)> {
     Rung::NEW
@@ -64,6 +66,18 @@ integers!(u8, i8; u16, i16; u32, i32; u64, i64; u128, i128; usize, isize;);
 #[allow(clippy::eq_op, reason = "that is the question")]
 fn are_equal<A: PartialEq<B> + PartialEq + ?Sized, B: PartialEq + ?Sized>(own: &A, twin: &B) -> bool {
     own == twin || (own != own && twin != twin)
+}
+
+/// One NaN makes a whole collection unequal to itself, and then only its text can tell whether the rest agrees.
+fn are_alike<T: PartialEq + Debug + ?Sized>(own: &T, twin: &T) -> bool {
+    let text = |value: &T| with_unsigned_zeros(&debug_text::of(&value));
+    own == twin || (are_equal(own, twin) && debug_text::is_same(&text(own), &text(twin)))
+}
+
+fn with_unsigned_zeros(text: &str) -> String {
+    let mut parts = text.split("-0.0");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, rest| text + if rest.starts_with(char::is_numeric) { "-0.0" } else { "0.0" } + rest)
 }
 
 fn bare<A, B, P: Peel<A>, Q: Peel<B>>(own: &A, twin: &B, agree: impl FnOnce(&P::Bare, &Q::Bare) -> bool) -> bool {
@@ -179,58 +193,68 @@ rungs! {
     19 [K, B] (K, (), B) => ();
     20 [K, A] (K, A, ()) => comparison.unanswered();
 
-    21 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
+    21 [R, A: PartialEq + Debug + Clone + 'static] (fn(&()) -> R, A, A) => {
+        comparison.compared(are_alike(&own, &twin));
+        comparison.keep(own)
+    };
+    22 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_equal(&own, &twin));
         comparison.keep(own)
     };
-    22 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
+    23 [R, A: PartialEq + Debug + 'static] (fn(&()) -> R, A, A) => {
+        comparison.compared(are_alike(&own, &twin));
+        comparison.keep_unique(own, twin)
+    };
+    24 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_equal(&own, &twin));
         comparison.keep_unique(own, twin)
     };
-    23 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
+    25 [K, A, B] (K, A, B) where [P::Bare: PartialEq + Debug, Q: Peel<B, Bare = P::Bare>]
+        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, are_alike));
+    26 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, are_equal));
-    24 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
+    27 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own == twin));
-    25 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
+    28 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| twin == own));
     // Guards and smart pointers.
-    26 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
+    29 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == *twin));
-    27 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
+    30 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **twin == *own));
-    28 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
+    31 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == **twin));
-    29 [K, A: Integer + 'static, B: Integer + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
+    32 [K, A: Integer + 'static, B: Integer + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
         comparison.keep_ids(own, twin);
     } else {
         comparison.compared(own.exact() == twin.exact());
     };
-    30 [K, A, B] (K, A, B) where [P::Bare: Integer, Q::Bare: Integer]
+    33 [K, A, B] (K, A, B) where [P::Bare: Integer, Q::Bare: Integer]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own.exact() == twin.exact()));
 
-    31 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
+    34 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), true);
-    32 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
+    35 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), false);
-    33 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
+    36 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, true);
-    34 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
+    37 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, false);
-    35 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
+    38 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
         comparison.walks(Default::default());
         walk!(own.into_iter(), twin.into_iter(), comparison, judge, debug, None, false)
     };
 
     // A borrow cannot be kept, and an `Option` beside a plain value is more likely a mismatch than an id.
-    36 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
+    39 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
         => if !comparison.keep_ids(own, twin.clone()) { comparison.unjudged() };
-    37 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
-    38 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
-    39 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    40 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
+    41 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
+    42 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_ids(own, twin) { comparison.unjudged() };
-    40 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    43 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_unique(own, twin) { comparison.unjudged() };
-    41 [K, A, B] (K, A, B) => comparison.unjudged();
+    44 [K, A, B] (K, A, B) => comparison.unjudged();
 }
 
 /// How to show the items of two collections.

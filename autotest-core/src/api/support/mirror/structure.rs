@@ -24,8 +24,8 @@ macro_rules! ladder {
         ladder!($next $($rest)*);
     };
 }
-ladder!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41);
-ladder!(44 45 46 47);
+ladder!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44);
+ladder!(46 47 48 49);
 ladder!(50 51 52 53 54 55 56 57 58 59 60);
 
 /// Stands for a part that a result does not have.
@@ -77,7 +77,7 @@ impl<A: Reference + ?Sized, P: Peel<A::To>> Peel<A> for Behind<P> {
     }
 }
 
-pub fn references<A>(_: &A) -> Rung<44, A> {
+pub fn references<A>(_: &A) -> Rung<46, A> {
     Rung::NEW
 }
 
@@ -91,10 +91,10 @@ macro_rules! peelers {
     )*};
 }
 peelers! {
-    44 [Reference<To: Reference<To: Reference>>] Behind<Behind<Behind<Here>>> = Behind(Behind(Behind(Here)));
-    45 [Reference<To: Reference>] Behind<Behind<Here>> = Behind(Behind(Here));
-    46 [Reference] Behind<Here> = Behind(Here);
-    47 [Sized] Here = Here;
+    46 [Reference<To: Reference<To: Reference>>] Behind<Behind<Behind<Here>>> = Behind(Behind(Behind(Here)));
+    47 [Reference<To: Reference>] Behind<Behind<Here>> = Behind(Behind(Here));
+    48 [Reference] Behind<Here> = Behind(Here);
+    49 [Sized] Here = Here;
 }
 
 /// An `Option` or a `Result`, or a reference to one.
