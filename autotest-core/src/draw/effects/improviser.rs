@@ -72,7 +72,10 @@ impl Improviser {
 
     /// A turn that is likely to come, whether the call has a few occasions or hundreds.
     fn turn(&self, rng: &mut Rng, operation: usize, act: Act) -> u32 {
-        let (length, guess) = (self.lessons.length(operation, act), 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]));
+        // A call that spins on a lock counts hundreds of occasions that are all the same few.
+        let length = self.lessons.length_without_spinning(operation, act).filter(|_| rng.chance(170));
+        let length = length.unwrap_or_else(|| self.lessons.length(operation, act));
+        let guess = 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]);
         let most = match rng.below(16) {
             // A crash ends the count, so only a turn beyond the known length can show that there are more.
             _ if length == 0 => guess,

@@ -1,9 +1,12 @@
 //! What a law's cases have learnt of the code, which later ones are drawn with.
 
 use super::Act;
+use super::stage::SPIN;
 
 /// Operations beyond so many share their lengths with earlier ones.
 const OPERATIONS: usize = 32;
+/// A spin that a switch cuts short has any length, so only a call with at most so many occasions is taken to be without.
+const SHORT: u32 = 40;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Lessons {
@@ -13,6 +16,8 @@ pub(crate) struct Lessons {
     pub has_choices: bool,
     /// For each operation, the most occasions that one call has had to crash, and to switch.
     lengths: [[u16; 2]; OPERATIONS],
+    /// The most occasions to switch in a call that was too short to have spun.
+    lengths_without_spinning: [u8; OPERATIONS],
 }
 
 impl Lessons {
@@ -21,7 +26,17 @@ impl Lessons {
         self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)].into()
     }
 
+    /// The length of the operation's other calls, if some were so long that they may have spun.
+    pub(super) fn length_without_spinning(&self, operation: usize, act: Act) -> Option<usize> {
+        let length = self.lengths_without_spinning[operation % OPERATIONS].into();
+        (act == Act::Switch && length > 0 && self.length(operation, act) >= SPIN as usize).then_some(length)
+    }
+
     pub(super) fn learn_length(&mut self, operation: usize, act: Act, occasions: u32) {
+        if act == Act::Switch && occasions <= SHORT {
+            let length = &mut self.lengths_without_spinning[operation % OPERATIONS];
+            *length = (*length).max(occasions.try_into().unwrap_or(u8::MAX));
+        }
         if let Act::Crash | Act::Switch = act {
             let length = &mut self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)];
             *length = (*length).max(occasions.try_into().unwrap_or(u16::MAX));

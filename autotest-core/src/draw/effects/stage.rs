@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// After this many values in one call, `choose` gives the simplest, so that a loop on it ends.
 const MOST_CHOSEN: u32 = 64;
 /// A call of a group that suspends this often has another go on, as it may be spinning.
-const SPIN: u32 = 200;
+pub(super) const SPIN: u32 = 200;
 
 thread_local! {
     static CURRENT: RefCell<Option<Effects>> = const { RefCell::new(None) };

@@ -131,3 +131,37 @@ fn what_cannot_be_compared_is_owned_up_to() {
     law!(meter_loses_no_hit).passes().says("the result of `hit` is not compared").lacks("the result of `check`");
     law!(meter_loses_no_hit).plant("has no limit").is_vacuous().says("no call gave a result to compare");
 }
+
+#[derive(Debug, Default)]
+pub struct Turnstile {
+    is_held: AtomicBool,
+    count: AtomicU32,
+}
+
+#[autotest(cases = 30, steps = 8)]
+#[linearizable(name = "counts_each")]
+impl Turnstile {
+    pub fn pass(&self) -> u32 {
+        if planted("tests then sets") {
+            while self.is_held.load(SeqCst) {
+                std::hint::spin_loop();
+            }
+            self.is_held.store(true, SeqCst);
+        } else {
+            while self.is_held.swap(true, SeqCst) {
+                std::hint::spin_loop();
+            }
+        }
+        let count = self.count.load(SeqCst);
+        self.count.store(count + 1, SeqCst);
+        self.is_held.store(false, SeqCst);
+        count
+    }
+}
+
+#[test]
+fn a_call_that_spins_does_not_spoil_the_aim_of_switches() {
+    for law in law!(turnstile_counts_each).plant("tests then sets").set("AUTOTEST_CASES", "2000").under_seeds(6) {
+        law.fails("Linearizability failed.").calls(&["pass()", "pass()"]);
+    }
+}
