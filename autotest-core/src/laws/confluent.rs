@@ -51,8 +51,10 @@ impl Confluent {
         }
         let mut other = case.copy(window[0].since)?;
         let mut changed = [window[0].changed, window[1].changed];
+        // The part may show a change that the whole state's `Debug` hides.
         let show = |instance: &Instance| {
-            if case.effort.careful { case.lens.text(instance.state(), &()).line } else { String::new() }
+            let text = |lens: &Lens| lens.text(instance.state(), case.arguments()).line;
+            case.effort.careful.then(|| [text(&case.lens), text(&self.lens)])
         };
         for index in [1, 0].into_iter().chain(2..window.len()) {
             let basis = reads_state(calls[index]).then(|| case.copy(window[index].since)).transpose()?;

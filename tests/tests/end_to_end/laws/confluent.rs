@@ -79,3 +79,27 @@ impl Jar {
 fn a_part_is_compared_with_the_arguments_as_first_drawn() {
     law!(jar_add_confluent).plant("keeps the last").fails("Confluence failed.").calls(&["add(1)", "add(3)"]);
 }
+
+/// It has no `PartialEq`, and its `Debug` shows nothing.
+#[derive(Default)]
+struct Safe(u32);
+
+impl std::fmt::Debug for Safe {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Safe")
+    }
+}
+
+#[autotest(cases = 100, steps = 8)]
+impl Safe {
+    #[confluent(|safe| safe.0)]
+    fn add(&mut self, #[with(1..9)] coins: u32) {
+        self.0 = if planted("keeps the last") { coins } else { self.0 + coins };
+    }
+}
+
+#[test]
+fn a_part_shows_changes_that_debug_hides() {
+    law!(safe_add_confluent).passes();
+    law!(safe_add_confluent).plant("keeps the last").fails("Confluence failed.").calls(&["add(1)", "add(2)"]);
+}
