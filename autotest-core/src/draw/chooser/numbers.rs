@@ -24,6 +24,26 @@ enum Pool {
     Edges,
 }
 
+/// The pool that a roll out of 16 stands for, by which of three have numbers. An empty one passes its turn on. It is a
+/// table because a processor cannot foresee a branch on a roll.
+static POOLS: [Pool; 128] = {
+    let (mut pools, mut at) = ([Pool::Edges; 128], 0);
+    while at < pools.len() {
+        let (code, state, case) = (at & 64 != 0, at & 32 != 0, at & 16 != 0);
+        pools[at] = match at & 15 {
+            0..4 if code => Pool::Code,
+            0..9 if state => Pool::State,
+            0..10 if case => Pool::Case,
+            0..13 if case => Pool::Recent,
+            0..11 if code => Pool::Code,
+            0..6 | 13 | 14 => Pool::Limits,
+            _ => Pool::Edges,
+        };
+        at += 1;
+    }
+    pools
+};
+
 impl Chooser {
     /// Whether a number that was not drawn for this span may stand in it.
     pub(in crate::draw) fn may_borrow(&self, span: &Span, value: i128) -> bool {
@@ -51,7 +71,7 @@ impl Chooser {
         self.fresh_integer(span, word, is_wide)
     }
 
-    /// The pool that a `roll` out of 16 stands for. An empty one passes its turn on.
+    #[inline(always)]
     fn pool(&self, roll: u8) -> Pool {
         let (code, state, case) =
             (!self.offered.numbers.is_empty(), !self.seen.numbers.is_empty(), !self.earlier.numbers().is_empty());
@@ -60,18 +80,10 @@ impl Chooser {
             Leaning::State => 4,
             Leaning::Earlier => 10 + roll / 4,
             Leaning::Limits => 13,
-            Leaning::Edges => 12 + roll / 2,
+            Leaning::Edges => (12 + roll / 2).min(15),
             _ => roll,
         };
-        match roll {
-            0..4 if code => Pool::Code,
-            0..9 if state => Pool::State,
-            0..10 if case => Pool::Case,
-            0..13 if case => Pool::Recent,
-            0..11 if code => Pool::Code,
-            0..6 | 13 | 14 => Pool::Limits,
-            _ => Pool::Edges,
-        }
+        POOLS[(code as usize) << 6 | (state as usize) << 5 | (case as usize) << 4 | roll as usize]
     }
 
     /// A number from the code, the state, earlier in the case or an edge of the range, or a neighbour of one.

@@ -3,6 +3,7 @@
 use crate::draw::rng::scale;
 use crate::draw::{Input, Rng};
 use crate::host::Skip;
+use std::hint::select_unpredictable;
 
 /// After this many draws in a row that gave no call, every operation is in play again,
 const FEW_MISSES: usize = 3;
@@ -68,12 +69,17 @@ impl Operations {
     #[inline]
     pub(crate) fn next(&mut self, rng: &mut Rng) -> usize {
         let word = rng.word();
-        let mut operation = match (self.favourite, self.last) {
-            _ if self.misses > FEW_MISSES => scale(word, self.judged.len()),
-            (Some(favourite), _) if self.misses == 0 && ((word >> 8) as u8) < 150 => favourite,
-            (_, Some(last)) if self.misses == 0 && (word as u8) < self.repeats => last,
-            _ => self.bag[scale(word, self.bag.len())],
-        };
+        let mut operation = self.bag[scale(word, self.bag.len())];
+        if self.misses > FEW_MISSES {
+            operation = scale(word, self.judged.len());
+        } else if self.misses == 0 {
+            if let Some(last) = self.last {
+                operation = select_unpredictable((word as u8) < self.repeats, last, operation);
+            }
+            if let Some(favourite) = self.favourite {
+                operation = select_unpredictable(((word >> 8) as u8) < 150, favourite, operation);
+            }
+        }
         while self.gave_up[operation] >= HOPELESS {
             operation = rng.below(self.judged.len());
         }

@@ -10,7 +10,7 @@ use crate::run::{Line, Stop, Verdict};
 use crate::tape::{Kind, Seal};
 use std::time::Duration;
 
-/// A call or a wait that has been drawn.
+/// A call or a wait that has been drawn. It is filled in where it stands, as moving it costs a tenth of a cheap call.
 pub(super) struct Drawn {
     /// Its place on the tape.
     pub at: usize,
@@ -18,6 +18,10 @@ pub(super) struct Drawn {
     pub script: Option<Box<Script>>,
     /// How many calls are to overlap from this one on, where that is not up to the followed tape.
     pub group: usize,
+}
+
+impl Drawn {
+    pub(super) const ALONE: Self = Self { at: 0, wait: None, script: None, group: 1 };
 }
 
 /// Where a call comes from.
@@ -39,7 +43,8 @@ impl Runner {
         trial: &mut Trial<'_>,
         origin: Origin,
         joins: usize,
-    ) -> Verdict<Option<Drawn>> {
+        drawn: &mut Drawn,
+    ) -> Verdict<bool> {
         let (case, names, position) = (&mut self.case, &plan.operations.names, self.progress.made + joins);
         let (context, state) = (&mut case.instance.context, case.instance.slot.value());
         let (source, mut fallback, mut seal, mut followed, mut detour) =
@@ -77,19 +82,21 @@ impl Runner {
         } else {
             source.abandon(frame);
         }
-        detour.into_iter().for_each(|detour| source.resume(detour));
-        if !is_drawn {
-            return self.require_no_token().map(|()| None);
+        if let Some(detour) = detour {
+            source.resume(detour);
         }
-        let mut drawn = Drawn { at: frame.at, wait, script: None, group: 1 };
+        if !is_drawn {
+            return self.require_no_token().map(|()| false);
+        }
+        (drawn.at, drawn.wait) = (frame.at, wait);
         if followed.is_some() || self.staging.improviser.is_some() {
-            self.add_script(&mut drawn, operation, followed, !matches!(origin, Origin::Followed), joins);
+            self.add_script(drawn, operation, followed, !matches!(origin, Origin::Followed), joins);
         }
         self.announce(operation, frame, seal, wait, trial)?;
         if judged && self.declaration.reads_arguments {
             self.draw_for_law(operation, frame.at, wait);
         }
-        Ok(Some(drawn))
+        Ok(true)
     }
 
     /// The script goes on the tape at once, so that a call which never returns has it in its token.
@@ -157,6 +164,7 @@ impl Runner {
     }
 
     /// Tells whoever asked of the call that has been drawn.
+    #[inline(always)]
     pub(super) fn announce(
         &mut self,
         operation: &Operation,
@@ -165,11 +173,22 @@ impl Runner {
         wait: Option<Duration>,
         trial: &mut Trial<'_>,
     ) -> Verdict {
-        let (context, position) = (&mut self.case.instance.context, self.case.step.position);
-        context.heartbeat.reach(position);
-        if let (None, None) = (&trial.story, &trial.gate) {
-            return Ok(());
+        self.case.instance.context.heartbeat.reach(self.case.step.position);
+        match (&trial.story, &trial.gate) {
+            (None, None) => Ok(()),
+            _ => self.tell(operation, frame, seal, wait, trial),
         }
+    }
+
+    fn tell(
+        &mut self,
+        operation: &Operation,
+        frame: Frame,
+        seal: Seal,
+        wait: Option<Duration>,
+        trial: &mut Trial<'_>,
+    ) -> Verdict {
+        let (context, position) = (&mut self.case.instance.context, self.case.step.position);
         let arguments = context.source.seal(frame, seal);
         if let Some(mismatch) = context.source.cursor.mismatch {
             return self.stale(mismatch.cause());

@@ -42,7 +42,10 @@ impl Runner {
         let (step, for_law, mut judged) = (self.case.step.clone(), self.case.arguments.take(), self.case.step.judged);
         let mut group = vec![self.joined(plan, first)?];
         while let Some(origin) = self.partner(plan, first, group.len()) {
-            let Some(mut drawn) = self.draw(plan, trial, origin, group.len())? else { break };
+            let mut drawn = Drawn::ALONE;
+            if !self.draw(plan, trial, origin, group.len(), &mut drawn)? {
+                break;
+            }
             group.push(self.joined(plan, &mut drawn)?);
             if !self.allows_every_order(plan, &group)? {
                 group.pop();

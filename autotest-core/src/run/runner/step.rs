@@ -30,7 +30,10 @@ impl Runner {
     pub(super) fn step(&mut self, plan: &Plan, trial: &mut Trial<'_>, origin: Origin) -> Verdict<bool> {
         let runtime = self.case.instance.runtime.clone();
         let current = runtime::enter(&runtime);
-        let Some(mut drawn) = self.draw(plan, trial, origin, 0)? else { return Ok(false) };
+        let mut drawn = Drawn::ALONE;
+        if !self.draw(plan, trial, origin, 0, &mut drawn)? {
+            return Ok(false);
+        }
         let group = if self.staging.hazards.overlap { self.draw_group(plan, trial, &mut drawn)? } else { None };
         let attention = self.before(trial.input, matches!(origin, Origin::Followed));
         // A restart ends the runtime.
@@ -38,9 +41,9 @@ impl Runner {
         drop(runtime);
         match (group, drawn.wait) {
             (Some(group), _) => self.overlap(group, trial)?,
-            (None, Some(wait)) => self.pass_time(wait, drawn, trial)?,
+            (None, Some(wait)) => self.pass_time(wait, &mut drawn, trial)?,
             (None, None) => {
-                self.call(&plan.operations.all[self.case.step.operation], drawn, attention.learns, trial)?
+                self.call(&plan.operations.all[self.case.step.operation], &mut drawn, attention.learns, trial)?
             }
         }
         let runtime = self.case.instance.runtime.clone();
@@ -98,13 +101,13 @@ impl Runner {
         true
     }
 
-    fn call(&mut self, operation: &Operation, drawn: Drawn, learns: bool, trial: &mut Trial<'_>) -> Verdict {
+    fn call(&mut self, operation: &Operation, drawn: &mut Drawn, learns: bool, trial: &mut Trial<'_>) -> Verdict {
         let (index, position, line) = (self.case.step.operation, self.case.step.position, self.case.step.line);
         let mut call = Call { operation: index, at: drawn.at, position, script: None };
         if operation.sharing.is_some() {
             self.rehearse(&call)?;
         }
-        if let Some(script) = drawn.script {
+        if let Some(script) = drawn.script.take() {
             self.case.instance.effects =
                 Some(self.stage(script.into_only(|act| act != Act::Switch), drawn.at, Some(index), line));
         }
@@ -147,10 +150,10 @@ impl Runner {
         self.progress.retry = (step.may_be_refused() && call.met_a_fault()).then_some(call.at);
     }
 
-    fn pass_time(&mut self, wait: Duration, drawn: Drawn, trial: &mut Trial<'_>) -> Verdict {
+    fn pass_time(&mut self, wait: Duration, drawn: &mut Drawn, trial: &mut Trial<'_>) -> Verdict {
         let start = self.case.now();
         self.case.instance.effects =
-            drawn.script.map(|script| self.stage(*script, drawn.at, None, self.case.step.line));
+            drawn.script.take().map(|script| self.stage(*script, drawn.at, None, self.case.step.line));
         self.law.wait(&mut self.case, wait)?;
         self.unstage(trial.story.as_deref_mut());
         // A search cuts short a wait that is too much work, and the tape must say what really happened.
