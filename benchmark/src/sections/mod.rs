@@ -8,6 +8,7 @@ mod long_failure;
 mod mirroring;
 mod published;
 mod races;
+mod retries;
 mod scaling;
 mod shrinking;
 mod speed;
@@ -29,6 +30,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "mirroring", title: "Models", measure: mirroring::measure },
     Section { name: "races", title: "Races", measure: races::measure },
     Section { name: "faults", title: "Cost of faults", measure: faults::measure },
+    Section { name: "retries", title: "Cost of idempotency", measure: retries::measure },
     Section { name: "scaling", title: "Scaling", measure: scaling::measure },
     Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
     Section { name: "law-cost", title: "Compile time per law", measure: law_cost::measure },

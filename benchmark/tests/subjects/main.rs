@@ -8,6 +8,8 @@ mod faults;
 mod journal;
 mod machines;
 mod readings;
+#[cfg(feature = "tokio")]
+mod service;
 mod settings;
 mod stack;
 mod tickets;
