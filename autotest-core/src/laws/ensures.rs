@@ -2,6 +2,7 @@
 
 use super::refusals::{Refusals, unexcused};
 use super::{axis, unless_exercised};
+use crate::host::panics;
 use crate::plan::Plan;
 use crate::run::{Case, Declaration, Judges, Law, Stop, Tally, Vacancy, Verdict};
 use std::any::Any;
@@ -56,14 +57,18 @@ impl Ensures {
         if !case.try_to_rebuild_old() || self.holds_from(case, case.rebuilt_old()) == Some(answer) {
             return Ok(());
         }
-        let mut original = case.rebuilt(case.step.since)?;
-        if self.holds_from(case, original.state()) == Some(answer) {
-            return Ok(());
-        }
-        let copy = clone(original.state());
-        let is_lossy = self.holds_from(case, &*copy) == Some(answer);
-        original.relive(&case.history[case.step.since..], case.tape())?;
-        if is_lossy || self.holds_from(case, &*copy) == Some(answer) { case.distrust_clones() } else { Ok(()) }
+        let misleads = || -> Verdict<bool> {
+            let mut original = case.rebuilt(case.step.since)?;
+            if self.holds_from(case, original.state()) == Some(answer) {
+                return Ok(false);
+            }
+            let copy = clone(original.state());
+            let is_lossy = self.holds_from(case, &*copy) == Some(answer);
+            original.relive(&case.history[case.step.since..], case.tape())?;
+            Ok(is_lossy || self.holds_from(case, &*copy) == Some(answer))
+        };
+        // Calls that do not go as they went say nothing against clones.
+        if matches!(panics::catch(misleads), Ok(Ok(true))) { case.distrust_clones() } else { Ok(()) }
     }
 }
 
