@@ -83,7 +83,7 @@ impl<T: Clone> Tag<T> {
     }
 }
 
-/// Whether a `T` can be cloned. Unlike a [`Cloner`], this can be asked of a type that borrows.
+/// Whether a `T` can be cloned. Unlike a `Cloner`, this can be asked of a type that borrows.
 pub trait Cloning<T>: Copy {
     fn copy(self, _: &T) -> Option<T> {
         None
