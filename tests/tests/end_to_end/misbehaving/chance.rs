@@ -47,7 +47,7 @@ impl Tray {
     }
 
     fn take_any(&mut self) -> Option<u8> {
-        self.0.pop_if(|_| RandomState::new().hash_one(0) % 4 > 0)
+        self.0.pop_if(|_| RandomState::new().hash_one(0) > u64::MAX / 4)
     }
 }
 
