@@ -64,7 +64,7 @@ fn a_damaged_token_runs_or_is_stale() {
     let count = std::env::var("AUTOTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(150);
     for seed in 0..count {
         let mut profile = Profile { calls: 4, ..Profile::default() };
-        (profile.lessons.has_attempts, profile.lessons.has_choices) = (true, true);
+        (profile.stats.has_attempts, profile.stats.has_choices) = (true, true);
         let (_, mut tape) = run(&Input { tape: None, mode: Mode::Search, seed, profile });
         for round in 0..4 {
             let decoded = token::decode(&token::encode(0, &tape).unwrap()).unwrap().tape;

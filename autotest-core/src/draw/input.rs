@@ -1,7 +1,7 @@
 //! What goes into one case.
 
 use super::Mode;
-use super::effects::Lessons;
+use super::effects::CodeStats;
 use crate::tape::Choice;
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ pub(crate) struct Profile {
     /// An operation that about half of the random calls go to.
     pub favourite: Option<usize>,
     pub watching: Watching,
-    pub lessons: Lessons,
+    pub stats: CodeStats,
 }
 
 /// Whether to look at the state around each call, which costs more than most calls do.
@@ -54,7 +54,7 @@ impl Default for Profile {
             has_large_size: false,
             favourite: None,
             watching: Watching::No,
-            lessons: Lessons::default(),
+            stats: CodeStats::default(),
         }
     }
 }

@@ -10,9 +10,9 @@ use std::any::TypeId;
 pub(crate) const UNBOUNDED: usize = u32::MAX as usize;
 /// A list with more items than this may be drawn in runs.
 const LONG: usize = 16;
-/// Entry this depth a value is brought to an end.
+/// Beyond this depth a value is brought to an end.
 const DEEP: u32 = 16;
-/// Entry this depth it evidently has none.
+/// Beyond this depth it evidently has none.
 const BOTTOMLESS: u32 = 400;
 
 /// Whether a list may hold so many `copies` of an item. One that could not be made has no choices.

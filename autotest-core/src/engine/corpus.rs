@@ -22,7 +22,7 @@ const LONGEST_DETOUR: usize = 16;
 
 /// What is known of one feature.
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct FeatureRecord {
     /// Tells it from others with the same home in the table. Zero marks a free slot.
     tag: u32,
     is_seen: bool,
@@ -43,7 +43,7 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Corpus {
-    slots: Vec<Slot>,
+    slots: Vec<FeatureRecord>,
     entries: Vec<Entry>,
     /// Extending entries has lately led to new states.
     pub is_paying: bool,
@@ -106,7 +106,7 @@ impl Corpus {
     /// Where a feature is kept. The table has a fixed size, so in a crowded one it may have to share.
     fn slot(&mut self, place: u64, what: u64) -> usize {
         if self.slots.is_empty() {
-            self.slots.resize(FEATURES + PROBES, Slot::default());
+            self.slots.resize(FEATURES + PROBES, FeatureRecord::default());
         }
         let (hash, slots) = (combine(place.wrapping_mul(0xd6e8_feb8_6659_fd93), what), &mut *self.slots);
         let (mut index, tag) = (hash as usize % FEATURES, (hash >> 32) as u32 | 1);

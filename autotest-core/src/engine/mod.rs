@@ -1,6 +1,6 @@
 //! Finding a failing tape and making it small. It knows nothing of types, laws or reports.
 
-mod activity;
+mod change_rates;
 mod corpus;
 mod search;
 mod shrink;

@@ -1,6 +1,6 @@
 //! Decides what each case of a search is: how long, how closely watched, and which earlier case it builds on.
 
-use super::activity::Activity;
+use super::change_rates::ChangeRates;
 use super::corpus::{Corpus, LONGEST_SAMPLE};
 use super::variation::varied;
 use super::{Outcome, Target};
@@ -27,7 +27,7 @@ pub(crate) struct Search {
     limits: Limits,
     rng: Rng,
     corpus: Corpus,
-    activity: Activity,
+    change_rates: ChangeRates,
     /// How many cases have been made from nothing, and how many from the corpus.
     pub fresh: u64,
     pub guided: u64,
@@ -44,7 +44,7 @@ impl Search {
             limits,
             rng: Rng::new(seed),
             corpus: Corpus::default(),
-            activity: Activity::default(),
+            change_rates: ChangeRates::default(),
             fresh: 0,
             guided: 0,
             bytes_read: 0,
@@ -74,9 +74,9 @@ impl Search {
                 run.tape.clone_into(&mut self.latest);
             }
         }
-        self.activity.begin_case();
+        self.change_rates.begin_case();
         for sighting in &run.feedback.sightings {
-            self.activity.note(sighting.operation, sighting.fingerprint);
+            self.change_rates.note(sighting.operation, sighting.fingerprint);
             self.bytes_read += sighting.bytes as u64;
         }
         run.outcome
@@ -153,7 +153,7 @@ impl Search {
             calls: (self.limits.steps - calls).min(1 + self.rng.below(longest)),
             size: u32::MAX,
             extremes: self.limits.extremes,
-            favourite: if self.rng.chance(128) { self.activity.guarded(&mut self.rng) } else { None },
+            favourite: if self.rng.chance(128) { self.change_rates.guarded(&mut self.rng) } else { None },
             watching: Watching::Yes,
             ..Profile::default()
         };

@@ -15,7 +15,7 @@ const MOST_TRIES: usize = 400;
 const MOST_SHOWN: usize = 6;
 
 /// One entry of the history.
-struct Seen {
+struct Observed {
     /// What its calls gave, if the law judges them.
     replies: Option<Vec<Reply>>,
     /// The orders that its calls could have had, and the one that explains the case so far.
@@ -32,7 +32,7 @@ struct Witness {
 
 #[derive(Default)]
 struct Linearizable {
-    seen: Vec<Seen>,
+    seen: Vec<Observed>,
     witness: Option<Witness>,
     groups: u64,
     /// A result or a state that could have differed has been compared.
@@ -53,7 +53,7 @@ impl Witness {
     }
 
     /// Goes through the next entry. False if it cannot.
-    fn advance(&mut self, case: &Case, seen: &[Seen]) -> Verdict<bool> {
+    fn advance(&mut self, case: &Case, seen: &[Observed]) -> Verdict<bool> {
         let at = self.replies.len();
         let replies = match &case.history[at] {
             entry @ (Entry::Call(_) | Entry::Group(_)) => {
@@ -67,7 +67,7 @@ impl Witness {
     }
 
     /// Catches up with the case, and gives the first entry that it does not explain.
-    fn mismatch(&mut self, case: &Case, seen: &[Seen]) -> Verdict<Option<usize>> {
+    fn mismatch(&mut self, case: &Case, seen: &[Observed]) -> Verdict<Option<usize>> {
         for at in self.replies.len()..seen.len() {
             // In an order that the case did not have, a later call may well be one that nobody would have made.
             let is_possible = panics::catch(|| self.advance(case, seen)).unwrap_or(Ok(false))?;
@@ -84,7 +84,7 @@ impl Witness {
     }
 
     /// What it gave from the first group on, in words.
-    fn account(&self, case: &Case, seen: &[Seen]) -> String {
+    fn account(&self, case: &Case, seen: &[Observed]) -> String {
         let mut calls = Vec::new();
         for (entry, replies) in seen.iter().zip(&self.replies).skip_while(|(entry, _)| entry.orders.len() == 1) {
             for &member in &entry.orders[entry.order] {
@@ -198,7 +198,7 @@ impl Law for Linearizable {
 
     fn after_other(&mut self, case: &mut Case) -> Verdict {
         for entry in &case.history[self.seen.len()..] {
-            self.seen.push(Seen {
+            self.seen.push(Observed {
                 replies: None,
                 orders: orders(entry.calls().len()),
                 order: 0,

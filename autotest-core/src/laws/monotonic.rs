@@ -193,9 +193,9 @@ mod tests {
 
     /// Its note shows in its text, and has no say in `==`.
     #[derive(Debug)]
-    struct Key(usize, #[allow(dead_code, reason = "only `Debug` reads it")] bool);
+    struct NotedKey(usize, #[allow(dead_code, reason = "only `Debug` reads it")] bool);
 
-    impl PartialEq for Key {
+    impl PartialEq for NotedKey {
         fn eq(&self, other: &Self) -> bool {
             COMPARISONS.set(COMPARISONS.get() + 1);
             self.0 == other.0
@@ -204,8 +204,8 @@ mod tests {
 
     #[test]
     fn keys_in_another_order_are_found_in_linear_time() {
-        let old: Vec<_> = (0..2000).map(|key| (Key(key, false), ())).collect();
-        let new: Vec<_> = (0..3000).rev().map(|key| (Key(key, key == 7), ())).collect();
+        let old: Vec<_> = (0..2000).map(|key| (NotedKey(key, false), ())).collect();
+        let new: Vec<_> = (0..3000).rev().map(|key| (NotedKey(key, key == 7), ())).collect();
         let expected: Vec<_> = (0..3000).rev().map(|key| (key < 2000).then_some(key)).collect();
         assert_eq!(places(&old, &new), expected);
         assert!(COMPARISONS.get() < 20 * (old.len() + new.len()));

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 /// What the law keeps of the value. It works without `Clone` or `PartialEq`, and is exact with them.
-pub struct Stage {
+pub struct Classified {
     /// For each edge, whether the value matches its two ends.
     ends: Vec<(bool, bool)>,
     variant: u64,
@@ -16,7 +16,7 @@ pub struct Stage {
     text: String,
 }
 
-impl Stage {
+impl Classified {
     pub fn new<V: 'static>(value: &V, traits: Traits, verbose: bool, ends: Vec<(bool, bool)>) -> Self {
         use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
         Self {
@@ -36,14 +36,14 @@ impl Stage {
     }
 }
 
-type Reader = Arc<dyn Fn(&dyn Any, &dyn Any, bool) -> Stage + Send + Sync>;
+type Classifier = Arc<dyn Fn(&dyn Any, &dyn Any, bool) -> Classified + Send + Sync>;
 
 struct Transitions {
     text: &'static str,
-    read: Reader,
+    read: Classifier,
     /// Each edge in words, and how often it has been taken.
     edges: Vec<(String, u64)>,
-    old: Option<Stage>,
+    old: Option<Classified>,
 }
 
 impl Declaration {
@@ -51,9 +51,9 @@ impl Declaration {
     pub fn transitions(
         text: &'static str,
         edges: Vec<String>,
-        read: impl Fn(&dyn Any, &dyn Any, bool) -> Stage + Send + Sync + 'static,
+        read: impl Fn(&dyn Any, &dyn Any, bool) -> Classified + Send + Sync + 'static,
     ) -> Self {
-        let read: Reader = Arc::new(read);
+        let read: Classifier = Arc::new(read);
         Self::new(&axis::TRANSITIONS, move |_: &Plan| {
             Ok(Transitions {
                 text,
@@ -75,7 +75,7 @@ fn head(pattern: &str) -> Option<&str> {
 impl Transitions {
     /// Whether up to `most` edges in a row could lead from one value to the other. The values between them are not seen, so
     /// two edges are taken to meet unless their words show that they cannot.
-    fn has_path(&self, old: &Stage, new: &Stage, most: usize) -> bool {
+    fn has_path(&self, old: &Classified, new: &Classified, most: usize) -> bool {
         let ends = |edge: usize| self.edges[edge].0.split_once(" => ").unwrap_or_default();
         let meet = |a: usize, b: usize| head(ends(a).1).zip(head(ends(b).0)).is_none_or(|(to, from)| to == from);
         let mut reached: Vec<bool> = old.ends.iter().map(|ends| ends.0).collect();

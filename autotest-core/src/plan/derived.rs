@@ -29,7 +29,7 @@ impl Original {
         perform: impl Fn(&Self, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + Sync + 'static,
     ) -> Operation {
         let Operation { ref name, role, owner, consumes, reads_state, is_query, is_guarded, .. } = *self.get();
-        let plain = Operation::with_body(name, role, Box::new(Borrowed(self.clone(), perform)));
+        let plain = Operation::with_body(name, role, Box::new(Delegate(self.clone(), perform)));
         Operation { owner, consumes, reads_state, is_query, is_guarded, ..plain }
     }
 
@@ -39,9 +39,9 @@ impl Original {
     }
 }
 
-struct Borrowed<P>(Original, P);
+struct Delegate<P>(Original, P);
 
-impl<P: Fn(&Original, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + Sync> Body for Borrowed<P> {
+impl<P: Fn(&Original, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + Sync> Body for Delegate<P> {
     fn no_arguments(&self) -> Arguments {
         self.0.get().body.no_arguments()
     }

@@ -31,7 +31,7 @@ fn remark(met: &Met, number: usize) -> Option<String> {
         Act::Cancel | Act::Crash => format!("{} in `{name}`{place}", act.words()),
         Act::Choose => format!("`choose` gave {}{place}", chosen(met.value())),
         Act::Join => format!("at the same time as call {}", number - 1),
-        Act::Linger => "the next call came before the tasks had run".to_owned(),
+        Act::DeferTasks => "the next call came before the tasks had run".to_owned(),
         Act::Switch => return None,
     })
 }

@@ -27,7 +27,7 @@ pub struct Report {
 
 /// How the case in a report was come by.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Origin {
+pub(crate) enum Provenance {
     Shrunk { shrinks: u64, out_of_budget: bool },
     Replayed,
     Unshrunk,
@@ -37,7 +37,7 @@ pub(crate) enum Origin {
 pub(crate) struct Evidence {
     pub story: Story,
     pub token: Option<String>,
-    pub origin: Origin,
+    pub origin: Provenance,
     pub is_function: bool,
     /// It has an extreme number, in a build without overflow checks.
     pub may_have_wrapped: bool,
@@ -134,14 +134,14 @@ impl Report {
     fn end(mut self, evidence: &Evidence) -> Self {
         let plural = |count| if count == 1 { "1 shrink".to_owned() } else { format!("{count} shrinks") };
         let origin = match evidence.origin {
-            Origin::Shrunk { shrinks, out_of_budget: false } => {
+            Provenance::Shrunk { shrinks, out_of_budget: false } => {
                 format!("Smallest case found, after {}.", plural(shrinks))
             }
-            Origin::Shrunk { shrinks, .. } => {
+            Provenance::Shrunk { shrinks, .. } => {
                 format!("Shrinking ran out of time after {}, so a smaller case may exist.", plural(shrinks))
             }
-            Origin::Replayed => "This case comes from a replay token.".to_owned(),
-            Origin::Unshrunk => "This case could not be shrunk.".to_owned(),
+            Provenance::Replayed => "This case comes from a replay token.".to_owned(),
+            Provenance::Unshrunk => "This case could not be shrunk.".to_owned(),
         };
         self.page.line("");
         match &evidence.token {

@@ -83,7 +83,7 @@ pub(crate) struct Effort {
     /// In a search, a seed for choosing which costly checks to make. Other runs make them all.
     pub sampling: Option<u64>,
     /// How many more instants the waits of this case may visit.
-    pub patience: usize,
+    pub fuel: usize,
 }
 
 /// What the case knows of the law that judges it.
@@ -182,7 +182,7 @@ impl Case {
 
     /// Whether the tasks that the latest step left have run.
     pub(crate) fn is_settled(&self) -> bool {
-        self.history.last().is_none_or(|entry| entry.calls().iter().all(|call| !call.has(Act::Linger)))
+        self.history.last().is_none_or(|entry| entry.calls().iter().all(|call| !call.has(Act::DeferTasks)))
     }
 
     /// Whether calls have overlapped on threads in the first `length` entries of the history.
@@ -252,9 +252,9 @@ impl Case {
     /// Lets time pass in the case itself. `look` may end the wait early under tokio.
     pub(crate) fn wait(&mut self, duration: Duration, look: Look<'_>) -> Verdict {
         let (start, phase, cost) = (self.now(), self.enter(Phase::Call), self.plan().settings.tokio.into());
-        let patience = &mut self.effort.patience;
+        let fuel = &mut self.effort.fuel;
         self.instance.wait(duration, &mut |state, now| {
-            *patience = patience.saturating_sub(cost);
+            *fuel = fuel.saturating_sub(cost);
             look(state, now)
         })?;
         let script = self.instance.effects.as_ref().map(|effects| Rc::new(effects.cut()));

@@ -1,6 +1,6 @@
 //! What has happened to a state, and making that happen again in another instance.
 
-use super::overlap::{Member, Overlap, Patience};
+use super::overlap::{Member, Overlap, Timeouts};
 use super::{Failure, FailureKind, Instance, Verdict};
 use crate::draw::Mismatch;
 use crate::draw::effects::{Act, Effects, Script};
@@ -200,7 +200,7 @@ impl Instance {
         let (Some(members), mut overlap) = (calls.iter().map(member).collect(), Overlap::default()) else {
             return unrepeatable();
         };
-        self.overlap(members, Patience::THOROUGH, false, &mut overlap)?;
+        self.overlap(members, Timeouts::THOROUGH, false, &mut overlap)?;
         if overlap.stuck.is_empty() { Ok(()) } else { unrepeatable() }
     }
 }

@@ -85,7 +85,7 @@ impl Instance {
         }
         let Some(effects) = self.effects.clone() else { return self.perform(operation, arguments, true) };
         self.context.record.text = None;
-        let answer = effects.around(|| self.perform(operation, arguments, !effects.expects(Act::Linger)));
+        let answer = effects.around(|| self.perform(operation, arguments, !effects.expects(Act::DeferTasks)));
         match (effects.halt(), answer) {
             (Some(Act::Crash), _) => {
                 let (wants, record) =
@@ -94,7 +94,7 @@ impl Instance {
                 (self.context.wants, self.context.record) = (wants, record);
             }
             (_, Some(answer)) => return answer,
-            (_, None) if effects.expects(Act::Linger) => {}
+            (_, None) if effects.expects(Act::DeferTasks) => {}
             (_, None) => self.run_tasks(Duration::ZERO, &mut |_, _| true)?,
         }
         Ok(Answer::Err)

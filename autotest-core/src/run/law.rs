@@ -67,12 +67,12 @@ pub(crate) trait Law {
         Vec::new()
     }
 
-    /// Lets a wait pass, or as much of it as the case has patience for.
+    /// Lets a wait pass, or as much of it as the case has fuel for.
     fn wait(&mut self, case: &mut Case, duration: Duration) -> Verdict {
-        let mut patience = case.effort.patience;
+        let mut fuel = case.effort.fuel;
         case.wait(duration, &mut |_, _| {
-            patience = patience.saturating_sub(1);
-            patience > 0
+            fuel = fuel.saturating_sub(1);
+            fuel > 0
         })
     }
 

@@ -6,10 +6,10 @@ use super::status::Status;
 use super::store::Store;
 use super::subject::Subject;
 use super::verdicts::Unconfirmed;
-use super::{Pass, Test};
+use super::{Success, Test};
 use crate::draw::{Input, Mode};
 use crate::engine::{Limits, Search, Target};
-use crate::host::runtime::Haste;
+use crate::host::runtime::LateReply;
 use crate::plan::Extremes;
 use crate::report::Report;
 use crate::run::{About, Failure, FailureKind, Stop};
@@ -39,7 +39,7 @@ pub(super) struct Examination<'a> {
     pub store: Option<Store>,
     pub speaks: bool,
     /// What the latest failure's reruns showed of the waiting, and how many failures were put down to it without proof.
-    pub haste: Haste,
+    pub late_reply: LateReply,
     pub doubtful: u64,
     cases: u64,
     /// How many cases have been set aside for overflowing, and the first of them.
@@ -48,7 +48,12 @@ pub(super) struct Examination<'a> {
     is_exercised: bool,
 }
 
-pub(super) fn run(test: &Test, environment: &Environment, status: Arc<Status>, speaks: bool) -> Result<Pass, Report> {
+pub(super) fn run(
+    test: &Test,
+    environment: &Environment,
+    status: Arc<Status>,
+    speaks: bool,
+) -> Result<Success, Report> {
     let (about, settings) = (test.about(), test.plan.settings);
     let runner = test.runner(status.heartbeat.clone()).map_err(|problem| Report::of_misuse(about, &problem))?;
     let budget = Budget::new(environment.cases.or(about.cases).or(settings.cases), environment.time);
@@ -60,7 +65,7 @@ pub(super) fn run(test: &Test, environment: &Environment, status: Arc<Status>, s
         subject: Subject { runner, status, overflows_count, stop: None },
         store: remembers.then(|| Store::of(about)).flatten(),
         speaks,
-        haste: Haste::None,
+        late_reply: LateReply::None,
         doubtful: 0,
         cases: 0,
         set_aside: 0,
@@ -79,7 +84,7 @@ pub(super) fn run(test: &Test, environment: &Environment, status: Arc<Status>, s
         let (cases, details) = (examination.cases, examination.subject.runner.summary());
         summary = format!("{} held in {cases} cases (AUTOTEST_SEED={}): {details}", about.name, environment.seed);
     }
-    Ok(Pass { summary, warnings: examination.warnings(shortfall), expected: None })
+    Ok(Success { summary, warnings: examination.warnings(shortfall), expected: None })
 }
 
 impl Examination<'_> {
@@ -114,7 +119,7 @@ impl Examination<'_> {
                     };
                     match self.unless_set_aside(failure).map(|failure| self.investigate(&failure)) {
                         Some(Ok(report) | Err(Unconfirmed::Misuse(report))) => return Err(placed(report)),
-                        Some(Err(Unconfirmed::Flake(_))) if self.blames_haste() => {
+                        Some(Err(Unconfirmed::Flake(_))) if self.blames_a_late_reply() => {
                             self.store.iter().for_each(Store::forget)
                         }
                         Some(Err(Unconfirmed::Flake(report))) if flake.is_none() => {

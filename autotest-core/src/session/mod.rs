@@ -31,7 +31,7 @@ pub(crate) struct Test {
 }
 
 /// What a passing law has to say.
-pub(crate) struct Pass {
+pub(crate) struct Success {
     summary: String,
     warnings: Vec<String>,
     /// The report of a law that was meant to fail.
@@ -48,7 +48,7 @@ impl Test {
     }
 
     /// Tries to break the law. A test that `speaks` may print, and tries its last failure first.
-    pub(crate) fn examine(&self, speaks: bool) -> Result<Pass, Report> {
+    pub(crate) fn examine(&self, speaks: bool) -> Result<Success, Report> {
         let (about, test) = (self.about(), self.clone());
         if cfg!(miri) {
             return Err(Report::of_misuse(about, "autotest does not run under Miri. Leave the laws out with `--skip`"));
@@ -57,7 +57,7 @@ impl Test {
         let (searches, shared) = (environment.cases != Some(0), environment.clone());
         let work = move |status| examination::run(&test, &shared, status, speaks);
         match watchdog::supervise(self, work, &|report| command::add(report, &environment)) {
-            Err(report) if about.should_fail && report.breaks_the_law => Ok(Pass {
+            Err(report) if about.should_fail && report.breaks_the_law => Ok(Success {
                 summary: format!("{} failed, as `should_fail` expects.", about.name),
                 warnings: Vec::new(),
                 expected: Some(report),
@@ -69,11 +69,11 @@ impl Test {
 }
 
 /// Prints each outcome, and fails the test if any is a failure.
-pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Pass, Report>>) {
+pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Success, Report>>) {
     let (colour, mut failures) = (environment::wants_colour(&std::io::stdout()), String::new());
     for outcome in outcomes {
         match outcome {
-            Ok(Pass { summary, warnings, expected }) => {
+            Ok(Success { summary, warnings, expected }) => {
                 println!("\n{}{summary}", expected.map(|report| report.render(colour) + "\n").unwrap_or_default());
                 // The test harness hides what a passing test prints, but not what it writes.
                 for warning in warnings {

@@ -11,12 +11,12 @@ const QUIET_PERIOD: Duration = Duration::from_secs(2);
 const REFRESH: Duration = Duration::from_millis(250);
 
 /// A line on the terminal that a long run keeps up to date.
-pub(super) struct Progress {
+pub(super) struct ProgressLine {
     started: Instant,
     shown: Option<Instant>,
 }
 
-impl Progress {
+impl ProgressLine {
     pub(super) fn new() -> Self {
         Self { started: Instant::now(), shown: None }
     }
@@ -37,7 +37,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         if self.shown.is_some() {
             let _ = std::io::stderr().write_all(b"\x1b[K");

@@ -4,7 +4,7 @@ use super::environment;
 use super::examination::Examination;
 use super::store::Store;
 use crate::draw::Mode;
-use crate::report::{Origin, Report};
+use crate::report::{Provenance, Report};
 use crate::run::Stop;
 use crate::tape::{Choice, token};
 
@@ -34,7 +34,7 @@ impl Examination<'_> {
         let (about, (stop, story)) = (self.about, self.insist(tape, Mode::Token));
         Err(match stop {
             Some(Stop::Failed(failure)) if !self.sets_aside(&failure) => {
-                Report::of_failure(about, &failure, &self.evidence(story, Origin::Replayed))
+                Report::of_failure(about, &failure, &self.evidence(story, Provenance::Replayed))
             }
             Some(Stop::Stale(cause)) => Report::of_stale(about, text, &cause),
             Some(Stop::Discarded(skip)) => {

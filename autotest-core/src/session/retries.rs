@@ -5,7 +5,7 @@ use super::subject::Subject;
 use crate::draw::{Constants, Input, Mode};
 use crate::engine::{Gate, Outcome, Run, Target};
 use crate::host::panics;
-use crate::host::runtime::{self, Haste};
+use crate::host::runtime::{self, LateReply};
 use crate::run::{Stop, Story};
 use crate::tape::Choice;
 use std::time::{Duration, Instant};
@@ -43,21 +43,22 @@ impl Examination<'_> {
     pub(super) fn insist(&mut self, tape: &[Choice], mode: Mode) -> Telling {
         let has_runtime = self.subject.runner.plan().settings.tokio;
         until_failure(|| match panics::with_backtraces(|| self.subject.narrate(tape, mode)) {
-            (Some(Stop::Failed(_)), _) if has_runtime => self.narrate_patiently(tape, mode),
+            (Some(Stop::Failed(_)), _) if has_runtime => self.narrate_with_long_grace(tape, mode),
             telling => telling,
         })
     }
 
-    pub(super) fn narrate_patiently(&mut self, tape: &[Choice], mode: Mode) -> Telling {
-        let (telling, haste) = runtime::patiently(|| panics::with_backtraces(|| self.subject.narrate(tape, mode)));
-        self.haste = self.haste.max(haste);
+    pub(super) fn narrate_with_long_grace(&mut self, tape: &[Choice], mode: Mode) -> Telling {
+        let (telling, late_reply) =
+            runtime::with_long_grace(|| panics::with_backtraces(|| self.subject.narrate(tape, mode)));
+        self.late_reply = self.late_reply.max(late_reply);
         telling
     }
 
     /// Whether the failure that has just failed to repeat is put down to a reply that was not waited for.
-    pub(super) fn blames_haste(&mut self) -> bool {
-        self.doubtful += u64::from(self.haste == Haste::Possible);
-        self.haste != Haste::None
+    pub(super) fn blames_a_late_reply(&mut self) -> bool {
+        self.doubtful += u64::from(self.late_reply == LateReply::Possible);
+        self.late_reply != LateReply::None
     }
 }
 

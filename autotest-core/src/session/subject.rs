@@ -60,7 +60,7 @@ pub(super) fn bug(failure: &Failure) -> Bug {
 
 impl Target for Subject {
     fn run(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Run<'_> {
-        let profile = Profile { lessons: self.runner.lessons(), ..input.profile };
+        let profile = Profile { stats: self.runner.stats(), ..input.profile };
         let input = &Input { profile, ..input.clone() };
         let mut gate = gate.map(|gate| move |position, tape: &[Choice], _: Option<&Story>| gate(position, tape));
         let verdict = self.attempt(&mut Trial { input, story: None, gate: gate.as_mut().map(|gate| gate as _) });

@@ -6,9 +6,9 @@ use super::schedules;
 use super::subject::bug;
 use crate::draw::Mode;
 use crate::engine::{Shrinker, Target};
-use crate::host::runtime::Haste;
+use crate::host::runtime::LateReply;
 use crate::host::{overflow, panics};
-use crate::report::{Evidence, Origin, Report};
+use crate::report::{Evidence, Provenance, Report};
 use crate::run::{Failure, FailureKind, Stop, Story};
 use crate::tape::{Choice, children, token};
 
@@ -33,9 +33,11 @@ pub(super) enum Unconfirmed {
 
 impl Examination<'_> {
     /// The evidence of the case that has just been narrated.
-    pub(super) fn evidence(&self, story: Story, origin: Origin) -> Evidence {
+    pub(super) fn evidence(&self, story: Story, origin: Provenance) -> Evidence {
         let token = token::encode(self.about.id(), self.subject.tape());
-        if let (Some(store), Some(token), Origin::Shrunk { .. } | Origin::Unshrunk) = (&self.store, &token, origin) {
+        if let (Some(store), Some(token), Provenance::Shrunk { .. } | Provenance::Unshrunk) =
+            (&self.store, &token, origin)
+        {
             store.save(token);
         }
         let runner = &self.subject.runner;
@@ -46,13 +48,13 @@ impl Examination<'_> {
 
     /// Runs a failing case again. This also stores it, in case the shrinking is interrupted.
     fn confirm(&mut self, tape: &[Choice], first: &Failure) -> Result<Confirmed, Unconfirmed> {
-        self.haste = Haste::None;
-        let (stop, story) = match self.narrate_patiently(tape, Mode::Shrink) {
+        self.late_reply = LateReply::None;
+        let (stop, story) = match self.narrate_with_long_grace(tape, Mode::Shrink) {
             telling @ (Some(Stop::Failed(_) | Stop::Misuse(_)), _) => telling,
             _ => self.insist(tape, Mode::Shrink),
         };
         let (calls, made) = (children(tape, None).len(), children(self.subject.tape(), None).len());
-        let evidence = self.evidence(story, Origin::Unshrunk);
+        let evidence = self.evidence(story, Provenance::Unshrunk);
         let instead = match stop {
             Some(Stop::Failed(failure)) => {
                 return Ok(Confirmed { tape: self.subject.tape().to_vec(), failure, evidence });
@@ -77,7 +79,7 @@ impl Examination<'_> {
         self.subject.status.begin_shrinking();
         let (mut best, mut origin) = shrunk(&mut self.subject, &found.tape, &found.failure, 0);
         let is_steady = self.is_steady(&best, &found.failure);
-        if let (false, Origin::Shrunk { shrinks, out_of_budget: false }) = (is_steady, origin) {
+        if let (false, Provenance::Shrunk { shrinks, out_of_budget: false }) = (is_steady, origin) {
             (best, origin) = shrunk(&mut Insistent(&mut self.subject), &best, &found.failure, shrinks);
         }
         // Each run of a deadlock costs threads.
@@ -87,7 +89,7 @@ impl Examination<'_> {
         // A smaller case that failed by a fluke is no reason to doubt the one that was confirmed.
         let (case, origin) = match self.confirm(&best, &found.failure) {
             Ok(smallest) => (smallest, origin),
-            Err(_) => (found, Origin::Unshrunk),
+            Err(_) => (found, Provenance::Unshrunk),
         };
         let irrelevant = self.irrelevant_arguments(&case);
         let Confirmed { failure, evidence, .. } = self.last_run(case);
@@ -124,7 +126,7 @@ impl Examination<'_> {
         });
         match stop {
             Some(Stop::Failed(failure)) if bug(&failure).id == bug(&case.failure).id => {
-                Confirmed { failure, evidence: self.evidence(story, Origin::Unshrunk), ..case }
+                Confirmed { failure, evidence: self.evidence(story, Provenance::Unshrunk), ..case }
             }
             _ => case,
         }
@@ -132,8 +134,11 @@ impl Examination<'_> {
 }
 
 /// The smallest case that fails like `tape`, which has had so many `shrinks` already.
-fn shrunk(target: &mut dyn Target, tape: &[Choice], failure: &Failure, shrinks: u64) -> (Vec<Choice>, Origin) {
+fn shrunk(target: &mut dyn Target, tape: &[Choice], failure: &Failure, shrinks: u64) -> (Vec<Choice>, Provenance) {
     let mut shrinker = Shrinker::new(target, tape.to_vec(), bug(failure));
     shrinker.shrink();
-    (shrinker.best, Origin::Shrunk { shrinks: shrinks + shrinker.shrinks, out_of_budget: shrinker.is_out_of_budget })
+    (
+        shrinker.best,
+        Provenance::Shrunk { shrinks: shrinks + shrinker.shrinks, out_of_budget: shrinker.is_out_of_budget },
+    )
 }

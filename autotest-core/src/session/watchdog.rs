@@ -3,14 +3,14 @@
 //! The worker publishes only its input and how far it has got. The calls are recovered by running that input again on
 //! another thread, which stops short of the fatal one.
 
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::status::Status;
-use super::{Pass, Test, crash, environment};
+use super::{Success, Test, crash, environment};
 use crate::draw::Input;
 use crate::host::Interruption;
 use crate::host::panics::{self, Caught};
 use crate::host::threads::{self, Helpers, View};
-use crate::report::{Death, Evidence, Origin, Report};
+use crate::report::{Death, Evidence, Provenance, Report};
 use crate::run::{Story, Trial};
 use crate::tape::{Choice, children, token};
 use std::io::Write;
@@ -43,9 +43,9 @@ fn spawn(status: Arc<Status>, helpers: Helpers, work: impl FnOnce() + Send + 'st
 /// Each report goes through `finish`.
 pub(super) fn supervise(
     test: &Test,
-    work: impl FnOnce(Arc<Status>) -> Result<Pass, Report> + Send + 'static,
+    work: impl FnOnce(Arc<Status>) -> Result<Success, Report> + Send + 'static,
     finish: &dyn Fn(Report) -> Report,
-) -> Result<Pass, Report> {
+) -> Result<Success, Report> {
     let about = test.about();
     let misuse = |problem: String| Report::of_misuse(about, &problem);
     let no_thread = |error| misuse(format!("its thread could not be started: {error}"));
@@ -54,7 +54,7 @@ pub(super) fn supervise(
     let (status, (sender, outcome)) = (Arc::<Status>::default(), mpsc::channel());
     let (shared, _running) = (status.clone(), crash::Running::new(status.clone(), helpers.clone()));
     spawn(status.clone(), helpers, move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
-    let (timeout, mut progress) = (test.plan.settings.timeout.unwrap_or(DEFAULT_TIMEOUT), Progress::new());
+    let (timeout, mut progress) = (test.plan.settings.timeout.unwrap_or(DEFAULT_TIMEOUT), ProgressLine::new());
     // Polls are counted in place of the time, so that a suspended machine or a debugger causes no alarm.
     let (mut last_beats, mut silence) = (None, Duration::ZERO);
     loop {
@@ -123,14 +123,13 @@ impl Narrator {
             let _ = self.requests.send(request);
         }
         // The narrator may hang as well, say on a lock that the worker holds. What it has told by then is all there is.
-        let patience = timeout.clamp(Duration::from_secs(1), Duration::from_secs(5));
-        let (tape, story) =
-            std::iter::from_fn(|| self.tellings.recv_timeout(patience).ok()?).last().unwrap_or_default();
+        let limit = timeout.clamp(Duration::from_secs(1), Duration::from_secs(5));
+        let (tape, story) = std::iter::from_fn(|| self.tellings.recv_timeout(limit).ok()?).last().unwrap_or_default();
         let token = token::encode(test.about().id(), &tape).filter(|_| children(&tape, None).len() > fatal);
         Evidence {
             story,
             token,
-            origin: Origin::Unshrunk,
+            origin: Provenance::Unshrunk,
             is_function: test.plan.is_function(),
             may_have_wrapped: false,
             irrelevant: Vec::new(),

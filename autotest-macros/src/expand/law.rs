@@ -209,7 +209,7 @@ impl Declaration<'_> {
             let __ends = ::autotest::__support::std::vec![#(#ends),*];
             let __value = #support::Tag::of(&__value).detached(__value);
             let __stage = #support::Tag::of(&__value).peeled(&__value);
-            #support::Stage::new(__stage, #support::traits!(#support::Tag::of(__stage)), __verbose, __ends)
+            #support::Classified::new(__stage, #support::traits!(#support::Tag::of(__stage)), __verbose, __ends)
         }))
     }
 

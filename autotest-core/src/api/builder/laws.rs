@@ -4,7 +4,7 @@ use super::{AutoTest, measure};
 use crate::laws::events::{EventRule, EventTerms, Link};
 
 use crate::laws::reorder::rearrange;
-use crate::laws::transitions::Stage;
+use crate::laws::transitions::Classified;
 use crate::plan::{Predicate, Traits, cast};
 use crate::run::Declaration;
 use std::fmt::Debug;
@@ -65,7 +65,7 @@ impl<S: 'static> AutoTest<S> {
             name,
             Declaration::transitions("the value", names, move |state, _, verbose| {
                 let value = value(cast(state));
-                Stage::new(
+                Classified::new(
                     &value,
                     traits,
                     verbose,

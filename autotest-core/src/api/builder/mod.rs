@@ -15,7 +15,7 @@ use crate::plan::{
     Answer, Cancellation, Context, Extremes, Measure, Operation, Plan, Role, Shower, Slot, Traits, cast,
 };
 use crate::report::Report;
-use crate::session::{self, Pass};
+use crate::session::{self, Success};
 use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -271,7 +271,7 @@ impl<S: 'static> AutoTest<S> {
     }
 
     #[track_caller]
-    fn outcomes(mut self, remembers: bool) -> impl Iterator<Item = Result<Pass, Report>> {
+    fn outcomes(mut self, remembers: bool) -> impl Iterator<Item = Result<Success, Report>> {
         if self.laws.is_empty() {
             self.plan
                 .problems

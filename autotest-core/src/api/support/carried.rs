@@ -23,7 +23,7 @@ pub trait Layout<T> {
 pub struct Opaque;
 pub struct Whole;
 pub struct Boxed;
-pub struct Fields;
+pub struct Tupled;
 
 impl<T> Layout<T> for Opaque {}
 
@@ -67,7 +67,7 @@ pub struct Field<const AT: usize, T>(pub Tag<T>);
 macro_rules! tuples {
     ($(($($tuple:tt)*))*) => {$(tuples!(@layout ($($tuple)*) ($($tuple)*));)*};
     (@layout $tuple:tt ($($part:ident $at:tt)*)) => {
-        impl<$($part: 'static),*> Layout<($($part,)*)> for Fields {
+        impl<$($part: 'static),*> Layout<($($part,)*)> for Tupled {
             fn has(id: TypeId) -> bool {
                 [$(TypeId::of::<$part>()),*].contains(&id)
             }
@@ -82,12 +82,12 @@ macro_rules! tuples {
         }
 
         impl<$($part),*> Tag<($($part,)*)> {
-            pub fn layout(self) -> Fields {
-                Fields
+            pub fn layout(self) -> Tupled {
+                Tupled
             }
 
-            pub fn error_layout(self) -> Fields {
-                Fields
+            pub fn error_layout(self) -> Tupled {
+                Tupled
             }
         }
 

@@ -13,7 +13,7 @@ use std::fmt::Debug;
 type Draw<A> = fn(&dyn Any, &mut Source) -> Option<A>;
 
 /// One case of a function that takes the tuple `A`.
-pub struct Call<'a, A> {
+pub struct FunctionCall<'a, A> {
     pub context: &'a mut Context,
     draw: Draw<A>,
     requires: Precondition<A>,
@@ -26,11 +26,11 @@ impl Plan {
         name: &'static str,
         draw: Draw<A>,
         requires: Precondition<A>,
-        judge: fn(&mut Call<'_, A>, A) -> Verdict,
+        judge: fn(&mut FunctionCall<'_, A>, A) -> Verdict,
     ) -> Self {
         let mut plan = Self::new(TypeId::of::<()>(), name);
         plan.add(Operation::of(name, Role::Function, draw, requires, move |_, arguments, context| {
-            let mut call = Call { context, draw, requires, exercised: 0 };
+            let mut call = FunctionCall { context, draw, requires, exercised: 0 };
             let judgement = Judgement { verdict: judge(&mut call, arguments).into(), exercised: call.exercised };
             context.record.result = Some(Box::new(judgement));
             Answer::Done
@@ -43,30 +43,30 @@ impl Plan {
 #[diagnostic::on_unimplemented(
     message = "a `#[property]` returns nothing, a `bool` or a `Result` of those, and not `{Self}`"
 )]
-pub trait Outcome {
+pub trait PropertyResult {
     /// How it failed, if it did.
     fn failure(&self) -> Option<String>;
 }
 
-impl Outcome for () {
+impl PropertyResult for () {
     fn failure(&self) -> Option<String> {
         None
     }
 }
 
-impl Outcome for bool {
+impl PropertyResult for bool {
     fn failure(&self) -> Option<String> {
         (!self).then(|| "false".to_owned())
     }
 }
 
-impl<T: Outcome, E: Debug> Outcome for Result<T, E> {
+impl<T: PropertyResult, E: Debug> PropertyResult for Result<T, E> {
     fn failure(&self) -> Option<String> {
         self.as_ref().map_or_else(|error| Some(format!("Err({})", debug_text::of(error))), T::failure)
     }
 }
 
-impl<A> Call<'_, A> {
+impl<A> FunctionCall<'_, A> {
     /// The same arguments once more.
     pub fn arguments(&mut self) -> Verdict<A> {
         self.context.heartbeat.beat();
@@ -79,7 +79,7 @@ impl<A> Call<'_, A> {
         self.requires.is_none_or(|requires| requires(&(), arguments))
     }
 
-    pub fn property(&mut self, outcome: &impl Outcome) -> Verdict {
+    pub fn property(&mut self, outcome: &impl PropertyResult) -> Verdict {
         self.exercised += 1;
         outcome.failure().map_or(Ok(()), |failure| Failure::of_law(format!("it returned {failure}")).raise())
     }

@@ -21,7 +21,7 @@ pub use crate::laws::events::{EventRule, EventTerms, Link};
 pub use crate::laws::function::FunctionLaw;
 pub use crate::laws::lawful::Claims;
 pub use crate::laws::reorder::rearrange;
-pub use crate::laws::transitions::Stage;
+pub use crate::laws::transitions::Classified;
 pub use crate::plan::registry::{Block, Exports};
 pub use crate::plan::{
     Answer, Cancellation, Context, Event, Extremes, Measure, Operation, Plan, Reply, Role, Slot, Traits, arguments,

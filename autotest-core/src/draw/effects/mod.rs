@@ -3,17 +3,17 @@
 //! They are drawn before the call, as a [`Script`] that names no place: "the third attempt fails". What comes of it
 //! names its function, and replaces it on the tape.
 
+mod chooser;
 mod halting;
-mod improviser;
-mod lessons;
+mod playback;
 mod recording;
-mod stage;
+mod stats;
 
+pub(crate) use chooser::{EffectChooser, Hazards};
 pub(crate) use halting::{awaited, halted};
-pub(crate) use improviser::{Hazards, Improviser};
-pub(crate) use lessons::Lessons;
+pub(crate) use playback::{Effects, Met, crashes_at, current, enter, take_sightings};
 pub(crate) use recording::switch_turns;
-pub(crate) use stage::{Effects, Met, crashes_at, current, enter, take_sightings};
+pub(crate) use stats::CodeStats;
 
 use crate::tape::Choice;
 
@@ -30,12 +30,20 @@ pub(crate) enum Act {
     /// Another call of the group goes on.
     Switch = 6,
     /// The next call comes before the tasks that this one leaves ready.
-    Linger = 7,
+    DeferTasks = 7,
 }
 
 impl Act {
-    const ALL: [Self; 8] =
-        [Self::Fail, Self::LoseReply, Self::Cancel, Self::Crash, Self::Choose, Self::Join, Self::Switch, Self::Linger];
+    const ALL: [Self; 8] = [
+        Self::Fail,
+        Self::LoseReply,
+        Self::Cancel,
+        Self::Crash,
+        Self::Choose,
+        Self::Join,
+        Self::Switch,
+        Self::DeferTasks,
+    ];
 
     pub(crate) fn is_fault(self) -> bool {
         self <= Self::Crash

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 /// The work of one search for a shorter case, in calls, and its limit in time.
 const CALLS: usize = 24_000;
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIME_LIMIT: Duration = Duration::from_secs(2);
 /// How many other values an argument is tried with.
 const PROBES: u64 = 16;
 
@@ -46,8 +46,9 @@ pub(super) fn shorter_cases(shrinker: &mut Shrinker<'_>) {
         let profile =
             Profile { mutation: rng.one_of([30, 70, 140]), calls: fresh, extremes, watching, ..Profile::default() };
         let failed = failing(shrinker.target.run(&varying(&input, rng.word(), profile), None), shrinker.bug);
-        // It takes nothing but a shorter case, so running out of patience is the end of all shrinking.
-        if shrinker.consider(failed.filter(|it| children(&it.1, None).len() < count)) || started.elapsed() > PATIENCE {
+        // It takes nothing but a shorter case, so giving up is the end of all shrinking.
+        if shrinker.consider(failed.filter(|it| children(&it.1, None).len() < count)) || started.elapsed() > TIME_LIMIT
+        {
             return;
         }
     }

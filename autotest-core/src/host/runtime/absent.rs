@@ -8,8 +8,8 @@ pub(crate) fn is_in_task() -> bool {
     false
 }
 
-pub(crate) fn patiently<T>(run: impl FnOnce() -> T) -> (T, super::Haste) {
-    (run(), super::Haste::None)
+pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, super::LateReply) {
+    (run(), super::LateReply::None)
 }
 
 impl Runtime {
@@ -37,7 +37,7 @@ impl Runtime {
         match *self {}
     }
 
-    pub(super) fn block_on(&self, _: super::Task<'_>) {
+    pub(super) fn block_on(&self, _: super::PinnedFuture<'_>) {
         match *self {}
     }
 }

@@ -23,7 +23,7 @@ impl Wake for Alarm {
 }
 
 /// Returns early if the task is pending and nobody holds its waker, or nobody who does `may_wake` it.
-pub(super) fn block_on(mut task: super::Task<'_>, may_wake: &dyn Fn() -> bool) {
+pub(super) fn block_on(mut task: super::PinnedFuture<'_>, may_wake: &dyn Fn() -> bool) {
     // It is taken while in use, so that a run inside this one gets its own.
     thread_local!(static SPARE: Cell<Option<Arc<Alarm>>> = const { Cell::new(None) });
     let alarm = (SPARE.take().filter(|spare| Arc::strong_count(spare) == 1))

@@ -1,6 +1,6 @@
 //! Stands between a runtime that has gone idle and its clock, which would jump to the next timer.
 
-use super::patience::Wait;
+use super::grace::Wait;
 use crate::host::threads::{Activity, Reach, helpers};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -5,19 +5,19 @@ mod absent;
 mod ambient;
 mod bare;
 #[cfg(feature = "tokio")]
-mod lookout;
+mod grace;
 #[cfg(feature = "tokio")]
-mod patience;
+mod lookout;
 #[cfg(feature = "tokio")]
 mod paused;
 #[cfg(all(test, feature = "tokio"))]
 mod tests;
 
 #[cfg(not(feature = "tokio"))]
-pub(crate) use absent::{Runtime, is_in_task, patiently};
+pub(crate) use absent::{Runtime, is_in_task, with_long_grace};
 #[cfg(feature = "tokio")]
 pub(crate) use {
-    patience::patiently,
+    grace::with_long_grace,
     paused::{Runtime, is_in_task},
 };
 
@@ -31,7 +31,7 @@ use std::rc::Rc;
 /// Whether a case may have failed only because a reply from outside the runtime was not waited for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(feature = "tokio"), allow(dead_code))]
-pub(crate) enum Haste {
+pub(crate) enum LateReply {
     None,
     /// The test gets replies whose coming cannot be seen.
     Possible,
@@ -40,14 +40,14 @@ pub(crate) enum Haste {
 }
 
 /// A future with its output taken care of, so that executors need not be generic.
-type Task<'a> = Pin<&'a mut dyn Future<Output = ()>>;
+type PinnedFuture<'a> = Pin<&'a mut dyn Future<Output = ()>>;
 
 thread_local!(static CURRENT: RefCell<Option<Rc<Runtime>>> = const { RefCell::new(None) });
 
 /// Puts back the runtime that was current before.
-struct Outer(Option<Rc<Runtime>>);
+struct EnteredRuntime(Option<Rc<Runtime>>);
 
-impl Drop for Outer {
+impl Drop for EnteredRuntime {
     fn drop(&mut self) {
         CURRENT.set(self.0.take());
     }
@@ -56,7 +56,7 @@ impl Drop for Outer {
 /// Makes the runtime, if there is one, current until the result is dropped.
 pub(crate) fn enter(runtime: &Option<Rc<Runtime>>) -> Option<impl Sized> {
     let Some(runtime) = runtime else { return None };
-    Some((runtime.enter(), Outer(CURRENT.replace(Some(Rc::clone(runtime))))))
+    Some((runtime.enter(), EnteredRuntime(CURRENT.replace(Some(Rc::clone(runtime))))))
 }
 
 /// Runs `future` to its end on the current runtime, or interrupts the case if it has none.
@@ -68,7 +68,7 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
 }
 
 /// Runs `task` until it ends or is stuck. With no runtime, it is stuck once nothing `may_wake` it.
-pub(crate) fn drive(task: Task<'_>, may_wake: &dyn Fn() -> bool) {
+pub(crate) fn drive(task: PinnedFuture<'_>, may_wake: &dyn Fn() -> bool) {
     match CURRENT.with_borrow(Clone::clone) {
         Some(runtime) => runtime.block_on(task),
         None => bare::block_on(task, may_wake),

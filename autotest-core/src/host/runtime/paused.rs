@@ -15,9 +15,9 @@ use tokio::task::unconstrained;
 use tokio::time::{Instant, advance, sleep_until};
 
 /// A call is taken to be stuck after this much virtual time,
-const PATIENCE: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+const STUCK_AFTER: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 /// or after the runtime has gone idle this often, as it does for ever beside a ticking task.
-const PATIENCE_IN_PAUSES: usize = 20_000;
+const STUCK_AFTER_PAUSES: usize = 20_000;
 
 /// A clock can only be moved forward, so this lies further ahead than any test runs.
 static ORIGIN: LazyLock<Instant> =
@@ -131,16 +131,16 @@ impl Runtime {
     }
 
     /// Returns early if the task is stuck.
-    pub(super) fn block_on(&self, task: super::Task<'_>) {
+    pub(super) fn block_on(&self, task: super::PinnedFuture<'_>) {
         if IS_DRIVING.get() {
             // Neither tasks nor timers can run from here, so only a thread can help.
             let may_be_woken = || matches!(helpers().activity(Reach::Case), Activity::SleepOrIo | Activity::Running);
             return bare::block_on(pin!(unconstrained(task)), &may_be_woken);
         }
         let (start, mut pauses) = (self.now(), Vec::new());
-        self.drive(Some(task), self.cut.get().unwrap_or(start + PATIENCE), &mut |now| {
+        self.drive(Some(task), self.cut.get().unwrap_or(start + STUCK_AFTER), &mut |now| {
             pauses.push(now);
-            pauses.len() < PATIENCE_IN_PAUSES
+            pauses.len() < STUCK_AFTER_PAUSES
         });
         // A law's own futures come through here too, before and after the call.
         if self.cut.get().is_some_and(|cut| pauses.last() >= Some(&cut)) {
@@ -151,7 +151,12 @@ impl Runtime {
         }
     }
 
-    fn drive(&self, mut call: Option<super::Task<'_>>, limit: Duration, look: &mut dyn FnMut(Duration) -> bool) {
+    fn drive(
+        &self,
+        mut call: Option<super::PinnedFuture<'_>>,
+        limit: Duration,
+        look: &mut dyn FnMut(Duration) -> bool,
+    ) {
         self.lookout.begin(call.is_some());
         let (_driving, mut interruption) = (Driving::begin(), None);
         // The lookout must know when the call is woken.
@@ -162,7 +167,8 @@ impl Runtime {
                 let sight = self.lookout.take_sight(context.waker());
                 // Asked first, as the call would take a task that left its case for one that panicked.
                 interruption = panics::take_task_interruption();
-                let poll = |call: &mut super::Task<'_>| call.as_mut().poll(&mut Context::from_waker(&call_waker));
+                let poll =
+                    |call: &mut super::PinnedFuture<'_>| call.as_mut().poll(&mut Context::from_waker(&call_waker));
                 if interruption.is_some() || call.as_mut().is_some_and(|call| poll(call).is_ready()) {
                     return Poll::Ready(());
                 }

@@ -1,8 +1,8 @@
 //! Taking turns within one group.
 
-use super::pool::{MOST_JOBS, Task, Worker};
-use super::watch::{Absence, Watch};
-use super::{Choice, Chooser, Job, Overlap, Segment, Site, Stuck, Until, lock};
+use super::detector::{Absence, BlockDetector};
+use super::pool::{MOST_JOBS, Work, Worker};
+use super::{Decision, GroupRun, Job, Point, Scheduler, Segment, Stuck, Until, lock};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
@@ -29,7 +29,7 @@ thread_local! {
 }
 
 /// Lets another job go on, if the chooser wants that. It does nothing on a thread that is not running a job.
-pub(crate) fn at_point(site: Site) {
+pub(crate) fn at_point(site: Point) {
     if !IS_WORKER.get() {
         return;
     }
@@ -85,7 +85,7 @@ impl Player {
             return group.all_ended.notify_one();
         }
         // Not `park`, which would swallow an `unpark` that was meant for the job's own code.
-        while state.seats[self.job].status == Status::Ready {
+        while state.seats[self.job].status == JobState::Ready {
             state = group.turns[self.job].wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         drop(state);
@@ -100,7 +100,7 @@ struct Group {
 }
 
 /// A job's first turn, and the worker to send it to.
-type Start = (Sender<Task>, Task);
+type Start = (Sender<Work>, Work);
 
 impl Group {
     fn wake(&self, job: usize, start: Option<Start>) {
@@ -115,11 +115,11 @@ impl Group {
 pub(super) fn run(
     jobs: Vec<Job<()>>,
     workers: &[Worker],
-    choose: Chooser,
-    watch: Watch,
+    choose: Scheduler,
+    detector: BlockDetector,
     is_traced: bool,
-) -> (Overlap<()>, Option<Payload>) {
-    let state = Mutex::new(State::new(choose, watch, is_traced));
+) -> (GroupRun<()>, Option<Payload>) {
+    let state = Mutex::new(State::new(choose, detector, is_traced));
     let group = Arc::new(Group { state, turns: Default::default(), all_ended: Condvar::new() });
     let mut state = lock(&group.state);
     for (index, (job, worker)) in jobs.into_iter().zip(workers).enumerate() {
@@ -127,7 +127,7 @@ pub(super) fn run(
         let absence = Absence::new(worker.probe.clone(), Arc::clone(&is_in_job));
         let player = Player { group: Arc::clone(&group), job: index, is_in_job };
         let start: Option<Start> = Some((worker.tasks.clone(), Box::new(move || player.play(job))));
-        state.seats.push(Seat { status: Status::Ready, start, site: None, news: None, last_turn: 0, absence });
+        state.seats.push(Seat { status: JobState::Ready, start, site: None, news: None, last_turn: 0, absence });
     }
     let (mut nap, mut turns_seen) = (SHORTEST_NAP, 0);
     let stuck = loop {
@@ -142,7 +142,7 @@ pub(super) fn run(
         if state.ended.len() == state.seats.len() {
             break None;
         }
-        let longest = if state.watch.is_still() { LONGEST_STILL_NAP } else { LONGEST_NAP };
+        let longest = if state.detector.is_still() { LONGEST_STILL_NAP } else { LONGEST_NAP };
         nap = if state.turns == turns_seen { longest.min(nap * 2) } else { SHORTEST_NAP };
         turns_seen = state.turns;
         state = group.all_ended.wait_timeout(state, nap).unwrap_or_else(PoisonError::into_inner).0;
@@ -151,7 +151,7 @@ pub(super) fn run(
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Status {
+enum JobState {
     /// At its start or at a point.
     Ready,
     /// Running or blocked.
@@ -160,10 +160,10 @@ enum Status {
 }
 
 struct Seat {
-    status: Status,
+    status: JobState,
     start: Option<Start>,
     /// The last point that it is on record as reaching.
-    site: Option<Site>,
+    site: Option<Point>,
     /// How its segment ended, until that is put on record.
     news: Option<Until>,
     last_turn: u64,
@@ -180,8 +180,8 @@ struct State {
     current: usize,
     turns: u64,
     last_forced_turn: u64,
-    choose: Option<Chooser>,
-    watch: Watch,
+    choose: Option<Scheduler>,
+    detector: BlockDetector,
     trace: Option<Vec<Segment>>,
     did_overlap: bool,
     /// The first panic that escaped from a job or from the chooser.
@@ -191,7 +191,7 @@ struct State {
 }
 
 impl State {
-    fn new(choose: Chooser, watch: Watch, is_traced: bool) -> Self {
+    fn new(choose: Scheduler, detector: BlockDetector, is_traced: bool) -> Self {
         Self {
             seats: Vec::new(),
             ready: Vec::new(),
@@ -201,7 +201,7 @@ impl State {
             turns: 0,
             last_forced_turn: 0,
             choose: Some(choose),
-            watch,
+            detector,
             trace: is_traced.then(Vec::new),
             did_overlap: false,
             panic: None,
@@ -212,27 +212,28 @@ impl State {
     fn arrive(&mut self, job: usize, until: Until) {
         let seat = &mut self.seats[job];
         seat.news = Some(until);
-        seat.status = if let Until::Ended = until { Status::Ended } else { Status::Ready };
+        seat.status = if let Until::Ended = until { JobState::Ended } else { JobState::Ready };
         self.absent -= 1;
-        self.watch.reset();
+        self.detector.reset();
     }
 
     /// Gives a job the turn, if things have settled and one is ready. The caller must wake it.
     fn advance(&mut self) -> Option<usize> {
-        let is_choice_due = self.absent == 0 || self.seats.iter().any(|seat| seat.status == Status::Ready);
-        if !is_choice_due || self.absent > 0 && !self.watch.is_settled(&mut absences(&mut self.seats)) {
+        let is_choice_due = self.absent == 0 || self.seats.iter().any(|seat| seat.status == JobState::Ready);
+        if !is_choice_due || self.absent > 0 && !self.detector.is_settled(&mut absences(&mut self.seats)) {
             return None;
         }
         self.record();
         let next = self.choose_next()?;
         self.turns += 1;
-        self.did_overlap |= next != self.current && self.turns > 1 && self.seats[self.current].status != Status::Ended;
+        self.did_overlap |=
+            next != self.current && self.turns > 1 && self.seats[self.current].status != JobState::Ended;
         let seat = &mut self.seats[next];
         // It stands as blocked unless it arrives somewhere before the next record.
-        (seat.status, seat.news, seat.last_turn) = (Status::Absent, Some(Until::Blocked), self.turns);
+        (seat.status, seat.news, seat.last_turn) = (JobState::Absent, Some(Until::Blocked), self.turns);
         seat.absence.begin();
         (self.current, self.absent) = (next, self.absent + 1);
-        self.watch.reset();
+        self.detector.reset();
         Some(next)
     }
 
@@ -242,7 +243,7 @@ impl State {
         self.record_job(self.current);
         for job in 0..self.seats.len() {
             self.record_job(job);
-            if let Status::Ready = self.seats[job].status {
+            if let JobState::Ready = self.seats[job].status {
                 self.ready.push(job);
             }
         }
@@ -273,14 +274,16 @@ impl State {
             }
         }
         let current = match self.seats[self.current] {
-            Seat { status: Status::Ready, site: Some(site), .. } => Some((self.current, site)),
+            Seat { status: JobState::Ready, site: Some(site), .. } => Some((self.current, site)),
             _ => None,
         };
-        let choice = Choice { current, ready: &self.ready };
+        let choice = Decision { current, ready: &self.ready };
         if let (Some(choose), None) = (&mut self.choose, &self.panic) {
             // Left to unwind, the chooser's panic would pass for one of the job on whose thread it ran.
             match panic::catch_unwind(AssertUnwindSafe(|| choose(&choice))) {
-                Ok(job) if matches!(self.seats.get(job), Some(Seat { status: Status::Ready, .. })) => return Some(job),
+                Ok(job) if matches!(self.seats.get(job), Some(Seat { status: JobState::Ready, .. })) => {
+                    return Some(job);
+                }
                 Ok(_) => {}
                 Err(payload) => self.panic = Some(payload),
             }
@@ -289,24 +292,24 @@ impl State {
     }
 
     fn give_up(&mut self) -> Option<Stuck> {
-        if self.absent == 0 || self.seats.iter().any(|seat| seat.status == Status::Ready) {
+        if self.absent == 0 || self.seats.iter().any(|seat| seat.status == JobState::Ready) {
             return None;
         }
-        let is_deadlock = self.watch.give_up(&absences(&mut self.seats))?;
+        let is_deadlock = self.detector.give_up(&absences(&mut self.seats))?;
         self.record();
-        let absent = self.seats.iter().enumerate().filter(|(_, seat)| seat.status == Status::Absent);
+        let absent = self.seats.iter().enumerate().filter(|(_, seat)| seat.status == JobState::Absent);
         Some(Stuck { jobs: absent.map(|(job, seat)| (job, seat.site)).collect(), is_deadlock })
     }
 
     /// Also lets go of all that a stranded thread should not keep alive.
-    fn finish(&mut self, stuck: Option<Stuck>) -> (Overlap<()>, Option<Payload>) {
+    fn finish(&mut self, stuck: Option<Stuck>) -> (GroupRun<()>, Option<Payload>) {
         (self.is_over, self.choose) = (true, None);
         self.seats.iter_mut().for_each(|seat| seat.absence.close());
-        let overlap = Overlap {
+        let overlap = GroupRun {
             results: Vec::new(),
             ended: self.ended.clone(),
             did_overlap: self.did_overlap,
-            is_repeatable: self.watch.close(),
+            is_repeatable: self.detector.close(),
             trace: self.trace.take().unwrap_or_default(),
             stuck,
         };
@@ -315,6 +318,6 @@ impl State {
 }
 
 fn absences(seats: &mut [Seat]) -> [Option<&mut Absence>; MOST_JOBS] {
-    let mut absent = seats.iter_mut().filter(|seat| seat.status == Status::Absent).map(|seat| &mut seat.absence);
+    let mut absent = seats.iter_mut().filter(|seat| seat.status == JobState::Absent).map(|seat| &mut seat.absence);
     std::array::from_fn(|_| absent.next())
 }

@@ -5,44 +5,44 @@
 //! is at a point, ended or blocked. That is why the same choices give the same run.
 
 pub(super) mod current;
+mod detector;
 mod group;
 mod helpers;
 mod kernel;
 mod pool;
 #[cfg(test)]
 mod tests;
-mod watch;
 
 pub(crate) use current::{attend, helpers, stack_size};
+pub(crate) use detector::Timeouts;
 pub(crate) use group::at_point;
 pub(crate) use helpers::Helpers;
 pub(crate) use kernel::View;
 pub(crate) use pool::{Threads, may_strand_more};
-pub(crate) use watch::Patience;
 #[cfg(any(test, feature = "tokio"))]
 pub(crate) use {helpers::Reach, kernel::Activity};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Where a point is in the source. It is only copied and handed back.
-pub(crate) type Site = &'static super::Site;
+pub(crate) type Point = &'static super::Site;
 
 /// One call of a group. Jobs are known by their index in the group.
 pub(crate) type Job<R> = Box<dyn FnOnce() -> R + Send>;
 
 /// Says which job goes on. It runs on any thread of the group, while the jobs stand still.
-pub(crate) type Chooser = Box<dyn FnMut(&Choice<'_>) -> usize + Send>;
+pub(crate) type Scheduler = Box<dyn FnMut(&Decision<'_>) -> usize + Send>;
 
 /// A moment at which more than one job could go on.
 #[derive(Debug)]
-pub(crate) struct Choice<'a> {
+pub(crate) struct Decision<'a> {
     /// The job that ran last and the point that it reached, unless it ended or blocked.
-    pub current: Option<(usize, Site)>,
+    pub current: Option<(usize, Point)>,
     /// The jobs that can go on, in rising order. There are at least two.
     pub ready: &'a [usize],
 }
 
-impl Choice<'_> {
+impl Decision<'_> {
     /// The current job, or else the lowest ready one. It also stands in for an answer that is not ready.
     pub(crate) fn simplest(&self) -> usize {
         self.current.map_or(self.ready[0], |(job, _)| job)
@@ -51,7 +51,7 @@ impl Choice<'_> {
 
 /// What came of a group.
 #[derive(Debug)]
-pub(crate) struct Overlap<R> {
+pub(crate) struct GroupRun<R> {
     /// Each job's result, if it ended.
     pub results: Vec<Option<R>>,
     /// The jobs that ended, in that order.
@@ -72,14 +72,14 @@ pub(crate) struct Overlap<R> {
 pub(crate) struct Segment {
     pub job: usize,
     /// The point that it left, or `None` for the start of the job.
-    pub from: Option<Site>,
+    pub from: Option<Point>,
     pub until: Until,
 }
 
 /// How a segment ended.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Until {
-    Point(Site),
+    Point(Point),
     /// It blocked, or took so long that the others went on without it.
     Blocked,
     Ended,
@@ -89,8 +89,8 @@ pub(crate) enum Until {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Stuck {
     /// Each job, and the last point that it passed.
-    pub jobs: Vec<(usize, Option<Site>)>,
-    /// False if a thread of the case was still at work when patience ran out, and might yet have woken them.
+    pub jobs: Vec<(usize, Option<Point>)>,
+    /// False if a thread of the case was still at work when the timeout ran out, and might yet have woken them.
     pub is_deadlock: bool,
 }
 

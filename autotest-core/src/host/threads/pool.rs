@@ -1,9 +1,9 @@
 //! The worker threads, which are kept between groups and replaced when a deadlock strands them.
 
+use super::detector::{BlockDetector, Timeouts};
 use super::helpers::Helpers;
 use super::kernel::Probe;
-use super::watch::{Patience, Watch};
-use super::{Chooser, Job, Overlap, group, lock};
+use super::{GroupRun, Job, Scheduler, group, lock};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -37,11 +37,11 @@ impl Drop for Stranded {
     }
 }
 
-pub(super) type Task = Box<dyn FnOnce() + Send>;
+pub(super) type Work = Box<dyn FnOnce() + Send>;
 
 /// A thread that ends once this is dropped and its task is done. It is never joined.
 pub(super) struct Worker {
-    pub(super) tasks: Sender<Task>,
+    pub(super) tasks: Sender<Work>,
     pub(super) probe: Option<Arc<Probe>>,
     /// The thread shares it, so one that wakes and ends after all is counted no longer.
     stranded: Arc<OnceLock<Stranded>>,
@@ -68,10 +68,10 @@ impl Threads {
     pub(crate) fn overlap<R: Send + 'static>(
         &mut self,
         jobs: Vec<Job<R>>,
-        choose: Chooser,
-        patience: Patience,
+        choose: Scheduler,
+        timeouts: Timeouts,
         is_traced: bool,
-    ) -> io::Result<Overlap<R>> {
+    ) -> io::Result<GroupRun<R>> {
         assert!(jobs.len() <= MOST_JOBS, "a group has at most {MOST_JOBS} jobs");
         while self.workers.len() < jobs.len() {
             self.workers.push(self.start_worker()?);
@@ -83,9 +83,9 @@ impl Threads {
                 *lock(&slot) = Some(result);
             })
         });
-        let watch = Watch::new(self.helpers.clone(), patience);
-        let (overlap, escaped) = group::run(jobs.collect(), &self.workers, choose, watch, is_traced);
-        let Overlap { ended, did_overlap, is_repeatable, trace, stuck, .. } = overlap;
+        let detector = BlockDetector::new(self.helpers.clone(), timeouts);
+        let (overlap, escaped) = group::run(jobs.collect(), &self.workers, choose, detector, is_traced);
+        let GroupRun { ended, did_overlap, is_repeatable, trace, stuck, .. } = overlap;
         for &(job, _) in stuck.iter().flat_map(|stuck| &stuck.jobs).rev() {
             self.workers.remove(job).stranded.get_or_init(Stranded::new);
         }
@@ -94,11 +94,11 @@ impl Threads {
         }
         let results =
             slots.iter().enumerate().map(|(job, slot)| lock(slot).take_if(|_| ended.contains(&job))).collect();
-        Ok(Overlap { results, ended, did_overlap, is_repeatable, trace, stuck })
+        Ok(GroupRun { results, ended, did_overlap, is_repeatable, trace, stuck })
     }
 
     fn start_worker(&self) -> io::Result<Worker> {
-        let ((tasks, inbox), (tell, told)) = (mpsc::channel::<Task>(), mpsc::channel());
+        let ((tasks, inbox), (tell, told)) = (mpsc::channel::<Work>(), mpsc::channel());
         let stranded = Arc::new(OnceLock::new());
         let (prepare, helpers, shared) = (Arc::clone(&self.prepare), self.helpers.clone(), Arc::clone(&stranded));
         // The test's name, so that a stack overflow says whose it was.

@@ -9,23 +9,23 @@ use std::time::Duration;
 const VIEWS: [View; 2] = [View::Kernel, View::Waiting];
 const HOUR: Duration = Duration::from_secs(3600);
 /// For jobs that must end: nothing is given up because the machine is slow.
-const ENDLESS: Patience = Patience { in_silence: HOUR, in_doubt: HOUR, reach: Reach::Case };
+const ENDLESS: Timeouts = Timeouts { in_silence: HOUR, in_doubt: HOUR, reach: Reach::Case };
 /// Gives up as soon as all is silent, and never otherwise, so that only the kernel's view can save a slow job.
-const HASTY: Patience = Patience { in_doubt: HOUR, ..Patience::QUICK };
+const SHORT: Timeouts = Timeouts { in_doubt: HOUR, ..Timeouts::QUICK };
 
-const BEFORE_SECOND_LOCK: Site = &crate::host::Site { function: "take_both", file: file!(), line: line!() };
+const BEFORE_SECOND_LOCK: Point = &crate::host::Site { function: "take_both", file: file!(), line: line!() };
 
 #[track_caller]
-fn point() -> Site {
+fn point() -> Point {
     let site = Box::leak(Box::new(crate::host::Site { function: "", file: file!(), line: Location::caller().line() }));
     at_point(site);
     site
 }
 
 /// Thorough, but it does not wait for the tests that run beside this one.
-fn confirming(view: View) -> Patience {
-    let in_doubt = if view == View::Kernel && seeing().is_some() { HOUR } else { Patience::THOROUGH.in_silence };
-    Patience { in_doubt, reach: Reach::Case, ..Patience::THOROUGH }
+fn confirming(view: View) -> Timeouts {
+    let in_doubt = if view == View::Kernel && seeing().is_some() { HOUR } else { Timeouts::THOROUGH.in_silence };
+    Timeouts { in_doubt, reach: Reach::Case, ..Timeouts::THOROUGH }
 }
 
 fn pool(view: View) -> Threads {
@@ -49,25 +49,25 @@ fn jobs<T: Send + Sync + 'static, R: 'static>(count: usize, state: T, call: fn(&
         .collect()
 }
 
-fn simplest() -> Chooser {
+fn simplest() -> Scheduler {
     Box::new(|choice| choice.simplest())
 }
 
-fn alternating() -> Chooser {
+fn alternating() -> Scheduler {
     Box::new(|choice| {
         let later = choice.ready.iter().find(|&&job| choice.current.is_some_and(|(current, _)| job > current));
         *later.unwrap_or(&choice.ready[0])
     })
 }
 
-fn random(mut seed: u64) -> Chooser {
+fn random(mut seed: u64) -> Scheduler {
     Box::new(move |choice| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         choice.ready[(seed >> 33) as usize % choice.ready.len()]
     })
 }
 
-fn finish<R: Send + 'static>(threads: &mut Threads, jobs: Vec<Job<R>>, choose: Chooser) -> Vec<R> {
+fn finish<R: Send + 'static>(threads: &mut Threads, jobs: Vec<Job<R>>, choose: Scheduler) -> Vec<R> {
     threads.overlap(jobs, choose, ENDLESS, false).unwrap().results.into_iter().map(Option::unwrap).collect()
 }
 
@@ -130,7 +130,7 @@ fn the_simplest_choices_run_the_jobs_one_after_another() {
 fn the_chooser_sees_the_current_job_and_the_ready_ones() {
     let Some(mut threads) = seeing_pool() else { return };
     let (tell, told) = mpsc::channel();
-    let choose = Box::new(move |choice: &Choice<'_>| {
+    let choose = Box::new(move |choice: &Decision<'_>| {
         point();
         tell.send((choice.current, choice.ready.to_vec())).unwrap();
         99
@@ -197,13 +197,13 @@ fn the_same_choices_nearly_always_give_the_same_run() {
 #[test]
 fn a_deadlock_names_where_each_job_waits_and_the_pool_goes_on() {
     for view in VIEWS {
-        let (patience, started) = (confirming(view), Arc::new(AtomicU32::new(0)));
+        let (timeouts, started) = (confirming(view), Arc::new(AtomicU32::new(0)));
         let counter = Arc::clone(&started);
         let prepare = Arc::new(move || _ = counter.fetch_add(1, SeqCst));
         let mut threads = Threads::new(prepare, 1 << 20, Helpers::new(view));
         let mut group = jobs(2, Default::default(), take_both);
         group.push(Box::new(|| ()));
-        let overlap = threads.overlap(group, alternating(), patience, false).unwrap();
+        let overlap = threads.overlap(group, alternating(), timeouts, false).unwrap();
         let jobs_at = vec![(0, Some(BEFORE_SECOND_LOCK)), (1, Some(BEFORE_SECOND_LOCK))];
         assert_eq!(overlap.stuck, Some(Stuck { jobs: jobs_at, is_deadlock: true }));
         assert_eq!((overlap.results, overlap.ended), (vec![None, None, Some(())], vec![2]));
@@ -237,12 +237,12 @@ fn a_slow_job_is_no_deadlock() {
                 delay();
             }
         });
-        assert_eq!(pool(view).overlap(group, alternating(), HASTY, false).unwrap().stuck, None);
+        assert_eq!(pool(view).overlap(group, alternating(), SHORT, false).unwrap().stuck, None);
     }
 }
 
 #[test]
-fn thorough_patience_waits_for_a_pool_that_another_test_started() {
+fn the_thorough_timeouts_wait_for_a_pool_that_another_test_started() {
     let (ask, asked) = mpsc::channel::<mpsc::Sender<()>>();
     let serve = move || asked.recv().map(|reply| (thread::sleep(Duration::from_millis(150)), reply.send(())));
     thread::spawn(move || (Helpers::new(View::Kernel), thread::spawn(serve))).join().unwrap();
@@ -250,8 +250,8 @@ fn thorough_patience_waits_for_a_pool_that_another_test_started() {
         let (reply, answer) = mpsc::channel();
         ask.send(reply).is_ok() && answer.recv().is_ok()
     });
-    let patience = Patience { reach: Patience::THOROUGH.reach, ..HASTY };
-    assert_eq!(pool(View::Kernel).overlap(vec![job], simplest(), patience, false).unwrap().results, [Some(true)]);
+    let timeouts = Timeouts { reach: Timeouts::THOROUGH.reach, ..SHORT };
+    assert_eq!(pool(View::Kernel).overlap(vec![job], simplest(), timeouts, false).unwrap().results, [Some(true)]);
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn a_job_that_waits_for_a_live_helper_is_not_called_deadlocked_and_may_still_end
         let _ = thread::spawn(move || released.recv_timeout(HOUR)).join();
         tell.send(point()).unwrap();
     });
-    let overlap = threads.overlap(vec![job], simplest(), Patience::QUICK, false).unwrap();
+    let overlap = threads.overlap(vec![job], simplest(), Timeouts::QUICK, false).unwrap();
     assert_eq!(overlap.stuck, Some(Stuck { jobs: vec![(0, None)], is_deadlock: false }));
     drop(release);
     assert!(told.recv().is_ok());
@@ -297,7 +297,7 @@ fn an_unpark_is_kept_for_the_job() {
         point();
         thread::park();
     });
-    assert_eq!(pool(View::Kernel).overlap(group, alternating(), HASTY, false).unwrap().stuck, None);
+    assert_eq!(pool(View::Kernel).overlap(group, alternating(), SHORT, false).unwrap().stuck, None);
 }
 
 #[test]
@@ -332,7 +332,7 @@ fn an_escaped_panic_reaches_the_caller_and_spares_the_pool() {
         panic::resume_unwind(Box::new("escaped"))
     }
     let mut threads = pool(View::Kernel);
-    let bad_chooser: Chooser = Box::new(|choice| choice.current.map_or(0, |_| escape()));
+    let bad_chooser: Scheduler = Box::new(|choice| choice.current.map_or(0, |_| escape()));
     for (group, choose) in [(jobs(2, (), |_, _| escape()), simplest()), (jobs(2, (), |_, _| point()), bad_chooser)] {
         let payload = panic::catch_unwind(AssertUnwindSafe(|| finish(&mut threads, group, choose))).unwrap_err();
         assert_eq!(payload.downcast_ref(), Some(&"escaped"));

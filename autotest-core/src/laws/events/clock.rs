@@ -12,7 +12,7 @@ use crate::run::{Case, Entry, Stop, Verdict};
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(1);
-/// What finding one trigger takes of a case's patience.
+/// What finding one trigger takes of the fuel of a case.
 const BISECTION_COST: usize = 60;
 /// How many triggers are found exactly in one wait, and while settling. Later ones get the benefit of the doubt.
 const MOST_SPLITS: usize = 64;
@@ -51,7 +51,7 @@ impl EventLaw {
                 && let Some(shorter) = self.until_trigger(case, length)?
             {
                 (length, splits) = (shorter, splits + 1);
-                case.effort.patience = case.effort.patience.saturating_sub(BISECTION_COST);
+                case.effort.fuel = case.effort.fuel.saturating_sub(BISECTION_COST);
             }
             let (triggers, times) = (self.monitor.triggers.len(), self.times_for_report(case, length)?);
             case.wait(length, &mut |_, _| true)?;
@@ -65,7 +65,7 @@ impl EventLaw {
                 return Stop::Again.raise();
             }
             verdict?;
-            if now >= end || (case.effort.patience == 0 && !settling) {
+            if now >= end || (case.effort.fuel == 0 && !settling) {
                 return Ok(());
             }
         }
@@ -113,13 +113,13 @@ impl EventLaw {
 
     fn pass_under_tokio(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
         self.pin_down(case, case.now() + duration)?;
-        let (mut verdict, mut patience) = (Ok(()), case.effort.patience);
+        let (mut verdict, mut fuel) = (Ok(()), case.effort.fuel);
         case.wait(duration, &mut |state, now| {
             verdict = self.read(state, now, &|_| Stamp::at(now));
-            patience = patience.saturating_sub(1);
+            fuel = fuel.saturating_sub(1);
             let must_go_on =
                 settling && (self.monitor.owing().next().is_some() || self.monitor.awaits_first_deadline());
-            verdict.is_ok() && (patience > 0 || must_go_on)
+            verdict.is_ok() && (fuel > 0 || must_go_on)
         })?;
         verdict
     }

@@ -94,14 +94,14 @@ struct Value<'a> {
     origin: (usize, Option<Way>),
 }
 
-struct Kept {
+struct Sample {
     held: Held,
     origin: (usize, Option<Way>),
     /// How it stands to each value that was kept before it, the latest last.
     standings: Vec<Code>,
 }
 
-impl Kept {
+impl Sample {
     fn value(&self) -> Value<'_> {
         let state = match &self.held {
             Held::Clone(clone) => &**clone,
@@ -116,7 +116,7 @@ struct Lawful {
     first_fresh: usize,
     /// Where in the history the present value was started.
     since: usize,
-    kept: Vec<Kept>,
+    kept: Vec<Sample>,
     pairs: u64,
     /// Two values have been seen that are not the same.
     has_variety: bool,
@@ -167,7 +167,7 @@ impl Lawful {
             return fail(case, broken, &[new]);
         }
         let mut standings = Vec::with_capacity(self.kept.len());
-        for (at, old) in self.kept.iter().map(Kept::value).enumerate() {
+        for (at, old) in self.kept.iter().map(Sample::value).enumerate() {
             // Cloning costs the most, so it is tried with the latest values only.
             let is_thorough = at + 3 >= self.kept.len();
             self.judge_pair(case, old, new, is_thorough)?;
@@ -214,7 +214,7 @@ impl Lawful {
         };
         if let Some(held) = held {
             self.kept.drain(..usize::from(self.kept.len() == KEPT));
-            self.kept.push(Kept { held, origin, standings });
+            self.kept.push(Sample { held, origin, standings });
         }
         if is_early && !case.effort.is_retracing { self.judge_relatives(case) } else { Ok(()) }
     }

@@ -28,7 +28,7 @@ type Successor = (Box<dyn Any>, Option<Box<dyn Any>>);
 
 /// What the report of a disagreement shows, besides the states.
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(super) struct Transcript {
     /// What each side gave.
     pub results: [Text; 2],
     pub steps: Vec<String>,
@@ -41,7 +41,7 @@ pub struct Comparison<'a> {
     pub(super) difference: Option<Box<Failure>>,
     both_panicked: bool,
     /// Present if the case is being put into words.
-    pub(super) evidence: Option<Box<Evidence>>,
+    pub(super) transcript: Option<Box<Transcript>>,
     pub(super) steps: Option<Steps>,
     pub(super) offered: Vec<TypeId>,
     successors: Vec<Successor>,
@@ -74,7 +74,7 @@ impl<'a> Comparison<'a> {
     pub(super) fn new(terms: &'a Terms, context: &'a mut Context) -> Self {
         Self {
             terms,
-            evidence: if context.source.is_narrated() { Some(Box::default()) } else { None },
+            transcript: if context.source.is_narrated() { Some(Box::default()) } else { None },
             context,
             answer: Answer::Done,
             difference: None,
@@ -107,14 +107,14 @@ impl<'a> Comparison<'a> {
         if self.context.wants.text {
             match (&own, debug.0) {
                 // The search reads no values from a mere flag.
-                (Ok(own), Some(debug)) if size_of::<A>() > 1 || self.evidence.is_some() => {
+                (Ok(own), Some(debug)) if size_of::<A>() > 1 || self.transcript.is_some() => {
                     self.context.tell(Some(&Shown(own, debug)))
                 }
                 _ => self.context.tell(None),
             }
         }
-        if let Some(evidence) = &mut self.evidence {
-            evidence.results = [
+        if let Some(transcript) = &mut self.transcript {
+            transcript.results = [
                 own.as_ref().map_or_else(Panicked::text, |own| text_of(own, debug.0)),
                 twin.as_ref().map_or_else(Panicked::text, |twin| text_of(twin, debug.1)),
             ];
@@ -130,8 +130,8 @@ impl<'a> Comparison<'a> {
 
     /// The model was to be shown the result, so it cannot be asked whether it would panic too.
     pub fn panicked_first(&mut self, own: Option<Panicked>) {
-        if let (Some(evidence), Some(own)) = (&mut self.evidence, &own) {
-            evidence.results[0] = own.text();
+        if let (Some(transcript), Some(own)) = (&mut self.transcript, &own) {
+            transcript.results[0] = own.text();
         }
         self.panicked(own, None);
     }
@@ -210,8 +210,8 @@ impl<'a> Comparison<'a> {
             return false;
         }
         self.argument = Some(name);
-        if let Some(evidence) = &mut self.evidence {
-            **evidence = Evidence { results: [text_of(own, debug.0), text_of(twin, debug.1)], steps: Vec::new() };
+        if let Some(transcript) = &mut self.transcript {
+            **transcript = Transcript { results: [text_of(own, debug.0), text_of(twin, debug.1)], steps: Vec::new() };
         }
         true
     }
@@ -228,7 +228,7 @@ impl<'a> Comparison<'a> {
         let receiver = self.terms.function.receiver;
         if let Some(failure) = self.difference.take() {
             if self.context.wants.result || receiver == Receiver::None {
-                self.context.record.stop = Some(Box::new(Stop::Failed(self.with_evidence(*failure, slot))));
+                self.context.record.stop = Some(Box::new(Stop::Failed(self.with_transcript(*failure, slot))));
                 return Answer::Err;
             }
             return self.undo(slot, "another result than the model's, outside `when`");
@@ -250,7 +250,7 @@ impl<'a> Comparison<'a> {
     /// The sides need not be left alike by such a call. With the slot empty, the case goes on as if it had not been made.
     fn undo(&mut self, slot: &mut Slot, what: &str) -> Answer {
         *slot = Slot::default();
-        self.context.record.text = self.evidence.is_some().then(|| format!("{what}, so the call is undone"));
+        self.context.record.text = self.transcript.is_some().then(|| format!("{what}, so the call is undone"));
         Answer::Err
     }
 
@@ -261,7 +261,7 @@ impl<'a> Comparison<'a> {
         let count = self.successors.len() + may_stay;
         let Some(turn) = (self.turn % count).checked_sub(may_stay) else { return };
         let (own, model) = self.successors.swap_remove(turn);
-        if self.evidence.is_some() {
+        if self.transcript.is_some() {
             let text = || format!("{}, which the case goes on with", self.terms.lens.text(&*own, &()).line);
             self.context.record.text = (count > 1).then(text);
         }
@@ -273,9 +273,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn with_evidence(&mut self, mut failure: Failure, slot: &Slot) -> Failure {
-        let Some(evidence) = self.evidence.take() else { return failure };
-        let (Evidence { results: [own, twin], steps }, Terms { lens, model, function, .. }) = (*evidence, self.terms);
+    fn with_transcript(&mut self, mut failure: Failure, slot: &Slot) -> Failure {
+        let Some(transcript) = self.transcript.take() else { return failure };
+        let (Transcript { results: [own, twin], steps }, Terms { lens, model, function, .. }) =
+            (*transcript, self.terms);
         if let Some(state) = &slot.0 {
             failure = failure.row("Produced", lens.text(&**state, &()));
         }

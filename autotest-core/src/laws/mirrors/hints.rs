@@ -29,12 +29,12 @@ impl Hints {
             () => return,
         };
         comparison.differs("gave an iterator whose `size_hint` was not true of what followed");
-        if let Some(evidence) = &mut comparison.evidence {
+        if let Some(transcript) = &mut comparison.transcript {
             let (items, at_least) =
                 (if before == 1 { "item" } else { "items" }, if has_ended { "" } else { "at least " });
             let text =
                 format!("size_hint() was {hint:?} after {before} {items}, and {at_least}{} followed", passed - before);
-            evidence.results = [text.into(), Text::default()];
+            transcript.results = [text.into(), Text::default()];
         }
     }
 }

@@ -18,7 +18,7 @@ const LONGEST_SKIP: usize = 70;
 const STEPS_SHOWN: usize = 20;
 
 #[derive(Clone, Copy)]
-struct Step {
+struct Advance {
     from_back: bool,
     /// The argument of `nth`, or nothing for `next`.
     skip: Option<usize>,
@@ -37,7 +37,7 @@ enum Ending {
 }
 
 #[derive(Default)]
-pub struct Steps(Vec<Step>, Ending);
+pub struct Steps(Vec<Advance>, Ending);
 
 impl Steps {
     /// What this records is part of the lasting format.
@@ -45,7 +45,7 @@ impl Steps {
         use Ending::*;
         let mut steps = Vec::new();
         source.list(0, MOST_STEPS, &mut |source| {
-            steps.push(source.variant(4, &[], &|_, _| true, |source, kind| Step {
+            steps.push(source.variant(4, &[], &|_, _| true, |source, kind| Advance {
                 from_back: kind % 2 == 1,
                 skip: (kind > 1).then(|| source.draw(0..=LONGEST_SKIP)),
             }));
@@ -59,7 +59,7 @@ impl Steps {
     }
 }
 
-impl Step {
+impl Advance {
     fn text(self) -> String {
         let back = if self.from_back { "_back" } else { "" };
         self.skip.map_or_else(|| format!("next{back}()"), |skip| format!("nth{back}({skip})"))
@@ -103,13 +103,13 @@ impl Comparison<'_> {
         sides: (Result<A, Panicked>, Result<B, Panicked>),
         texts: Texts<'_, A, B>,
     ) -> Option<(A, B)> {
-        if let Some(evidence) = &mut self.evidence {
+        if let Some(transcript) = &mut self.transcript {
             let own = sides.0.as_ref().map_or_else(Panicked::text, texts.0);
-            if evidence.steps.len() > STEPS_SHOWN {
-                evidence.steps.splice(MOST_STEPS..MOST_STEPS + 2, ["…".to_owned()]);
+            if transcript.steps.len() > STEPS_SHOWN {
+                transcript.steps.splice(MOST_STEPS..MOST_STEPS + 2, ["…".to_owned()]);
             }
-            evidence.steps.push(format!("{} -> {}", step(), own.line));
-            evidence.results = [own, sides.1.as_ref().map_or_else(Panicked::text, texts.1)];
+            transcript.steps.push(format!("{} -> {}", step(), own.line));
+            transcript.results = [own, sides.1.as_ref().map_or_else(Panicked::text, texts.1)];
         }
         match sides {
             (Ok(own), Ok(twin)) => Some((own, twin)),
@@ -140,7 +140,7 @@ impl Comparison<'_> {
         let texts: Texts<'_, Vec<_>, Vec<_>> =
             (&|items| items_text(items, debug.0), &|items| items_text(items, debug.1));
         let Some((owns, mut twins)) = self.stepped(&String::new, (owns, twins), texts) else { return };
-        self.evidence.iter_mut().for_each(|evidence| evidence.steps.clear());
+        self.transcript.iter_mut().for_each(|transcript| transcript.steps.clear());
         if owns.len() == MOST_ITEMS && twins.len() == MOST_ITEMS {
             // The beginnings of two endless ones need have nothing in common.
             return self.unjudged();
@@ -179,12 +179,12 @@ impl<A: Iterator, B: Iterator, J: FnMut(A::Item, B::Item, &mut Comparison<'_>)> 
         }
         // One inside an item is walked from front to end, and is shown as a part of that item.
         let Steps(steps, ending) = comparison.steps.take().unwrap_or_default();
-        let is_inner = comparison.evidence.as_ref().is_some_and(|evidence| !evidence.steps.is_empty());
-        let outer = comparison.evidence.take_if(|_| is_inner);
+        let is_inner = comparison.transcript.as_ref().is_some_and(|transcript| !transcript.steps.is_empty());
+        let outer = comparison.transcript.take_if(|_| is_inner);
         let (mut hints, mut passed, mut has_ended, limit) = (Hints::NONE, 0, false, limit(self.twin.size_hint()));
         let is_bulk = matches!(ending, Ending::Fold | Ending::Count | Ending::Last) && limit == MOST_ITEMS;
         let rest = if is_bulk || ending == Ending::Drop { 0 } else { limit };
-        let rest = std::iter::repeat_n(Step { from_back: ending == Ending::Back, skip: None }, rest);
+        let rest = std::iter::repeat_n(Advance { from_back: ending == Ending::Back, skip: None }, rest);
         for (position, step) in steps.iter().copied().chain(rest).enumerate() {
             if comparison.is_over() || (has_ended && (!self.are_fused || position > steps.len())) {
                 break;
@@ -205,12 +205,12 @@ impl<A: Iterator, B: Iterator, J: FnMut(A::Item, B::Item, &mut Comparison<'_>)> 
             hints.judge(passed, true, comparison);
         }
         if is_inner {
-            comparison.evidence = outer;
+            comparison.transcript = outer;
         }
     }
 
     /// False once the end is reached. The model skips item by item, so that `passed` is exact.
-    fn step(&mut self, step: Step, passed: &mut usize, comparison: &mut Comparison<'_>) -> bool {
+    fn step(&mut self, step: Advance, passed: &mut usize, comparison: &mut Comparison<'_>) -> bool {
         let (back, debug) = (self.back.filter(|_| step.from_back), self.debug);
         let own = attempt(|| match (back, step.skip) {
             (None, None) => self.own.next(),
@@ -226,7 +226,7 @@ impl<A: Iterator, B: Iterator, J: FnMut(A::Item, B::Item, &mut Comparison<'_>)> 
             }
             item
         });
-        let text = || Step { from_back: back.is_some(), ..step }.text();
+        let text = || Advance { from_back: back.is_some(), ..step }.text();
         let items = comparison.stepped(
             &text,
             (own, twin),

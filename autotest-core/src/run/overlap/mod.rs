@@ -5,7 +5,7 @@ mod tasks;
 mod tests;
 mod threads;
 
-pub(super) use threads::Patience;
+pub(super) use threads::Timeouts;
 
 use super::{Instance, Verdict};
 use crate::draw::effects::Effects;
@@ -52,7 +52,7 @@ impl Instance {
     pub(super) fn overlap(
         &mut self,
         members: Vec<Member>,
-        patience: Patience,
+        timeouts: Timeouts,
         is_traced: bool,
         overlap: &mut Overlap,
     ) -> Verdict {
@@ -62,9 +62,9 @@ impl Instance {
         // Tasks meet the faults of the first call.
         let effects = members[0].effects.clone();
         if self.needs_threads(members.iter().map(|member| member.operation)) {
-            threads::run(self, members, patience, is_traced, overlap)?;
+            threads::run(self, members, timeouts, is_traced, overlap)?;
         } else {
-            tasks::run(self, members, patience, is_traced, overlap)?;
+            tasks::run(self, members, timeouts, is_traced, overlap)?;
         }
         if !overlap.stuck.is_empty() {
             return Ok(());

@@ -1,6 +1,6 @@
 //! A group with async calls, which take turns on the case's own thread and switch where they suspend.
 
-use super::{Member, Moment, Overlap, Patience, other};
+use super::{Member, Moment, Overlap, Timeouts, other};
 use crate::draw::effects::{self, Effects};
 use crate::host::{panics, runtime};
 use crate::plan::{Answer, Lent, Phase, Reply, Sharing, Task};
@@ -10,7 +10,7 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
-struct Group<'a> {
+struct TaskGroup<'a> {
     /// Each member's future until it ends, and its effects.
     tasks: Vec<Option<Task<'a>>>,
     effects: Vec<Effects>,
@@ -21,7 +21,7 @@ struct Group<'a> {
     overlap: &'a mut Overlap,
 }
 
-impl Group<'_> {
+impl TaskGroup<'_> {
     fn unfinished(&self) -> Vec<usize> {
         (0..self.tasks.len()).filter(|&member| self.tasks[member].is_some()).collect()
     }
@@ -71,7 +71,7 @@ impl Group<'_> {
 pub(super) fn run(
     instance: &mut Instance,
     members: Vec<Member>,
-    patience: Patience,
+    timeouts: Timeouts,
     is_traced: bool,
     overlap: &mut Overlap,
 ) -> Verdict {
@@ -88,9 +88,9 @@ pub(super) fn run(
     });
     overlap.replies = vec![None; effects.len()];
     let (has_begun, has_runtime) = (vec![false; effects.len()], instance.runtime.is_some());
-    let mut group = Group { tasks: tasks.collect(), effects, has_begun, is_traced, has_runtime, overlap };
+    let mut group = TaskGroup { tasks: tasks.collect(), effects, has_begun, is_traced, has_runtime, overlap };
     let outer = effects::enter(Some(group.effects[0].clone()));
-    let ran = panics::catch(|| runtime::drive(pin!(poll_fn(|context| group.poll(context))), &patience.hope()));
+    let ran = panics::catch(|| runtime::drive(pin!(poll_fn(|context| group.poll(context))), &timeouts.hope()));
     if ran.is_ok() {
         group.overlap.stuck =
             group.unfinished().into_iter().map(|member| (member, group.effects[member].awaiting())).collect();

@@ -12,28 +12,28 @@ use std::sync::{Arc, Mutex};
 const SITE: &Site = &Site { function: "visit", file: file!(), line: line!() };
 
 #[derive(Debug, Default)]
-struct Room {
+struct Cubicle {
     door: Option<Mutex<()>>,
     is_taken: AtomicBool,
 }
 
-fn visit(room: &Room) -> Answer {
-    let _door = room.door.as_ref().map(|door| door.lock().unwrap());
+fn visit(cubicle: &Cubicle) -> Answer {
+    let _door = cubicle.door.as_ref().map(|door| door.lock().unwrap());
     threads::at_point(SITE);
-    assert!(!room.is_taken.swap(true, SeqCst));
+    assert!(!cubicle.is_taken.swap(true, SeqCst));
     threads::at_point(SITE);
-    room.is_taken.store(false, SeqCst);
+    cubicle.is_taken.store(false, SeqCst);
     Answer::Done
 }
 
 /// What stops the first case that does not pass, and the runner.
-fn search(start: fn() -> Room) -> (Option<Stop>, Runner) {
+fn search(start: fn() -> Cubicle) -> (Option<Stop>, Runner) {
     threads::attend(Helpers::new(View::Waiting), Arc::default());
-    let mut plan = Plan::new(TypeId::of::<Room>(), "Room");
-    plan.traits = Traits::of::<Room>(Some(Traits::shower::<Room>()), None, None);
+    let mut plan = Plan::new(TypeId::of::<Cubicle>(), "Cubicle");
+    plan.traits = Traits::of::<Cubicle>(Some(Traits::shower::<Cubicle>()), None, None);
     plan.start_as(Operation::fixed("start", start));
     plan.overlaps(3);
-    plan.is_shared_by_threads::<Room>();
+    plan.is_shared_by_threads::<Cubicle>();
     let operation = Operation::new("visit", Role::Method, |_, _| Some(()), None, |slot, (), _| visit(slot.get()));
     plan.add(operation.on_threads::<()>());
     let mut runner =
@@ -47,7 +47,7 @@ fn search(start: fn() -> Room) -> (Option<Stop>, Runner) {
 
 #[test]
 fn calls_that_wait_for_a_lock_pass() {
-    let (stop, runner) = search(|| Room { door: Some(Mutex::default()), ..Room::default() });
+    let (stop, runner) = search(|| Cubicle { door: Some(Mutex::default()), ..Cubicle::default() });
     assert!(stop.is_none(), "{stop:?}");
     let summary = runner.summary();
     assert!(summary.contains("Calls overlapped in") && !summary.contains("overlapped in 0 "), "{summary}");
@@ -55,6 +55,6 @@ fn calls_that_wait_for_a_lock_pass() {
 
 #[test]
 fn a_race_is_found() {
-    let (stop, _) = search(Room::default);
+    let (stop, _) = search(Cubicle::default);
     assert!(matches!(&stop, Some(Stop::Failed(failure)) if matches!(failure.kind, FailureKind::Panic(..))), "{stop:?}");
 }

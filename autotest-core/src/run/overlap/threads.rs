@@ -2,19 +2,19 @@
 
 use super::{Member, Moment, Overlap, other};
 use crate::draw::effects::Effects;
-use crate::host::threads::{self, Chooser, Job, Threads, Until};
+use crate::host::threads::{self, Job, Scheduler, Threads, Until};
 use crate::host::{Skip, panics, runtime};
 use crate::plan::{Lent, Phase, Sharing};
 use crate::run::{Failure, FailureKind, Instance, Stop, Verdict};
 use std::cell::RefCell;
 use std::sync::Arc;
 
-pub(in crate::run) use threads::Patience;
+pub(in crate::run) use threads::Timeouts;
 
 thread_local!(static WORKERS: RefCell<Threads> = RefCell::new(Threads::new(Arc::new(panics::silence_this_thread), threads::stack_size(), threads::helpers())));
 
 /// Stays with a call until its script says otherwise. The end of a call, or its blocking, is a last such moment.
-fn chooser(effects: Vec<Effects>) -> Chooser {
+fn scheduler(effects: Vec<Effects>) -> Scheduler {
     let mut last = None;
     Box::new(move |choice| {
         let current = choice.current.map(|(job, _)| job).or(last);
@@ -27,11 +27,11 @@ fn chooser(effects: Vec<Effects>) -> Chooser {
 pub(super) fn run(
     instance: &mut Instance,
     members: Vec<Member>,
-    patience: Patience,
+    timeouts: Timeouts,
     is_traced: bool,
     overlap: &mut Overlap,
 ) -> Verdict {
-    if patience == Patience::QUICK && !threads::may_strand_more() {
+    if timeouts == Timeouts::QUICK && !threads::may_strand_more() {
         return Stop::Discarded(Skip::Because("too many threads have been lost to deadlocks")).raise();
     }
     let plan = instance.plan.clone();
@@ -44,7 +44,7 @@ pub(super) fn run(
             .and_then(|(state, portable)| portable(state))
             .expect("a type with calls on threads is `Sync`"),
     );
-    let choose = chooser(members.iter().map(|member| member.effects.clone()).collect());
+    let choose = scheduler(members.iter().map(|member| member.effects.clone()).collect());
     let jobs = members.into_iter().map(|Member { operation, mut arguments, effects }| -> Job<_> {
         let Some(Sharing::Thread(send)) = plan.operations.all[operation].sharing else {
             unreachable!("it runs on a thread")
@@ -54,7 +54,7 @@ pub(super) fn run(
             panics::catch(|| Instance::visit(plan, Lent::Shared(state), effects, operation, &mut *arguments))
         }))
     });
-    let ran = WORKERS.with_borrow_mut(|workers| workers.overlap(jobs.collect(), choose, patience, is_traced));
+    let ran = WORKERS.with_borrow_mut(|workers| workers.overlap(jobs.collect(), choose, timeouts, is_traced));
     let mut ran =
         ran.map_err(|error| Stop::Misuse(format!("a thread for overlapping calls could not be started: {error}")))?;
     overlap.did_overlap = ran.did_overlap;
@@ -75,7 +75,7 @@ pub(super) fn run(
             ran.results[job].take().transpose().map_err(|caught| Stop::from_caught(caught, Phase::Call))?;
     }
     match ran.stuck {
-        Some(stuck) if stuck.is_deadlock || patience == Patience::QUICK => {
+        Some(stuck) if stuck.is_deadlock || timeouts == Timeouts::QUICK => {
             overlap.stuck = stuck.jobs.iter().map(|&(job, site)| (job, site.copied())).collect()
         }
         Some(_) => {

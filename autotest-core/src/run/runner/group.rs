@@ -5,7 +5,7 @@ use super::{Runner, Trial};
 use crate::draw::effects::{Act, Effects, Script};
 use crate::host::runtime;
 use crate::plan::{Answer, Arguments, Phase, Plan};
-use crate::run::overlap::{Member, Overlap, Patience};
+use crate::run::overlap::{Member, Overlap, Timeouts};
 use crate::run::{Call, Entry, Exhibit, Failure, FailureKind, Schedule, Verdict, orders};
 use crate::tape::end_of;
 
@@ -126,16 +126,16 @@ impl Runner {
     }
 
     /// A deadlock is believed at once only while a confirmed one is being shrunk.
-    fn patience(&self) -> Patience {
-        if self.blocking.is_confirmed && self.case.step.line.is_none() { Patience::QUICK } else { Patience::THOROUGH }
+    fn timeouts(&self) -> Timeouts {
+        if self.blocking.is_confirmed && self.case.step.line.is_none() { Timeouts::QUICK } else { Timeouts::THOROUGH }
     }
 
     pub(super) fn overlap(&mut self, group: Vec<Joined>, trial: &mut Trial<'_>) -> Verdict {
         let (mut calls, mut members, first_line, with_faults) =
             (Vec::new(), Vec::new(), self.case.step.line, self.staging.faults_in_groups);
         for Joined { call, arguments, script, line } in group {
-            let script =
-                script.into_only(|act| !matches!(act, Act::Crash | Act::Linger) && (with_faults || !act.is_fault()));
+            let script = script
+                .into_only(|act| !matches!(act, Act::Crash | Act::DeferTasks) && (with_faults || !act.is_fault()));
             members.push(Member {
                 operation: call.operation,
                 arguments,
@@ -145,8 +145,8 @@ impl Runner {
         }
         self.case.has_raced |= self.case.instance.needs_threads(calls.iter().map(|call| call.operation));
         self.case.enter(Phase::Call);
-        let (patience, mut overlap) = (self.patience(), Overlap::default());
-        let verdict = self.case.instance.overlap(members, patience, first_line.is_some(), &mut overlap);
+        let (timeouts, mut overlap) = (self.timeouts(), Overlap::default());
+        let verdict = self.case.instance.overlap(members, timeouts, first_line.is_some(), &mut overlap);
         if let (Some(story), Some(first_line)) = (&mut trial.story, first_line) {
             for (line, reply) in (first_line..).zip(&overlap.replies) {
                 story.answer(Some(line), reply.as_ref().and_then(|reply| reply.text.clone()));
@@ -217,13 +217,13 @@ impl Runner {
             return Ok(());
         }
         blocking.rehearsals += 1;
-        let (patience, mut overlap) = (self.patience(), Overlap::default());
+        let (timeouts, mut overlap) = (self.timeouts(), Overlap::default());
         // Whatever else goes wrong is for the real call to show.
         let _ = crate::host::panics::catch(|| {
             let mut copy = self.case.rebuilt(self.case.history.len()).ok()?;
             let arguments = copy.arguments_of(call, self.case.tape())?;
             let effects = Effects::new(Script::default(), copy.plan.constants.clone());
-            copy.overlap(vec![Member { operation: call.operation, arguments, effects }], patience, false, &mut overlap)
+            copy.overlap(vec![Member { operation: call.operation, arguments, effects }], timeouts, false, &mut overlap)
                 .ok()
         });
         self.require_progress(&overlap, "the last call blocks for ever even when it is alone")

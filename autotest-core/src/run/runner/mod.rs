@@ -23,7 +23,7 @@ use std::time::Duration;
 const DEFAULT_STEPS: usize = 64;
 
 /// How many instants the waits of a case may visit. Beside a ticking task, only a few cases can afford to go far.
-fn patience(sampling: Option<u64>, settling: bool) -> usize {
+fn fuel(sampling: Option<u64>, settling: bool) -> usize {
     match sampling.map(|seed| seed.trailing_zeros()) {
         None => usize::MAX,
         Some(7..) if settling => 100_000,
@@ -218,7 +218,7 @@ impl Runner {
             careful: input.is_careful(),
             is_retracing: false,
             sampling,
-            patience: patience(sampling, false),
+            fuel: fuel(sampling, false),
         };
         (case.step, self.progress) = (Step::NONE, Progress::default());
         self.feedback.clear();
@@ -240,7 +240,7 @@ impl Runner {
         let mut unfollowed = trial.input.profile.calls;
         loop {
             let is_followed = self.source().is_following();
-            if !is_followed && (unfollowed == 0 || self.case.effort.patience == 0) {
+            if !is_followed && (unfollowed == 0 || self.case.effort.fuel == 0) {
                 break;
             }
             let (origin, made) = (if is_followed { Origin::Followed } else { self.pick() }, self.progress.made);
@@ -288,7 +288,7 @@ impl Runner {
             // Settling is judged as a wait would be.
             self.case.step.judged =
                 self.plan().clock().is_none_or(|clock| self.coverage.operations[clock]) && self.meets_when();
-            self.case.effort.patience = patience(self.case.effort.sampling, true);
+            self.case.effort.fuel = fuel(self.case.effort.sampling, true);
         }
         self.law.finish(&mut self.case)
     }

@@ -1,7 +1,7 @@
 //! Gives each call its script, and afterwards records what came of it.
 
 use super::Runner;
-use crate::draw::effects::{self, Effects, Hazards, Improviser, Lessons, Script};
+use crate::draw::effects::{self, CodeStats, EffectChooser, Effects, Hazards, Script};
 use crate::draw::{Input, Mode};
 use crate::plan::{Operation, Plan, Role};
 use crate::run::{Declaration, Exposure, Law, Story};
@@ -21,8 +21,8 @@ pub(super) struct Staging {
     /// Whether the calls of a group may meet faults too.
     pub faults_in_groups: bool,
     /// Present in a case whose unfollowed calls are given scripts.
-    pub improviser: Option<Improviser>,
-    pub lessons: Lessons,
+    pub improviser: Option<EffectChooser>,
+    pub stats: CodeStats,
     /// The latest case followed a token with a fault that did not come about.
     pub has_missed_a_fault: bool,
     staged: Vec<Staged>,
@@ -41,14 +41,14 @@ impl Staging {
             choose: faults,
             cancel,
             crash: faults && plan.restart().is_some(),
-            linger: overlap && plan.settings.tokio,
+            defer_tasks: overlap && plan.settings.tokio,
             overlap,
         };
         Self {
             hazards,
             faults_in_groups: exposure == Exposure::All,
             improviser: None,
-            lessons: Lessons::default(),
+            stats: CodeStats::default(),
             has_missed_a_fault: false,
             staged: Vec::new(),
         }
@@ -59,7 +59,7 @@ impl Staging {
         let (all, may_halt) = (self.hazards, operation.role == Role::Method && !operation.consumes);
         match operation.role {
             Role::Restart => Hazards::default(),
-            Role::Constructor | Role::Generated => Hazards { linger: all.linger, ..Hazards::default() },
+            Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..Hazards::default() },
             Role::Function | Role::Wait => Hazards { fail: all.fail, choose: all.choose, ..Hazards::default() },
             Role::Method => Hazards {
                 cancel: all.cancel && may_halt && operation.cancellation.is_some(),
@@ -72,8 +72,8 @@ impl Staging {
 }
 
 impl Runner {
-    pub(crate) fn lessons(&self) -> Lessons {
-        self.staging.lessons
+    pub(crate) fn stats(&self) -> CodeStats {
+        self.staging.stats
     }
 
     pub(crate) fn has_missed_a_fault(&self) -> bool {
@@ -84,10 +84,11 @@ impl Runner {
     pub(super) fn begin_staging(&mut self, input: &Input) {
         let (staging, rng) = (&mut self.staging, &mut self.case.instance.context.source.chooser.rng);
         let Hazards { fail, cancel, crash, overlap, .. } = staging.hazards;
-        let Lessons { has_attempts, has_choices, .. } = input.profile.lessons;
+        let CodeStats { has_attempts, has_choices, .. } = input.profile.stats;
         let is_on =
             input.mode == Mode::Search && (cancel || crash || overlap || (fail && (has_attempts || has_choices)));
-        (staging.improviser, staging.has_missed_a_fault) = (is_on.then(|| Improviser::new(rng, &input.profile)), false);
+        (staging.improviser, staging.has_missed_a_fault) =
+            (is_on.then(|| EffectChooser::new(rng, &input.profile)), false);
     }
 
     /// The script of a call that has been drawn: what is allowed of the `followed` one, or a new one if it `is_free`.
@@ -133,7 +134,7 @@ impl Runner {
     pub(super) fn unstage_last(&mut self, story: Option<&mut Story>) -> Option<Rc<Script>> {
         self.case.instance.effects = None;
         let Staged { at, operation, line, effects } = self.staging.staged.pop()?;
-        let played = effects.close(operation, &mut self.staging.lessons);
+        let played = effects.close(operation, &mut self.staging.stats);
         self.staging.has_missed_a_fault |= played.has_missed_a_fault;
         self.case.instance.context.source.record_effects(at, &played.script.effects);
         if played.met.is_empty() {
@@ -152,6 +153,6 @@ impl Runner {
         if !self.staging.staged.is_empty() {
             self.unstage(story);
         }
-        effects::take_sightings(&mut self.staging.lessons);
+        effects::take_sightings(&mut self.staging.stats);
     }
 }

@@ -105,7 +105,7 @@ impl Runner {
         self.case.enter(Phase::Law);
         self.case.step.judged =
             self.coverage.starts[start] && (matches!(self.judges, Judges::Steps | Judges::Calls) || self.meets_when());
-        if matches!(&self.case.history[0], Entry::Start(call) if call.has(Act::Linger)) {
+        if matches!(&self.case.history[0], Entry::Start(call) if call.has(Act::DeferTasks)) {
             self.progress.lingering = Some(Lingering { judged: self.judges == Judges::States, since: 1, calls: 1 });
             self.case.step.judged &= self.judges == Judges::Events;
         }

@@ -143,7 +143,7 @@ impl Runner {
     fn note_effects(&mut self, call: &Call) {
         let step = &mut self.case.step;
         step.is_halted = call.has(Act::Cancel) || call.has(Act::Crash);
-        if call.has(Act::Linger) && !call.has(Act::Crash) {
+        if call.has(Act::DeferTasks) && !call.has(Act::Crash) {
             self.progress.lingering = Some(Lingering { judged: step.judged, since: step.since, calls: step.calls });
         }
         // A caller's usual answer to a fault is to try again.

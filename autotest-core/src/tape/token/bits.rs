@@ -3,12 +3,12 @@
 pub(super) const SYMBOL_BITS: u32 = 5;
 
 #[derive(Default)]
-pub(super) struct Writer {
+pub(super) struct BitWriter {
     pub symbols: Vec<u8>,
     written: usize,
 }
 
-impl Writer {
+impl BitWriter {
     pub(super) fn bits(&mut self, value: u64, count: u32) {
         for bit in (0..count).rev() {
             let place = self.written % SYMBOL_BITS as usize;
@@ -39,12 +39,12 @@ impl Writer {
     }
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct BitReader<'a> {
     symbols: &'a [u8],
     read: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> BitReader<'a> {
     pub(super) fn new(symbols: &'a [u8]) -> Self {
         Self { symbols, read: 0 }
     }

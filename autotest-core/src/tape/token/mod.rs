@@ -4,7 +4,7 @@ mod bits;
 
 use crate::tape::hash;
 use crate::tape::{Choice, Kind, SHORT_NAME, SHORT_NAME_BITS, end_of};
-use bits::{Reader, SYMBOL_BITS, Writer};
+use bits::{BitReader, BitWriter, SYMBOL_BITS};
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -41,7 +41,7 @@ fn checksum(symbols: &[u8]) -> [u8; CHECKSUM_SYMBOLS] {
 
 /// The token for a case, or `None` if it would be too long.
 pub(crate) fn encode(law: u32, tape: &[Choice]) -> Option<String> {
-    let mut out = Writer::default();
+    let mut out = BitWriter::default();
     out.bits(VERSION.into(), SYMBOL_BITS);
     out.bits(law.into(), LAW_BITS);
     let mut open: Vec<usize> = Vec::new();
@@ -67,7 +67,7 @@ pub(crate) fn encode(law: u32, tape: &[Choice]) -> Option<String> {
         .filter(|token| token.len() <= LONGEST)
 }
 
-fn write_choice(out: &mut Writer, choice: &Choice) {
+fn write_choice(out: &mut BitWriter, choice: &Choice) {
     match choice.kind {
         Kind::Group | Kind::List => {}
         Kind::Float => out.number((choice.value as u64).reverse_bits().into()),
@@ -88,7 +88,7 @@ fn write_choice(out: &mut Writer, choice: &Choice) {
     }
 }
 
-fn read_choice(input: &mut Reader<'_>, kind: Kind) -> Option<Choice> {
+fn read_choice(input: &mut BitReader<'_>, kind: Kind) -> Option<Choice> {
     let mut choice = Choice::new(kind, 0, 0, -1);
     match kind {
         Kind::Group | Kind::List => {}
@@ -119,7 +119,7 @@ fn read_choice(input: &mut Reader<'_>, kind: Kind) -> Option<Choice> {
     Some(choice)
 }
 
-fn read_body(input: &mut Reader<'_>) -> Option<Token> {
+fn read_body(input: &mut BitReader<'_>) -> Option<Token> {
     let (law, mut tape, mut open) = (input.bits(LAW_BITS)? as u32, Vec::<Choice>::new(), Vec::<usize>::new());
     while !open.is_empty() || input.flag()? {
         let kind = match if open.is_empty() { None } else { Some(input.bits(3)?) } {
@@ -166,7 +166,7 @@ pub(crate) fn decode(text: &str) -> Result<Token, String> {
             body[0]
         ));
     }
-    read_body(&mut Reader::new(&body[1..])).ok_or_else(|| "does not hold a case".to_owned())
+    read_body(&mut BitReader::new(&body[1..])).ok_or_else(|| "does not hold a case".to_owned())
 }
 
 #[cfg(test)]

@@ -40,20 +40,20 @@ impl<U> Default for NumberOf<U> {
     }
 }
 
-pub trait Integer: Copy {
+pub trait AnyInteger: Copy {
     /// Whether it is negative, and its distance from zero.
     fn exact(self) -> (bool, u128);
 }
 
 macro_rules! integers {
     ($($unsigned:ty, $signed:ty;)*) => {$(
-        impl Integer for $unsigned {
+        impl AnyInteger for $unsigned {
             fn exact(self) -> (bool, u128) {
                 (false, self as u128)
             }
         }
 
-        impl Integer for $signed {
+        impl AnyInteger for $signed {
             fn exact(self) -> (bool, u128) {
                 (self < 0, self.unsigned_abs() as u128)
             }
@@ -224,12 +224,12 @@ rungs! {
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **twin == *own));
     31 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == **twin));
-    32 [K, A: Integer + 'static, B: Integer + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
+    32 [K, A: AnyInteger + 'static, B: AnyInteger + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
         comparison.keep_ids(own, twin);
     } else {
         comparison.compared(own.exact() == twin.exact());
     };
-    33 [K, A, B] (K, A, B) where [P::Bare: Integer, Q::Bare: Integer]
+    33 [K, A, B] (K, A, B) where [P::Bare: AnyInteger, Q::Bare: AnyInteger]
         => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own.exact() == twin.exact()));
 
     34 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)

@@ -1,6 +1,6 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
-use super::{ANYWHERE, Act, Effect, LAST_TURN, Lessons, Script};
+use super::{ANYWHERE, Act, CodeStats, Effect, LAST_TURN, Script};
 use crate::draw::{Constants, Input, Mode, Source};
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
@@ -32,7 +32,7 @@ pub(crate) struct Met {
 }
 
 #[derive(Default)]
-struct Stage {
+struct Playback {
     script: Script,
     met: Vec<Met>,
     /// How many of those, and which turns, earlier pieces of a wait have had.
@@ -63,7 +63,7 @@ struct Shared {
     /// A bit for each act that the script has, so that most points need no lock.
     acts: AtomicU8,
     constants: Arc<Constants>,
-    stage: Mutex<Stage>,
+    playback: Mutex<Playback>,
 }
 
 /// The effects of one running call.
@@ -71,17 +71,17 @@ struct Shared {
 pub(crate) struct Effects(Arc<Shared>);
 
 /// Puts back the effects that were current before.
-pub(crate) struct Outer(Option<Effects>);
+pub(crate) struct EnteredEffects(Option<Effects>);
 
-impl Drop for Outer {
+impl Drop for EnteredEffects {
     fn drop(&mut self) {
         make_current(self.0.take());
     }
 }
 
 /// Has the code on this thread meet these effects, or none, until the result is dropped.
-pub(crate) fn enter(effects: Option<Effects>) -> Outer {
-    Outer(make_current(effects))
+pub(crate) fn enter(effects: Option<Effects>) -> EnteredEffects {
+    EnteredEffects(make_current(effects))
 }
 
 fn make_current(effects: Option<Effects>) -> Option<Effects> {
@@ -105,12 +105,12 @@ pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
 }
 
 /// Learns whether code on this thread could have failed, or has chosen, since the last look.
-pub(crate) fn take_sightings(lessons: &mut Lessons) {
-    lessons.has_attempts |= HAS_ATTEMPTED.take();
-    lessons.has_choices |= HAS_CHOSEN.take();
+pub(crate) fn take_sightings(stats: &mut CodeStats) {
+    stats.has_attempts |= HAS_ATTEMPTED.take();
+    stats.has_choices |= HAS_CHOSEN.take();
 }
 
-impl Stage {
+impl Playback {
     fn count(&mut self, occasion: Act, function: u32) -> u32 {
         let turns = &mut self.script.turns;
         for known in &mut *turns {
@@ -171,25 +171,25 @@ const NOWHERE: Site = Site { function: "", file: "", line: 0 };
 impl Effects {
     pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
         let acts = script.effects.iter().fold(0, |acts, effect| acts | 1 << effect.act.occasion() as u8);
-        let mut stage = Stage { cut: (0, script.turns.clone()), script, ..Stage::default() };
+        let mut playback = Playback { cut: (0, script.turns.clone()), script, ..Playback::default() };
         // These wait for no occasion.
-        for act in [Act::Join, Act::Linger] {
+        for act in [Act::Join, Act::DeferTasks] {
             if acts & 1 << act as u8 != 0 {
-                stage.note(Effect::new(act, 0), "", &NOWHERE);
+                playback.note(Effect::new(act, 0), "", &NOWHERE);
             }
         }
-        Self(Arc::new(Shared { acts: acts.into(), constants, stage: Mutex::new(stage) }))
+        Self(Arc::new(Shared { acts: acts.into(), constants, playback: Mutex::new(playback) }))
     }
 
     /// Those of a process that has died: no attempt gets through.
     pub(crate) fn of_the_dead() -> Self {
         let effects = Self::new(Script::default(), Arc::default());
-        effects.stage().halt = Some(Act::Crash);
+        effects.playback().halt = Some(Act::Crash);
         effects
     }
 
-    fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    fn playback(&self) -> MutexGuard<'_, Playback> {
+        self.0.playback.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the script has such an effect.
@@ -198,79 +198,79 @@ impl Effects {
     }
 
     pub(crate) fn halt(&self) -> Option<Act> {
-        self.stage().halt
+        self.playback().halt
     }
 
     fn crashes_at(&self, site: &Site) -> bool {
         // No script has a bit for this act, so it stands for the trail.
         if self.expects(Act::LoseReply) {
-            self.stage().trail.iter_mut().for_each(|trail| trail.push(*site));
+            self.playback().trail.iter_mut().for_each(|trail| trail.push(*site));
         }
-        self.expects(Act::Crash) && self.stage().halts(Act::Crash, site.function, site)
+        self.expects(Act::Crash) && self.playback().halts(Act::Crash, site.function, site)
     }
 
     /// Begins an attempt, and gives the fault that it is to meet. That counts once it is [`Self::met`].
     pub(crate) fn attempt(&self, name: &str) -> Option<(Act, u32)> {
-        let mut stage = self.stage();
-        stage.has_attempts = true;
-        if stage.halt == Some(Act::Crash) {
+        let mut playback = self.playback();
+        playback.has_attempts = true;
+        if playback.halt == Some(Act::Crash) {
             return Some((Act::Crash, 0));
         }
         if !self.expects(Act::Fail) {
             return None;
         }
-        stage.due(Act::Fail, name).1.map(|effect| (effect.act, effect.turn))
+        playback.due(Act::Fail, name).1.map(|effect| (effect.act, effect.turn))
     }
 
     pub(crate) fn met(&self, act: Act, turn: u32, name: &str, site: &Site) {
-        self.stage().note(Effect { function: hash::name(name), ..Effect::new(act, turn) }, name, site);
+        self.playback().note(Effect { function: hash::name(name), ..Effect::new(act, turn) }, name, site);
     }
 
     /// Comes to an `.await` of the call itself. True if it must suspend there.
     pub(crate) fn suspends_at(&self, site: &Site) -> bool {
-        let mut stage = self.stage();
-        stage.awaiting = Some(*site);
-        if stage.halt == Some(Act::Cancel)
-            || (self.expects(Act::Cancel) && stage.halts(Act::Cancel, site.function, site))
+        let mut playback = self.playback();
+        playback.awaiting = Some(*site);
+        if playback.halt == Some(Act::Cancel)
+            || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, site.function, site))
         {
             return true;
         }
         if !self.expects(Act::Join) {
             return false;
         }
-        let (turn, whom) = stage.switch(false);
-        stage.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(stage.gave_way);
-        stage.gave_way.is_some()
+        let (turn, whom) = playback.switch(false);
+        playback.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(playback.gave_way);
+        playback.gave_way.is_some()
     }
 
     /// The call's future is pending. True if it is to be dropped.
     pub(crate) fn ends_pending(&self) -> bool {
-        let mut stage = self.stage();
-        let site = stage.awaiting.unwrap_or(NOWHERE);
-        stage.halt.is_some() || (self.expects(Act::Cancel) && stage.halts(Act::Cancel, "(pending)", &site))
+        let mut playback = self.playback();
+        let site = playback.awaiting.unwrap_or(NOWHERE);
+        playback.halt.is_some() || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, "(pending)", &site))
     }
 
     /// Makes the call one of a group, whose points are kept if it `is_traced`.
     pub(crate) fn in_group(self, is_traced: bool) -> Self {
         self.0.acts.fetch_or(1 << Act::Join as u8 | u8::from(is_traced) << Act::LoseReply as u8, Relaxed);
-        self.stage().trail = is_traced.then(Vec::new);
+        self.playback().trail = is_traced.then(Vec::new);
         self
     }
 
     /// Counts a moment at which another call could go on. If one is to, this says which of the others.
     /// It `is_last` if this call has ended or blocked.
     pub(crate) fn switch(&self, is_last: bool) -> Option<usize> {
-        self.stage().switch(is_last).1
+        self.playback().switch(is_last).1
     }
 
     /// The same for the `.await` at which the call has just suspended, and the points that it has passed on its way.
     pub(crate) fn take_progress(&self) -> (Option<usize>, Vec<Site>) {
-        let mut stage = self.stage();
-        (stage.gave_way.take(), stage.trail.as_mut().map(std::mem::take).unwrap_or_default())
+        let mut playback = self.playback();
+        (playback.gave_way.take(), playback.trail.as_mut().map(std::mem::take).unwrap_or_default())
     }
 
     pub(crate) fn awaiting(&self) -> Option<Site> {
-        self.stage().awaiting
+        self.playback().awaiting
     }
 
     /// Has `draw` make a value for `choose`, which gives the simplest where there are no `effects`.
@@ -279,7 +279,7 @@ impl Effects {
         let (mut source, turn) = Self::source_for_choice(effects);
         let value = draw(&mut source);
         if let (Some(effects), Some(turn)) = (effects, turn) {
-            effects.stage().note(
+            effects.playback().note(
                 Effect { value: source.tape().to_vec(), ..Effect::new(Act::Choose, turn) },
                 "choose",
                 site,
@@ -291,9 +291,9 @@ impl Effects {
     /// The turn is absent where the value is not to be recorded.
     fn source_for_choice(effects: Option<&Self>) -> (Source, Option<u32>) {
         let (mut input, mut recorded) = (Input::following(&[], Mode::Shrink), None);
-        if let Some(mut stage) = effects.map(Self::stage) {
-            stage.has_choices = true;
-            match (stage.due(Act::Choose, ""), stage.script.seed) {
+        if let Some(mut playback) = effects.map(Self::playback) {
+            playback.has_choices = true;
+            match (playback.due(Act::Choose, ""), playback.script.seed) {
                 ((turn, Some(effect)), _) => (input.tape, recorded) = (Some(effect.value.into()), Some(turn)),
                 ((turn @ ..MOST_CHOSEN, None), Some(seed)) => {
                     (input.tape, input.mode, input.seed, recorded) =
@@ -310,25 +310,25 @@ impl Effects {
 
     /// What has happened since this was last asked, as a script that repeats it.
     pub(crate) fn cut(&self) -> Script {
-        let mut stage = self.stage();
-        let next = (stage.met.len(), stage.script.turns.clone());
-        let (from, turns) = std::mem::replace(&mut stage.cut, next);
-        Script { effects: stage.met[from..].iter().map(|met| met.effect.clone()).collect(), seed: None, turns }
+        let mut playback = self.playback();
+        let next = (playback.met.len(), playback.script.turns.clone());
+        let (from, turns) = std::mem::replace(&mut playback.cut, next);
+        Script { effects: playback.met[from..].iter().map(|met| met.effect.clone()).collect(), seed: None, turns }
     }
 
-    /// Ends the call, and adds what it has shown of its `operation` to the `lessons`.
-    pub(crate) fn close(self, operation: Option<usize>, lessons: &mut Lessons) -> Played {
-        let stage = &mut *self.stage();
-        lessons.has_attempts |= stage.has_attempts;
-        lessons.has_choices |= stage.has_choices;
+    /// Ends the call, and adds what it has shown of its `operation` to the `stats`.
+    pub(crate) fn close(self, operation: Option<usize>, stats: &mut CodeStats) -> Played {
+        let playback = &mut *self.playback();
+        stats.has_attempts |= playback.has_attempts;
+        stats.has_choices |= playback.has_choices;
         if let Some(operation) = operation {
-            stage.script.turns.iter().for_each(|&(act, _, occasions)| lessons.learn_length(operation, act, occasions));
+            playback.script.turns.iter().for_each(|&(act, _, occasions)| stats.learn_length(operation, act, occasions));
         }
-        let met = std::mem::take(&mut stage.met);
+        let met = std::mem::take(&mut playback.met);
         let script = Script { effects: met.iter().map(|met| met.effect.clone()).collect(), ..Script::default() };
         let faults = |script: &Script| script.effects.iter().filter(|effect| effect.act.is_fault()).count();
-        let has_missed_a_fault = faults(&stage.script) > faults(&script);
-        Played { met, script, has_crashed: stage.halt == Some(Act::Crash), has_missed_a_fault }
+        let has_missed_a_fault = faults(&playback.script) > faults(&script);
+        Played { met, script, has_crashed: playback.halt == Some(Act::Crash), has_missed_a_fault }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a law's cases have learnt of the code, which later ones are drawn with.
 
 use super::Act;
-use super::stage::SPIN;
+use super::playback::SPIN;
 
 /// Operations beyond so many share their lengths with earlier ones.
 const OPERATIONS: usize = 32;
@@ -9,7 +9,7 @@ const OPERATIONS: usize = 32;
 const SHORT: u32 = 40;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Lessons {
+pub(crate) struct CodeStats {
     /// Whether the code has come to something that may fail.
     pub has_attempts: bool,
     /// Whether it has asked for a value.
@@ -20,7 +20,7 @@ pub(crate) struct Lessons {
     lengths_without_spinning: [u8; OPERATIONS],
 }
 
-impl Lessons {
+impl CodeStats {
     /// Zero until the occasions of such a call have been counted.
     pub(super) fn length(&self, operation: usize, act: Act) -> usize {
         self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)].into()

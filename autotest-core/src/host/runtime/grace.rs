@@ -2,9 +2,9 @@
 //!
 //! A thread at work looks the same as one that ticks for ever, and another process cannot be seen at all. So a test
 //! learns: waits that bring nothing get shorter, and none is shorter than a reply has been known to take. A case that
-//! fails is run again [`patiently`], which tells a reply that was only late from one that never comes.
+//! fails is run again [`with_long_grace`], which tells a reply that was only late from one that never comes.
 
-use super::Haste;
+use super::LateReply;
 use crate::host::threads::{Activity, Reach, current, helpers};
 use std::cell::RefCell;
 use std::thread;
@@ -45,19 +45,19 @@ thread_local! {
 }
 
 /// Runs a case with long waits, and says what that shows of the runs before it.
-pub(crate) fn patiently<T>(run: impl FnOnce() -> T) -> (T, Haste) {
+pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, LateReply) {
     let before =
         EXPERIENCE.with_borrow_mut(|so_far| std::mem::replace(so_far, Experience { credit: TO_CONFIRM, ..*so_far }));
     let outcome = run();
     let needed = EXPERIENCE.with_borrow(|so_far| so_far.needed);
     let [own, other, unseen] = needed;
-    let haste = match other > 0 || unseen > 0 || (own > 0 && before.has_cut_short) {
-        false => Haste::None,
-        true if needed == before.needed => Haste::Possible,
-        true => Haste::Shown,
+    let late_reply = match other > 0 || unseen > 0 || (own > 0 && before.has_cut_short) {
+        false => LateReply::None,
+        true if needed == before.needed => LateReply::Possible,
+        true => LateReply::Shown,
     };
     EXPERIENCE.set(Experience { needed, ..before });
-    (outcome, haste)
+    (outcome, late_reply)
 }
 
 fn limit(suspect: Suspect) -> u32 {

@@ -16,7 +16,7 @@ const BLIND_WOKEN: Duration = Duration::from_micros(500);
 
 /// How long jobs must all stay blocked without a timeout before they are given up.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Patience {
+pub(crate) struct Timeouts {
     /// When every thread within reach is idle too.
     pub(super) in_silence: Duration,
     /// When one is not, or when the kernel does not tell.
@@ -24,7 +24,7 @@ pub(crate) struct Patience {
     pub(super) reach: Reach,
 }
 
-impl Patience {
+impl Timeouts {
     /// For search and shrinking. What it gives up on is only a suspect.
     pub(crate) const QUICK: Self =
         Self { in_silence: Duration::from_millis(3), in_doubt: Duration::from_millis(250), reach: Reach::Case };
@@ -93,9 +93,9 @@ impl Absence {
 }
 
 /// What one group has seen of its absent jobs.
-pub(super) struct Watch {
+pub(super) struct BlockDetector {
     helpers: Helpers,
-    patience: Patience,
+    timeouts: Timeouts,
     /// When the coming choice was first held up by a helper, or by a job that cannot be seen.
     held_since: Option<Instant>,
     has_tireless_helper: bool,
@@ -112,9 +112,9 @@ struct Stillness {
     case_silent_since: Instant,
 }
 
-impl Watch {
-    pub(super) fn new(helpers: Helpers, patience: Patience) -> Self {
-        Self { helpers, patience, held_since: None, has_tireless_helper: false, stillness: None, is_repeatable: true }
+impl BlockDetector {
+    pub(super) fn new(helpers: Helpers, timeouts: Timeouts) -> Self {
+        Self { helpers, timeouts, held_since: None, has_tireless_helper: false, stillness: None, is_repeatable: true }
     }
 
     /// Forgets what was seen, because a job has moved.
@@ -161,13 +161,13 @@ impl Watch {
         true
     }
 
-    /// Asked while no job is ready. Once patience has run out, it says whether that is a deadlock.
+    /// Asked while no job is ready. Once the timeout has run out, it says whether that is a deadlock.
     pub(super) fn give_up(&mut self, absent: &[Option<&mut Absence>]) -> Option<bool> {
         // The clock and the helpers come first, so that whatever happened until then shows in the jobs.
         let now = Instant::now();
         let in_case = self.helpers.activity(Reach::Case);
         // Most of the process belongs to other tests, where some thread or other always waits with a timeout.
-        let is_silent = in_case == Activity::Idle && self.helpers.activity(self.patience.reach) <= Activity::TimedWait;
+        let is_silent = in_case == Activity::Idle && self.helpers.activity(self.timeouts.reach) <= Activity::TimedWait;
         let Some((Activity::Idle | Activity::Unknown, runs)) = look_at_all(absent) else {
             self.stillness = None;
             return None;
@@ -181,7 +181,7 @@ impl Watch {
         if !matches!(in_case, Activity::Idle | Activity::Unknown) {
             still.case_silent_since = now;
         }
-        let Patience { in_silence, in_doubt, .. } = self.patience;
+        let Timeouts { in_silence, in_doubt, .. } = self.timeouts;
         let is_over = now - still.silent_since >= in_silence || now - still.since >= in_doubt;
         is_over.then(|| now - still.case_silent_since >= in_silence)
     }

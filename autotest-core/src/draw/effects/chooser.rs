@@ -1,6 +1,6 @@
 //! Draws the scripts and the groups that no tape dictates.
 
-use super::{Act, Effect, LAST_TURN, Lessons, Script};
+use super::{Act, CodeStats, Effect, LAST_TURN, Script};
 use crate::draw::{Profile, Rng};
 use crate::tape::{Choice, Kind};
 
@@ -12,7 +12,7 @@ pub(crate) struct Hazards {
     pub choose: bool,
     pub cancel: bool,
     pub crash: bool,
-    pub linger: bool,
+    pub defer_tasks: bool,
     /// It may be part of a group.
     pub overlap: bool,
 }
@@ -24,7 +24,7 @@ impl Hazards {
             Act::Choose => self.choose,
             Act::Cancel => self.cancel,
             Act::Crash => self.crash,
-            Act::Linger => self.linger,
+            Act::DeferTasks => self.defer_tasks,
             Act::Join | Act::Switch => self.overlap,
         }
     }
@@ -32,7 +32,7 @@ impl Hazards {
 
 /// How the calls of one group switch. Most races take one or two switches, and a stray one mostly spoils them.
 #[derive(Clone, Copy, Default)]
-enum Weave {
+enum Interleaving {
     /// The first call stops once, and the others all run whole before it goes on.
     #[default]
     Nested,
@@ -43,29 +43,29 @@ enum Weave {
 
 /// How one case leans. Rates are out of 256.
 #[derive(Default)]
-pub(crate) struct Improviser {
+pub(crate) struct EffectChooser {
     faults: u8,
-    lingers: u8,
+    defers_tasks: u8,
     groups: u8,
     /// Groups cost far more than calls, so a case has few.
     groups_left: u8,
     chooses: bool,
-    lessons: Lessons,
-    /// The weave of the latest group, and its size.
-    group: (Weave, usize),
+    stats: CodeStats,
+    /// The interleaving of the latest group, and its size.
+    group: (Interleaving, usize),
 }
 
-impl Improviser {
+impl EffectChooser {
     pub(crate) fn new(rng: &mut Rng, profile: &Profile) -> Self {
         // A short case has few chances.
         let is_short = profile.calls <= 6;
         Self {
             faults: if is_short { rng.one_of([0, 64, 128, 200]) } else { rng.one_of([0, 0, 8, 8, 16, 32, 80]) },
-            lingers: rng.one_of([0, 0, 40, 160]),
+            defers_tasks: rng.one_of([0, 0, 40, 160]),
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
             groups_left: rng.one_of([2, 2, 3, 4, 6]),
-            chooses: rng.chance(200) && profile.lessons.has_choices,
-            lessons: profile.lessons,
+            chooses: rng.chance(200) && profile.stats.has_choices,
+            stats: profile.stats,
             group: Default::default(),
         }
     }
@@ -73,8 +73,8 @@ impl Improviser {
     /// A turn that is likely to come, whether the call has a few occasions or hundreds.
     fn turn(&self, rng: &mut Rng, operation: usize, act: Act) -> u32 {
         // A call that spins on a lock counts hundreds of occasions that are all the same few.
-        let length = self.lessons.length_without_spinning(operation, act).filter(|_| rng.chance(170));
-        let length = length.unwrap_or_else(|| self.lessons.length(operation, act));
+        let length = self.stats.length_without_spinning(operation, act).filter(|_| rng.chance(170));
+        let length = length.unwrap_or_else(|| self.stats.length(operation, act));
         let guess = 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]);
         let most = match rng.below(16) {
             // A crash ends the count, so only a turn beyond the known length can show that there are more.
@@ -89,14 +89,15 @@ impl Improviser {
 
     /// `None` for a call that is left alone, as most are.
     pub(crate) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
-        let (chooses, lingers) = (hazards.choose && self.chooses, hazards.linger && rng.chance(self.lingers));
+        let (chooses, defers_tasks) =
+            (hazards.choose && self.chooses, hazards.defer_tasks && rng.chance(self.defers_tasks));
         let has_fault = self.faults > 0 && rng.chance(self.faults);
-        if !(chooses || lingers || has_fault) {
+        if !(chooses || defers_tasks || has_fault) {
             return None;
         }
         let mut script = Script { seed: chooses.then(|| rng.word()), ..Script::default() };
-        if lingers {
-            script.effects.push(Effect::new(Act::Linger, 0));
+        if defers_tasks {
+            script.effects.push(Effect::new(Act::DeferTasks, 0));
         }
         if has_fault {
             self.add_faults(&mut script, rng, operation, hazards);
@@ -105,7 +106,7 @@ impl Improviser {
     }
 
     fn add_faults(&self, script: &mut Script, rng: &mut Rng, operation: usize, hazards: Hazards) {
-        let may_fail = hazards.fail && self.lessons.has_attempts;
+        let may_fail = hazards.fail && self.stats.has_attempts;
         let kinds: &[Act] = match (hazards.cancel, hazards.crash) {
             (false, false) => &[Act::Fail],
             (true, false) => &[Act::Fail, Act::Cancel],
@@ -132,29 +133,29 @@ impl Improviser {
         }
         self.groups_left -= 1;
         let size = if most == 2 || rng.chance(160) { 2 } else { 3 + rng.below(most - 2) };
-        let weave = match rng.below(8) {
-            0..2 => Weave::Loose,
-            2..5 if size == 2 => Weave::Crossed,
-            2 => Weave::Crossed,
-            _ => Weave::Nested,
+        let interleaving = match rng.below(8) {
+            0..2 => Interleaving::Loose,
+            2..5 if size == 2 => Interleaving::Crossed,
+            2 => Interleaving::Crossed,
+            _ => Interleaving::Nested,
         };
-        self.group = (weave, size);
+        self.group = (interleaving, size);
         size
     }
 
     /// Gives a call of the latest group its switches.
     pub(crate) fn add_switches(&self, script: &mut Script, rng: &mut Rng, operation: usize, is_first: bool) {
         let count = match (self.group.0, is_first) {
-            (Weave::Nested, false) => 0,
-            (Weave::Nested | Weave::Crossed, _) => 1,
-            (Weave::Loose, true) => rng.one_of([0, 1, 2, 2, 2, 3]),
-            (Weave::Loose, false) => rng.one_of([0, 1, 1, 2]),
+            (Interleaving::Nested, false) => 0,
+            (Interleaving::Nested | Interleaving::Crossed, _) => 1,
+            (Interleaving::Loose, true) => rng.one_of([0, 1, 2, 2, 2, 3]),
+            (Interleaving::Loose, false) => rng.one_of([0, 1, 1, 2]),
         };
         for _ in 0..count {
             script.effects.push(switch(self.turn(rng, operation, Act::Switch), rng.below(4)));
         }
         // Left to itself, a call that ends hands back to the first.
-        if let ((Weave::Nested, 3..), false) = (self.group, is_first) {
+        if let ((Interleaving::Nested, 3..), false) = (self.group, is_first) {
             script.effects.push(switch(LAST_TURN, 1));
         }
     }

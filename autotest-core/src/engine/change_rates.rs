@@ -3,14 +3,14 @@
 use crate::draw::Rng;
 
 #[derive(Default)]
-pub(super) struct Activity {
+pub(super) struct ChangeRates {
     /// For each operation, how many of its watched calls changed the state, and how many there were.
     counts: Vec<(u64, u64)>,
     /// The fingerprint of the latest state seen in this case.
     latest: Option<u64>,
 }
 
-impl Activity {
+impl ChangeRates {
     pub(super) fn begin_case(&mut self) {
         self.latest = None;
     }
