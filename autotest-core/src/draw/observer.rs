@@ -10,8 +10,8 @@ use crate::tape::hash::combine;
 const MOST_DEPTH: usize = 8;
 
 impl Source {
-    /// Looks at a state and at the result that came with it. `call` is the operation, and how it came back.
-    pub(crate) fn observe(&mut self, state: &str, result: &str, call: (usize, u64), feedback: &mut Feedback) {
+    /// Looks at the state that `operation` has left, and at its result.
+    pub(crate) fn observe(&mut self, state: &str, result: &str, operation: usize, feedback: &mut Feedback) {
         let (seen, mut ties, known) = (&mut self.chooser.seen, self.cursor.ties.as_mut(), feedback.features.len());
         seen.clear();
         ties.iter_mut().for_each(|ties| ties.clear());
@@ -24,11 +24,10 @@ impl Source {
             observer.keep(!column, sum);
         }
         observer.note(3, observer.outline);
-        observer.note(4, (call.0 as u64) << 2 | call.1);
         feedback.sightings.push(Sighting {
             calls: self.handles.position.0,
             choices: self.recorder.tape.len(),
-            operation: call.0,
+            operation,
             fingerprint: observer.fingerprint,
             bytes: state.len(),
             features: observer.features.len() - known,

@@ -45,7 +45,7 @@ impl<C: FnMut(&mut Source, usize, u64) -> Option<u64>> Target for Closure<C> {
             };
             (state, source.handles.position.0) = (next, position);
             if input.is_watched() {
-                source.observe(&state.to_string(), "", (operation, 0), &mut self.feedback);
+                source.observe(&state.to_string(), "", operation, &mut self.feedback);
             }
         }
         self.runs += usize::from(outcome != Outcome::Gated);

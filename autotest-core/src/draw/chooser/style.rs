@@ -15,8 +15,6 @@ pub(crate) enum Leaning {
     Edges,
     /// Multiples of one unit.
     Steps,
-    /// There are none, and all values are so small that they collide.
-    Tiny,
 }
 
 /// How one case leans. A bug often needs many values of one sort, which an even mix would seldom give.
@@ -61,11 +59,13 @@ impl Style {
         let style = Self { mutation, echo, is_lone, ..Self::from_word(word, profile.size, profile.extremes) };
         // A long number or text may have to meet another.
         let style = if is_lone && word >> 27 & 15 == 0 { Self { length: 150, ..style } } else { style };
-        let tiny = Self { related: 0, near: 255, leaning: Leaning::Tiny, reach: rng.one_of([1, 1, 2, 3]), ..style };
         let wide = Self { related: 225, near: 240, extremes: profile.extremes && word >> 9 & 3 > 0, ..style };
         match word >> 16 & 31 {
             // Sizes are often multiplied, so the others are tiny.
-            _ if profile.has_large_size => Self { has_large_size: true, echo: 0, length: tiny.length.min(4), ..tiny },
+            _ if profile.has_large_size => {
+                let (reach, length) = (rng.one_of([1, 1, 2, 3]), style.length.min(4));
+                Self { has_large_size: true, related: 0, near: 255, reach, length, echo: 0, ..style }
+            }
             // Several arguments at once from the code, or each from what the code compares it with.
             0..4 => Self { related: 235, near: 245, leaning: Leaning::Code, farther: 1, ..style },
             4..8 if !constants.by_name.is_empty() => {
@@ -78,8 +78,7 @@ impl Style {
             12..17 => Self::in_steps(rng, constants, wide),
             17..20 => Self { leaning: Leaning::Limits, related: 200, near: 215, farther: 0, ..wide },
             20..24 => Self { leaning: Leaning::Edges, ..wide },
-            24..27 => tiny,
-            27..31 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
+            24..28 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
             _ if input.is_watched() => Self { farther: 6, ..style },
             _ => style,
         }

@@ -1,6 +1,5 @@
 //! Characters and strings.
 
-use super::style::Leaning;
 use super::{Chooser, Room};
 use crate::draw::UNBOUNDED;
 use crate::draw::rng::scale;
@@ -55,8 +54,7 @@ impl Chooser {
     }
 
     pub(in crate::draw) fn string(&mut self, room: Room) -> String {
-        let is_tiny = self.style.leaning == Leaning::Tiny;
-        if !is_tiny && self.rng.chance(if self.style.is_lone { 64 } else { 24 }) {
+        if self.rng.chance(if self.style.is_lone { 64 } else { 24 }) {
             let lookalike = self.lookalike();
             return if self.rng.chance(40) { self.altered(lookalike) } else { lookalike };
         }
@@ -68,7 +66,7 @@ impl Chooser {
         if let Some(composed) = self.composed_string() {
             return composed;
         }
-        let manner = if is_tiny { 7 } else { self.rng.below(12) };
+        let manner = self.rng.below(12);
         let length = self.length(room, 0, UNBOUNDED);
         let (mut string, mut last) = (String::with_capacity(length), 'a');
         for position in 0..length {

@@ -5,7 +5,7 @@ use crate::tape::order::simplest;
 use crate::tape::{Choice, Kind, children, digest, edit, end_of, subtree};
 use std::ops::Range;
 
-/// Passes that try every pair give up above this many children.
+/// How many numbers, rows or columns a pass tries in one place.
 const FEW: usize = 24;
 
 impl Shrinker<'_> {
@@ -112,23 +112,6 @@ pub(super) fn dimensions(shrinker: &mut Shrinker<'_>) {
             if !cuts.any(|cut| shrinker.adopt(&without(cut))) {
                 break;
             }
-        }
-    });
-}
-
-/// Two children that cancel out, such as a push and its pop, or a short run.
-pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_sequence(|shrinker, parent, first| {
-        let reach = if parent.is_none() && shrinker.count(parent) <= 2 * FEW { 2 * FEW } else { 2 };
-        let mut a = first;
-        while a < shrinker.count(parent) && !shrinker.is_out_of_budget {
-            let count = shrinker.count(parent);
-            let adopted = (a + 1..count.min(a + reach)).any(|b| {
-                let kept: Vec<usize> = (0..count).filter(|&child| child != a && child != b).collect();
-                shrinker.adopt(&edit::select(&shrinker.best, parent, &kept))
-            });
-            a +=
-                usize::from(!(adopted || parent.is_none() && (3..=6).any(|size| shrinker.delete(parent, a..a + size))));
         }
     });
 }

@@ -157,24 +157,6 @@ fn lower_float(value: f64, mut assign: impl FnMut(f64) -> bool) {
     }
 }
 
-/// In a large case, sets whole stretches of values to their simplest.
-pub(super) fn many_at_once(shrinker: &mut Shrinker<'_>) {
-    const FEW: usize = 12;
-    let mut stretches = vec![(0, shrinker.best.len())];
-    // Deleting comes first unless nearly everything is irrelevant, so the stretches are split only a few times.
-    for _ in 0..7 {
-        let Some((start, end)) = stretches.pop() else { return };
-        let tape = &shrinker.best;
-        let leaves: Vec<_> = (start..end.min(tape.len()))
-            .filter(|&at| is_reducible(&tape[at]))
-            .map(|at| (at, simplest(&tape[at])))
-            .collect();
-        if leaves.len() > FEW && !shrinker.adopt(&edit::set(tape, leaves)) {
-            stretches.splice(0..0, [(start.midpoint(end), end), (start, start.midpoint(end))]);
-        }
-    }
-}
-
 pub(super) fn each(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, at| {
         if is_reducible(&shrinker.best[at]) {
@@ -187,31 +169,6 @@ pub(super) fn each_thoroughly(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, at| {
         if is_reducible(&shrinker.best[at]) {
             shrinker.lower_thoroughly(&[at]);
-        }
-    });
-}
-
-/// Points a handle at an earlier call or an earlier part of its result, or puts a fresh value in its place.
-pub(super) fn handles(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, at| {
-        let (handle, base) = (shrinker.best[at], shrinker.best.clone());
-        if handle.kind != Kind::Handle {
-            return;
-        }
-        let mut replace = |choice| shrinker.adopt(&edit::replace(&base, at, &[choice]));
-        for value in 1..handle.value.min(16) {
-            if replace(Choice { value, name: 0, ..handle }) || replace(Choice { value, ..handle }) {
-                return;
-            }
-        }
-        if (0..handle.name).any(|name| replace(Choice { name, ..handle })) {
-            return;
-        }
-        match handle.number() {
-            Some(number) => descend(number.unsigned_abs(), |distance| {
-                replace(Choice::new(Kind::Int, toward(0, number, distance), 0, 0))
-            }),
-            None => drop(replace(Choice::new(Kind::Group, 0, 0, 0))),
         }
     });
 }

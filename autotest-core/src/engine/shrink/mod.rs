@@ -21,7 +21,7 @@ type Pass = fn(&mut Shrinker<'_>);
 
 /// A stage runs only when those before it find nothing, so the costly ones see small cases.
 const STAGES: [&[Pass]; 5] = [
-    &[lower::many_at_once, delete::runs, reshape::subtrees, relate::equals, relate::neighbours, lower::each],
+    &[delete::runs, relate::equals, relate::neighbours, lower::each],
     &[
         delete::dimensions,
         reshape::built_as_case,
@@ -31,10 +31,8 @@ const STAGES: [&[Pass]; 5] = [
         relate::merges,
         delete::everywhere,
         relate::pairs,
-        lower::handles,
     ],
     &[
-        delete::pairs,
         reshape::move_items,
         relate::renamings,
         relate::character_pairs,

@@ -1,4 +1,4 @@
-//! Passes that change the shape of values: variants, subtrees, and the order of siblings.
+//! Passes that change the shape of values: variants, and the order of siblings.
 
 use super::Shrinker;
 use crate::tape::order::compare_at;
@@ -6,24 +6,6 @@ use crate::tape::{Choice, Kind, children, edit, end_of, subtree};
 
 /// Passes that try every alternative give up after this many.
 const FEW: usize = 16;
-
-/// Replaces a value with the simplest of its type, or a tree with one of its subtrees.
-pub(super) fn subtrees(shrinker: &mut Shrinker<'_>) {
-    shrinker.each_position(|shrinker, at| {
-        while let Some(&node) =
-            shrinker.best.get(at).filter(|node| matches!(node.kind, Kind::Variant | Kind::Group) && node.len > 1)
-        {
-            let tape = shrinker.best.clone();
-            let is_alike = |&inner: &usize| tape[inner].is_alike(&node) && tape[inner].len > 0;
-            let mut inner = (at + 1..end_of(&tape, at)).filter(is_alike).take(FEW);
-            let adopted = shrinker.adopt(&edit::replace(&tape, at, &[Choice { value: 0, len: 0, ..node }]))
-                || inner.any(|inner| shrinker.adopt(&edit::replace(&tape, at, subtree(&tape, inner))));
-            if !adopted {
-                break;
-            }
-        }
-    });
-}
 
 /// Tries other variants and earlier operations: with the same fields, with the simplest ones, and everywhere at once.
 pub(super) fn variants(shrinker: &mut Shrinker<'_>) {

@@ -311,7 +311,7 @@ impl Runner {
         if context.source.is_searching() || input.profile.watching == Watching::Tied {
             let has_result = context.wants.text && context.record.has_values && !step.is_wait;
             let result = context.record.text.as_deref().filter(|_| has_result).unwrap_or_default();
-            context.source.observe(&self.watch.text, result, (step.operation, step.answer as u64), &mut self.feedback);
+            context.source.observe(&self.watch.text, result, step.operation, &mut self.feedback);
         }
     }
 
