@@ -3,8 +3,8 @@
 use super::change_rates::ChangeRates;
 use super::corpus::{Corpus, LONGEST_SAMPLE};
 use super::variation::varied;
-use super::{Outcome, Target};
-use crate::draw::{Input, Mode, Profile, Rng, Watching};
+use super::{Outcome, Run};
+use crate::draw::{Constants, Input, Mode, Profile, Rng, Watching};
 use crate::tape::Choice;
 
 /// How much state text may be read for each case, on average.
@@ -30,7 +30,7 @@ pub(crate) struct Search {
     change_rates: ChangeRates,
     /// How many cases have been made from nothing, and how many from the corpus.
     pub fresh: u64,
-    pub guided: u64,
+    guided: u64,
     bytes_read: u64,
     /// The calls that extensions have been allowed, those that they repeat included.
     extension_calls: u64,
@@ -53,12 +53,12 @@ impl Search {
         }
     }
 
-    /// Runs one more case. `careful`: the law has yet to be exercised, and only watching can show that it was.
-    pub(crate) fn step(&mut self, target: &mut dyn Target, careful: bool) -> Outcome {
+    /// The next case to run. `careful`: the law has yet to be exercised, and only watching can show that it was.
+    pub(crate) fn propose(&mut self, constants: &Constants, careful: bool) -> Input {
         self.corpus.begin_case();
         let guided = match self.limits.steps {
             _ if self.fresh <= self.ramp() => None,
-            0 => self.variation(&target.constants().numbers),
+            0 => self.variation(&constants.numbers),
             _ => self.extension(),
         };
         self.guided += u64::from(guided.is_some());
@@ -66,7 +66,11 @@ impl Search {
         if careful {
             (input.profile.watching, input.profile.has_large_size) = (Watching::Carefully, false);
         }
-        let run = target.run(&input, None);
+        input
+    }
+
+    /// Takes in what came of the case that was proposed last.
+    pub(crate) fn learn(&mut self, input: &Input, run: &Run<'_>) {
         // What follows from a large size would be as costly, again and again.
         if !input.profile.has_large_size {
             self.corpus.learn(run.tape, run.feedback, self.limits.steps == 0, &mut self.rng);
@@ -79,7 +83,6 @@ impl Search {
             self.change_rates.note(sighting.operation, sighting.fingerprint);
             self.bytes_read += sighting.bytes as u64;
         }
-        run.outcome
     }
 
     /// So many of the first cases grow from nothing, so that a shallow bug is found in a small case.

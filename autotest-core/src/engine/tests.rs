@@ -65,8 +65,11 @@ fn found(
 ) -> Option<Vec<Choice>> {
     let mut search = Search::new(seed, Limits { cases: 1000, steps, extremes: true });
     while search.fresh < 1000 {
-        if search.step(target, false) != Outcome::Passed {
-            return Some(target.source.tape().to_vec());
+        let input = search.propose(target.constants(), false);
+        let run = target.run(&input, None);
+        search.learn(&input, &run);
+        if run.outcome != Outcome::Passed {
+            return Some(run.tape.to_vec());
         }
     }
     None

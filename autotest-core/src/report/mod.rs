@@ -26,14 +26,19 @@ pub struct Report {
 }
 
 /// How the case in a report was come by.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) enum Provenance {
-    Shrunk { shrinks: u64, out_of_budget: bool },
+    Shrunk {
+        shrinks: u64,
+        out_of_budget: bool,
+    },
     Replayed,
+    #[default]
     Unshrunk,
 }
 
 /// A case, ready to be reported.
+#[derive(Default)]
 pub(crate) struct Evidence {
     pub story: Story,
     pub token: Option<String>,

@@ -1,10 +1,13 @@
 //! One law's test from start to end: a worker thread examines the law while the test's own thread watches over it.
 
 mod budget;
+mod campaign;
 mod command;
 mod crash;
 mod environment;
 mod examination;
+mod investigator;
+mod overflows;
 mod progress;
 mod replays;
 mod retries;
@@ -12,7 +15,6 @@ mod schedules;
 mod status;
 mod store;
 mod subject;
-mod verdicts;
 mod watchdog;
 
 use crate::host::Heartbeat;

@@ -1,6 +1,5 @@
 //! Running a case again, where the code may take another turn each time: by a hash table's order, or by a thread.
 
-use super::examination::Examination;
 use super::subject::Subject;
 use crate::draw::{Constants, Input, Mode};
 use crate::engine::{Gate, Outcome, Run, Target};
@@ -38,28 +37,23 @@ pub(super) fn until_failure(mut tell: impl FnMut() -> Telling) -> Telling {
     best
 }
 
-impl Examination<'_> {
-    /// Narrates a tape until its case fails, and not for want of waiting.
-    pub(super) fn insist(&mut self, tape: &[Choice], mode: Mode) -> Telling {
-        let has_runtime = self.subject.runner.plan().settings.tokio;
-        until_failure(|| match panics::with_backtraces(|| self.subject.narrate(tape, mode)) {
-            (Some(Stop::Failed(_)), _) if has_runtime => self.narrate_with_long_grace(tape, mode),
-            telling => telling,
-        })
-    }
+/// Narrates a tape until its case fails, and not for want of waiting. Also says whether a reply came late.
+pub(super) fn insist(subject: &mut Subject, tape: &[Choice], mode: Mode) -> (Telling, LateReply) {
+    let has_runtime = subject.runner.plan().settings.tokio;
+    let mut latest = LateReply::None;
+    let telling = until_failure(|| match panics::with_backtraces(|| subject.narrate(tape, mode)) {
+        (Some(Stop::Failed(_)), _) if has_runtime => {
+            let (telling, late_reply) = narrate_with_long_grace(subject, tape, mode);
+            latest = latest.max(late_reply);
+            telling
+        }
+        telling => telling,
+    });
+    (telling, latest)
+}
 
-    pub(super) fn narrate_with_long_grace(&mut self, tape: &[Choice], mode: Mode) -> Telling {
-        let (telling, late_reply) =
-            runtime::with_long_grace(|| panics::with_backtraces(|| self.subject.narrate(tape, mode)));
-        self.late_reply = self.late_reply.max(late_reply);
-        telling
-    }
-
-    /// Whether the failure that has just failed to repeat is put down to a reply that was not waited for.
-    pub(super) fn blames_a_late_reply(&mut self) -> bool {
-        self.doubtful += u64::from(self.late_reply == LateReply::Possible);
-        self.late_reply != LateReply::None
-    }
+pub(super) fn narrate_with_long_grace(subject: &mut Subject, tape: &[Choice], mode: Mode) -> (Telling, LateReply) {
+    runtime::with_long_grace(|| panics::with_backtraces(|| subject.narrate(tape, mode)))
 }
 
 /// A target whose cases pass only if they pass several times.

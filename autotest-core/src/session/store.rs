@@ -6,45 +6,48 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub(super) struct Store(PathBuf);
+/// A law's file, if it has one.
+pub(super) struct Store(Option<PathBuf>);
 
 impl Store {
-    /// `None` where the test binary is not inside a target folder.
-    pub(super) fn of(about: &About) -> Option<Self> {
-        let binary = std::env::current_exe().ok()?;
-        let target = binary
-            .ancestors()
-            .find(|folder| ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| folder.join(mark).is_file()))?;
+    pub(super) const NONE: Self = Self(None);
+
+    /// It keeps nothing where the test binary is not inside a target folder.
+    pub(super) fn of(about: &About) -> Self {
+        let binary = std::env::current_exe().unwrap_or_default();
+        let is_target =
+            |folder: &&Path| ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|it| folder.join(it).is_file());
         let name: String =
             about.name.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(100).collect();
-        Some(Self(target.join("autotest").join(format!("{name}-{:05x}", about.id()))))
+        let file = format!("{name}-{:05x}", about.id());
+        Self(binary.ancestors().find(is_target).map(|target| target.join("autotest").join(file)))
     }
 
     pub(super) fn load(&self) -> Option<String> {
+        let path = self.0.as_ref()?;
         let mut token = String::new();
-        let file = fs::File::open(&self.0).ok().or_else(|| fs::File::open(self.before_an_edit()?).ok())?;
+        let file = fs::File::open(path).ok().or_else(|| fs::File::open(before_an_edit(path)?).ok())?;
         file.take(token::LONGEST as u64).read_to_string(&mut token).ok()?;
         Some(token)
     }
 
-    /// The latest file of a law whose name differs only in the digits that an unnamed law takes from its text. If that
-    /// is another law's, its case is still a fair one to try.
-    fn before_an_edit(&self) -> Option<PathBuf> {
-        let ours = stem(&self.0)?;
-        let files = fs::read_dir(self.0.parent()?).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
-        files
-            .filter(|file| stem(file) == Some(ours))
-            .max_by_key(|file| file.metadata().and_then(|data| data.modified()).ok())
-    }
-
     pub(super) fn save(&self, token: &str) {
-        let _ = self.0.parent().map(fs::create_dir_all);
-        let _ = fs::write(&self.0, token);
+        let Some(path) = &self.0 else { return };
+        let _ = path.parent().map(fs::create_dir_all);
+        let _ = fs::write(path, token);
     }
 
     pub(super) fn forget(&self) {
-        let _ = fs::remove_file(&self.0);
+        let _ = self.0.as_ref().map(fs::remove_file);
     }
+}
+
+/// The latest file of a law whose name differs only in the digits that an unnamed law takes from its text. If that is
+/// another law's, its case is still a fair one to try.
+fn before_an_edit(path: &Path) -> Option<PathBuf> {
+    let ours = stem(path)?;
+    let files = fs::read_dir(path.parent()?).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+    files.filter(|file| stem(file) == Some(ours)).max_by_key(|file| file.metadata().and_then(|it| it.modified()).ok())
 }
 
 /// The name of a file's law without its four hex digits, if it has them.

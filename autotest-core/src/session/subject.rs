@@ -4,7 +4,7 @@ use super::status::Status;
 use crate::draw::{Constants, Input, Mode, Profile, Watching};
 use crate::engine::{Bug, Gate, Outcome, Run, Target};
 use crate::plan::Phase;
-use crate::run::{Failure, FailureKind, Runner, Stop, Story, Trial, Verdict};
+use crate::run::{Failure, FailureKind, Runner, Stop, Story, Trial};
 use crate::tape::{Choice, hash};
 use std::sync::Arc;
 
@@ -13,23 +13,40 @@ pub(super) struct Subject {
     pub status: Arc<Status>,
     /// Whether a case that overflows at an extreme number fails.
     pub overflows_count: bool,
-    /// Why the latest case that the engine ran has stopped short, if it has.
-    pub stop: Option<Stop>,
 }
 
 impl Subject {
-    fn attempt(&mut self, trial: &mut Trial<'_>) -> Verdict {
+    fn attempt(&mut self, trial: &mut Trial<'_>) -> Option<Stop> {
         self.status.begin_case(trial.input);
         let verdict = self.runner.run(trial);
         self.status.heartbeat.rest();
-        verdict
+        verdict.err().map(|stop| *stop)
+    }
+
+    /// Runs a case, and says why it stopped short, if it did.
+    pub(super) fn try_case(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Option<Stop> {
+        let profile = Profile { stats: self.runner.stats(), ..input.profile };
+        let input = &Input { profile, ..input.clone() };
+        let mut gate = gate.map(|gate| move |position, tape: &[Choice], _: Option<&Story>| gate(position, tape));
+        self.attempt(&mut Trial { input, story: None, gate: gate.as_mut().map(|gate| gate as _) })
+    }
+
+    /// The latest case, which came to this `stop`, as the engine sees it.
+    pub(super) fn run_of(&self, stop: Option<&Stop>) -> Run<'_> {
+        let outcome = match stop {
+            None => Outcome::Passed,
+            Some(Stop::Failed(failure)) if !self.sets_aside(failure) => Outcome::Failed(bug(failure)),
+            Some(Stop::Gated) => Outcome::Gated,
+            Some(_) => Outcome::Invalid,
+        };
+        Run { outcome, tape: self.tape(), feedback: &self.runner.feedback }
     }
 
     /// Runs a tape, and puts its case into words.
     pub(super) fn narrate(&mut self, tape: &[Choice], mode: Mode) -> (Option<Stop>, Story) {
         let (input, mut story) = (Input::following(tape, mode).watching(Watching::Yes), Story::default());
-        let verdict = self.attempt(&mut Trial { input: &input, story: Some(&mut story), gate: None });
-        (verdict.err().map(|stop| *stop), story)
+        let stop = self.attempt(&mut Trial { input: &input, story: Some(&mut story), gate: None });
+        (stop, story)
     }
 
     /// The tape of the latest case.
@@ -60,18 +77,8 @@ pub(super) fn bug(failure: &Failure) -> Bug {
 
 impl Target for Subject {
     fn run(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Run<'_> {
-        let profile = Profile { stats: self.runner.stats(), ..input.profile };
-        let input = &Input { profile, ..input.clone() };
-        let mut gate = gate.map(|gate| move |position, tape: &[Choice], _: Option<&Story>| gate(position, tape));
-        let verdict = self.attempt(&mut Trial { input, story: None, gate: gate.as_mut().map(|gate| gate as _) });
-        self.stop = verdict.err().map(|stop| *stop);
-        let outcome = match &self.stop {
-            None => Outcome::Passed,
-            Some(Stop::Failed(failure)) if !self.sets_aside(failure) => Outcome::Failed(bug(failure)),
-            Some(Stop::Gated) => Outcome::Gated,
-            Some(_) => Outcome::Invalid,
-        };
-        Run { outcome, tape: self.tape(), feedback: &self.runner.feedback }
+        let stop = self.try_case(input, gate);
+        self.run_of(stop.as_ref())
     }
 
     fn constants(&self) -> &Constants {

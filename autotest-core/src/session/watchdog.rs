@@ -10,7 +10,7 @@ use crate::draw::Input;
 use crate::host::Interruption;
 use crate::host::panics::{self, Caught};
 use crate::host::threads::{self, Helpers, View};
-use crate::report::{Death, Evidence, Provenance, Report};
+use crate::report::{Death, Evidence, Report};
 use crate::run::{Story, Trial};
 use crate::tape::{Choice, children, token};
 use std::io::Write;
@@ -126,13 +126,6 @@ impl Narrator {
         let limit = timeout.clamp(Duration::from_secs(1), Duration::from_secs(5));
         let (tape, story) = std::iter::from_fn(|| self.tellings.recv_timeout(limit).ok()?).last().unwrap_or_default();
         let token = token::encode(test.about().id(), &tape).filter(|_| children(&tape, None).len() > fatal);
-        Evidence {
-            story,
-            token,
-            origin: Provenance::Unshrunk,
-            is_function: test.plan.is_function(),
-            may_have_wrapped: false,
-            irrelevant: Vec::new(),
-        }
+        Evidence { story, token, is_function: test.plan.is_function(), ..Evidence::default() }
     }
 }
