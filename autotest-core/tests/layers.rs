@@ -42,3 +42,20 @@ fn every_way_to_the_root_is_seen() {
     let code = "use crate::run::Case;\nuse super::super::laws;\nuse crate::{Report};\n// crate::api\nuse super::near;";
     assert_eq!(roots_named(code, 2), ["run", "laws", ""]);
 }
+
+#[test]
+fn no_two_types_share_a_name() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    // These stand in for a type of the same name on other systems, or in builds without tokio.
+    let stand_ins = [source.join("host/runtime/absent.rs")];
+    let mut seen = std::collections::BTreeMap::new();
+    for file in files_under(&source).into_iter().filter(|file| !stand_ins.contains(file)) {
+        for line in fs::read_to_string(&file).unwrap().lines() {
+            let item = line.split_once(' ').filter(|_| line.starts_with("pub")).map_or(line, |(_, item)| item);
+            let mut words = item.split(|char: char| !char.is_alphanumeric());
+            if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) = (words.next(), words.next()) {
+                assert_eq!(seen.insert(name.to_owned(), file.clone()), None, "`{name}` is also in {}", file.display());
+            }
+        }
+    }
+}

@@ -70,6 +70,18 @@ impl Handles {
         }
     }
 
+    /// Holds on to what a constructor returned beside its value, such as the other end of a channel, until the case ends.
+    pub(crate) fn keep_alive(&mut self, companion: Box<dyn Any>) {
+        /// No argument has this type, so it stays among the handles.
+        struct Companion {
+            _held: Box<dyn Any>,
+        }
+        if !self.wants(TypeId::of::<Companion>()) {
+            self.wanted.push(TypeId::of::<Companion>());
+        }
+        self.offer(Box::new(Companion { _held: companion }), 0, None);
+    }
+
     pub(crate) fn has_taken(&self, id: TypeId) -> bool {
         self.taken.iter().any(|taken| taken.0 == id)
     }

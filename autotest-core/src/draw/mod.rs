@@ -20,7 +20,7 @@ mod ties;
 mod totals;
 
 pub(crate) use arguments::Argument;
-pub(crate) use chooser::{Chooser, Operations};
+pub(crate) use chooser::{Chooser, Origin, StepChooser};
 pub use constants::Constants;
 pub(crate) use cursor::{Mismatch, Mode};
 pub(crate) use feedback::{Feature, Feedback, Sighting};

@@ -1,8 +1,7 @@
 //! Notices an `==` that sees none of what the judged calls do, such as one that compares only ids.
 
-use crate::host::debug_text;
-use crate::plan::Lens;
-use crate::run::{Case, Vacancy};
+use crate::plan::{Lens, Vacancy};
+use crate::run::{Case, Step, StepResult};
 
 #[derive(Default)]
 pub(super) struct Blindness {
@@ -13,13 +12,14 @@ pub(super) struct Blindness {
 
 impl Blindness {
     /// Looks at the latest step, until one has shown that `==` can tell.
-    pub(super) fn check(&mut self, case: &mut Case, lens: &Lens) {
-        if self.has_seen || !case.step.changed || !case.effort.watched || !case.try_to_rebuild_old() {
+    pub(super) fn check(&mut self, case: &Case, step: &Step, result: &StepResult<'_>, lens: &Lens) {
+        if self.has_seen || !result.changed || !case.is_watched() {
             return;
         }
-        let (old, new, arguments) = (case.rebuilt_old(), case.state(), case.arguments());
-        self.has_seen = !lens.same(old, new, arguments);
-        self.has_missed |= !debug_text::is_same(&lens.text(old, arguments).line, &lens.text(new, arguments).line);
+        let Some(old) = case.past().rebuilt_before(step) else { return };
+        let sameness = case.sameness(lens, step.arguments());
+        self.has_seen = !sameness.are_equal(old.state(), case.state());
+        self.has_missed |= !sameness.read_alike(old.state(), case.state());
     }
 
     pub(super) fn gap(&self, lens: &Lens) -> Option<Vacancy> {

@@ -5,18 +5,18 @@
 
 use super::blindness::Blindness;
 use super::{axis, comparing, unless_exercised};
-use crate::plan::{Lens, Plan};
-use crate::run::{
-    Call, Case, Declaration, Difference, Entry, Exhibit, Failure, Instance, Judges, Law, Tally, Vacancy, Verdict,
-};
+use crate::plan::{Exhibit, Failure, Lens, Plan, Vacancy, Verdict};
+use crate::run::{Call, Case, Declaration, Difference, Fork, Judges, Law, Needs, Step, StepResult, Tally};
+use std::any::Any;
 
 /// The most calls from a swap to the comparison.
 const WINDOW: usize = 4;
+/// A search follows a swap with further calls in one case of so many.
+const FOLLOWED_ONE_IN: usize = 4;
 
 /// One of the judged calls that the case has just made in a row.
 struct Recent {
-    since: usize,
-    line: Option<usize>,
+    call: Call,
     changed: bool,
 }
 
@@ -42,42 +42,37 @@ impl Declaration {
 
 impl Confluent {
     /// Makes the calls of `window` with the first two swapped. True if that put the law at risk.
-    fn swap(&self, case: &Case, window: &[Recent]) -> Verdict<bool> {
-        let (tape, calls) =
-            (case.tape(), Vec::from_iter(case.history[window[0].since..].iter().flat_map(Entry::calls)));
-        let reads_state = |call: &Call| case.plan().operations.all[call.operation].reads_state;
-        if calls[0].is_twin_of(calls[1], tape) && !reads_state(calls[0]) && calls[0].script.is_none() {
+    fn swap(&self, case: &Case, arguments: &dyn Any, window: &[Recent]) -> Verdict<bool> {
+        let first = &window[0].call;
+        if first.is_twin_of(&window[1].call, case.tape())
+            && !case.operation(first).reads_state
+            && first.script.is_none()
+        {
             return Ok(false);
         }
-        let mut other = case.copy(window[0].since)?;
+        let mut other = case.past().fork(first.since)?;
         let mut changed = [window[0].changed, window[1].changed];
         // The part may show a change that the whole state's `Debug` hides.
-        let show = |instance: &Instance| {
-            let text = |lens: &Lens| lens.text(instance.state(), case.arguments()).line;
-            case.effort.careful.then(|| [text(&case.lens), text(&self.lens)])
+        let show = |fork: &Fork| {
+            case.is_careful().then(|| [&case.lens, &self.lens].map(|lens| lens.text(fork.state(), arguments).line))
         };
         for index in [1, 0].into_iter().chain(2..window.len()) {
-            let basis = reads_state(calls[index]).then(|| case.copy(window[index].since)).transpose()?;
             let before = show(&other);
-            if !case.meets_when(other.state())
-                || other.attempt(calls[index], tape, basis.as_ref().map(Instance::state))?.is_none()
-            {
+            if !case.meets_when(other.state()) || other.attempt(case, &window[index].call)?.is_none() {
                 return Ok(false);
             }
             if index < 2 {
                 changed[index] |= show(&other) != before;
             }
         }
-        let Some(Difference(ours, theirs)) =
-            case.difference(&self.lens, case.state(), other.state(), !case.copies_are_cheap())?
-        else {
+        let Some(Difference(ours, theirs)) = case.sameness(&self.lens, arguments).against_case(other.version())? else {
             return Ok(changed == [true; 2]);
         };
         let swapped =
-            window[0].line.map_or_else(|| "two calls".to_owned(), |line| format!("calls {line} and {}", line + 1));
+            first.line.map_or_else(|| "two calls".to_owned(), |line| format!("calls {line} and {}", line + 1));
         Failure::of_law(format!("swapping {swapped} changes {}", self.lens.words))
             .row("Produced", ours)
-            .row("Other order", window[0].line.map_or(Exhibit::Block(Vec::new()), Exhibit::Swap))
+            .row("Other order", first.line.map_or(Exhibit::Block(Vec::new()), Exhibit::Swap))
             .row("That gave", theirs)
             .raise()
     }
@@ -92,38 +87,33 @@ impl Law for Confluent {
         Some(&self.lens)
     }
 
-    fn before(&mut self, case: &mut Case) {
-        case.checkpoint(WINDOW);
+    fn before(&mut self, _: &Case, _: &Step) -> Needs {
+        Needs { past: WINDOW, ..Needs::NOTHING }
     }
 
-    fn start(&mut self, _: &mut Case) -> Verdict {
-        self.recent.clear();
-        Ok(())
-    }
-
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        self.blindness.check(case, &self.lens);
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.blindness.check(case, step, result, &self.lens);
         // A call that met a fault is never made in another order.
-        if case.lone_call().is_none_or(|call| call.met_a_fault()) {
-            return Ok(());
-        }
-        let since = case.step.since;
-        if self.recent.last().is_some_and(|last| last.since + 1 != since) {
+        let Some(call) = step.lone_call().filter(|call| !call.met_a_fault()) else { return Ok(()) };
+        if self.recent.last().is_some_and(|last| last.call.since + 1 != call.since) {
             self.recent.clear();
         } else if self.recent.len() == WINDOW {
             self.recent.remove(0);
         }
-        self.recent.push(Recent { since, line: case.step.line, changed: case.step.changed });
+        self.recent.push(Recent { call: call.clone(), changed: result.changed });
         if !case.affords_experiment() {
             return Ok(());
         }
-        // A search follows a swap with further calls in one case of four.
-        let longest = if case.effort.sampling.is_some_and(|seed| seed & 0x30 != 0) { 2 } else { WINDOW };
+        let longest = if case.sample(0, FOLLOWED_ONE_IN).is_none_or(|turn| turn == 0) { WINDOW } else { 2 };
         for length in 2..=self.recent.len().min(longest) {
-            let at_risk = case.experiment(|case| self.swap(case, &self.recent[self.recent.len() - length..]))?;
-            self.exercised += u64::from(at_risk);
+            let window = &self.recent[self.recent.len() - length..];
+            self.exercised += u64::from(case.past().experiment(|| self.swap(case, step.arguments(), window))?);
         }
         Ok(())
+    }
+
+    fn forget(&mut self) {
+        self.recent.clear();
     }
 
     fn exercised(&self) -> u64 {

@@ -2,16 +2,16 @@
 
 use super::reading::Reading;
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
-use crate::plan::{Lens, Measure, Plan, Traits, cast};
-use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use crate::plan::{Failure, Lens, Measure, Plan, Traits, Vacancy, Verdict, cast};
+use crate::run::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
 use std::any::Any;
 use std::sync::Arc;
 
-type Sameness = Arc<dyn Fn(&dyn Any, &dyn Any) -> bool + Send + Sync>;
+type Equality = Arc<dyn Fn(&dyn Any, &dyn Any) -> bool + Send + Sync>;
 
 struct Conserves {
     quantity: Reading,
-    same: Sameness,
+    same: Equality,
     exercised: u64,
 }
 
@@ -27,7 +27,7 @@ impl Declaration {
         Self::conserves_by(quantity.0, Arc::new(move |old, new| cast::<V>(old).is_within(cast(new), &tolerance())))
     }
 
-    fn conserves_by(quantity: Lens, same: Sameness) -> Self {
+    fn conserves_by(quantity: Lens, same: Equality) -> Self {
         Self::new(&axis::CONSERVATION, move |_: &Plan| {
             Ok(Conserves { quantity: Reading::new(&quantity), same: same.clone(), exercised: 0 })
         })
@@ -67,24 +67,24 @@ impl Law for Conserves {
         Judges::Steps
     }
 
-    fn start(&mut self, _: &mut Case) -> Verdict {
-        self.quantity.forget();
-        Ok(())
+    fn before(&mut self, case: &Case, step: &Step) -> Needs {
+        self.quantity.before(case, step);
+        Needs::NOTHING
     }
 
-    fn before(&mut self, case: &mut Case) {
-        self.quantity.before(case);
-    }
-
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        let (old, new) = self.quantity.after(case)?;
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        let (old, new) = self.quantity.after(case, step)?;
         if !(self.same)(old, new) {
             return Failure::of_law(case.words(|| self.quantity.movement())).raise();
         }
-        if case.step.is_halted || (case.step.changed && !case.step.is_refused()) {
+        if step.is_halted() || (result.changed && !result.is_refused()) {
             self.exercised += 1;
         }
         Ok(())
+    }
+
+    fn forget(&mut self) {
+        self.quantity.forget();
     }
 
     fn exercised(&self) -> u64 {

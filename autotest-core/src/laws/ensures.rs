@@ -2,20 +2,34 @@
 
 use super::refusals::{Refusals, unexcused};
 use super::{axis, unless_exercised};
-use crate::host::panics;
-use crate::plan::Plan;
-use crate::run::{Case, Declaration, Judges, Law, Stop, Tally, Vacancy, Verdict};
+use crate::plan::{Plan, Slot, Stop, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Earlier, Exposure, Judges, Law, Needs, Step, StepResult, Tally};
 use std::any::Any;
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// Takes the old state, the new one, the arguments and the result. `None` if the result is not of the expected type.
-type Promise = Arc<dyn Fn(&dyn Any, &dyn Any, &dyn Any, &dyn Any) -> Option<bool> + Send + Sync>;
+type OfResult = dyn Fn(&dyn Any, &dyn Any, &dyn Any, &dyn Any) -> Option<bool> + Send + Sync;
+
+/// Takes the same but for the result, and then a copy of the old state and arguments to call it with. Gives the text of
+/// the result too.
+type OfBorrow =
+    dyn Fn(&dyn Any, &dyn Any, &dyn Any, &mut Slot, &mut dyn Any) -> Option<(bool, Option<String>)> + Send + Sync;
+
+#[derive(Clone)]
+enum Promise {
+    OfResult {
+        holds: Arc<OfResult>,
+        reads_result: bool,
+    },
+    /// The result borrows from the state. So the call is made again, on a fork that the result may hold on to.
+    OfBorrow(Arc<OfBorrow>),
+}
 
 struct Ensures {
     text: &'static str,
-    holds: Promise,
+    promise: Promise,
     reads_old: bool,
-    reads_result: bool,
     refusals: Refusals,
     accepted: u64,
 }
@@ -27,49 +41,70 @@ impl Declaration {
         reads_result: bool,
         holds: impl Fn(&dyn Any, &dyn Any, &dyn Any, &dyn Any) -> Option<bool> + Send + Sync + 'static,
     ) -> Self {
-        Self::promising(text, reads_old, reads_result, Arc::new(holds))
+        Self::promising(text, reads_old, Promise::OfResult { holds: Arc::new(holds), reads_result })
     }
 
-    fn promising(text: &'static str, reads_old: bool, reads_result: bool, holds: Promise) -> Self {
+    #[allow(clippy::type_complexity, reason = "it is `OfBorrow` with the type of its arguments")]
+    pub fn ensures_of_a_borrow<A: 'static>(
+        text: &'static str,
+        reads_old: bool,
+        holds: fn(&dyn Any, &dyn Any, &dyn Any, &mut Slot, A) -> (bool, Option<String>),
+    ) -> Self {
+        let holds: Arc<OfBorrow> = Arc::new(move |old, new, arguments, slot, own| {
+            Some(holds(old, new, arguments, slot, own.downcast_mut::<Option<A>>()?.take()?))
+        });
+        Self::promising(text, reads_old, Promise::OfBorrow(holds))
+    }
+
+    fn promising(text: &'static str, reads_old: bool, promise: Promise) -> Self {
         Self::new(&axis::ENSURES, move |_: &Plan| {
-            Ok(Ensures {
-                text,
-                holds: holds.clone(),
-                reads_old,
-                reads_result,
-                refusals: Refusals::default(),
-                accepted: 0,
-            })
+            Ok(Ensures { text, promise: promise.clone(), reads_old, refusals: Refusals::default(), accepted: 0 })
         })
     }
 }
 
 impl Ensures {
-    fn holds_from(&self, case: &Case, old: &dyn Any) -> Option<bool> {
-        (self.holds)(old, case.state(), case.arguments(), case.result().unwrap_or(&()))
+    fn reads_result(&self) -> bool {
+        !matches!(self.promise, Promise::OfResult { reads_result: false, .. })
     }
 
-    /// A clone may lose what the law reads, such as a capacity, or share it with the state where `Debug` does not show
-    /// that. So its `answer` is checked against a rebuilt state. Where they differ and a clone of that one goes the way
-    /// of the first, clones are at fault. Otherwise it is the rebuilding, as with an id drawn at random.
-    fn doubt_the_clone(&self, case: &mut Case, answer: bool) -> Verdict {
-        let Some(clone) = case.cloner() else { return Ok(()) };
-        if !case.try_to_rebuild_old() || self.holds_from(case, case.rebuilt_old()) == Some(answer) {
-            return Ok(());
-        }
-        let misleads = || -> Verdict<bool> {
-            let mut original = case.rebuilt(case.step.since)?;
-            if self.holds_from(case, original.state()) == Some(answer) {
-                return Ok(false);
-            }
-            let copy = clone(original.state());
-            let is_lossy = self.holds_from(case, &*copy) == Some(answer);
-            original.relive(&case.history[case.step.since..], case.tape())?;
-            Ok(is_lossy || self.holds_from(case, &*copy) == Some(answer))
+    fn holds_of_result(&self, holds: &OfResult, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict<bool> {
+        let holds_from =
+            |old: &dyn Any| holds(old, case.state(), step.arguments(), result.output.result().unwrap_or(&()));
+        let answer = if self.reads_old {
+            case.past().ask(step, &|old| Ok(holds_from(old.state())))?
+        } else {
+            holds_from(case.state())
         };
-        // Calls that do not go as they went say nothing against clones.
-        if matches!(panics::catch(misleads), Ok(Ok(true))) { case.distrust_clones() } else { Ok(()) }
+        answer.map_or_else(
+            || {
+                Stop::Misuse(format!(
+                    "`ensures` cannot see the result of `{}`: it must be of the type that the closure takes and borrow \
+                     nothing, and if it holds the next state, that must be `Clone`",
+                    case.operation(&step.call).name
+                ))
+                .raise()
+            },
+            Ok,
+        )
     }
+}
+
+/// Whether the promise holds and, if not, the text of the result. `None` if the call could not be made again.
+fn holds_of_borrow(holds: &OfBorrow, case: &Case, step: &Step) -> Verdict<Option<(bool, Option<String>)>> {
+    let first_text = Cell::new(None);
+    let holds_from = |old: &Earlier| {
+        let mut fork = case.past().fork_of(old)?;
+        let Some(mut arguments) = fork.arguments_of(&step.call, case.tape()) else { return Ok(None) };
+        let entrance = fork.instance.surroundings.entrance();
+        let outcome = entrance
+            .enter(|| holds(old.state(), case.state(), step.arguments(), &mut fork.instance.slot, &mut *arguments));
+        let Some((holds, text)) = outcome else { return Ok(None) };
+        first_text.set(first_text.take().or(text));
+        Ok(Some(holds))
+    };
+    let answer = case.past().experiment(|| case.past().ask(step, &holds_from))?;
+    Ok(answer.map(|holds| (holds, first_text.take())))
 }
 
 impl Law for Ensures {
@@ -77,49 +112,36 @@ impl Law for Ensures {
         Judges::Calls
     }
 
-    fn start(&mut self, _: &mut Case) -> Verdict {
-        self.refusals.forget();
-        Ok(())
+    /// A second call would not meet the faults of the first.
+    fn exposure(&self) -> Exposure {
+        if matches!(self.promise, Promise::OfBorrow(_)) { Exposure::None } else { Exposure::All }
     }
 
-    fn before(&mut self, case: &mut Case) {
-        case.watch_refusal();
-        if self.reads_result {
-            case.keep_result();
-        }
-        if self.reads_old {
-            case.checkpoint(1);
-        }
+    fn before(&mut self, _: &Case, _: &Step) -> Needs {
+        let is_of_borrow = matches!(self.promise, Promise::OfBorrow(_));
+        let past = (self.reads_old || is_of_borrow).into();
+        Needs { refusal: true, result: self.reads_result() && !is_of_borrow, past, ..Needs::NOTHING }
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        let is_refused = self.refusals.excuses(case);
-        if case.step.is_halted || (is_refused && !self.reads_result) {
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        let is_refused = self.refusals.excuses(case, step, result);
+        let outcome = match &self.promise {
+            _ if step.is_halted() || (is_refused && !self.reads_result()) => None,
+            Promise::OfResult { holds, .. } => Some((self.holds_of_result(&**holds, case, step, result)?, None)),
+            Promise::OfBorrow(holds) if case.affords_experiment() => holds_of_borrow(&**holds, case, step)?,
+            Promise::OfBorrow(_) => None,
+        };
+        let Some((holds, text)) = outcome else { return Ok(()) };
+        self.accepted += u64::from(!is_refused);
+        if holds {
             return Ok(());
         }
-        self.accepted += u64::from(!is_refused);
-        if self.reads_old {
-            case.recall()?;
-        }
-        let Some(holds) = self.holds_from(case, if self.reads_old { case.old() } else { case.state() }) else {
-            let problem = format!(
-                "`ensures` cannot see the result of `{}`: it must be of the type that the closure takes and borrow \
-                 nothing, and if it holds the next state, that must be `Clone`",
-                case.operation().name
-            );
-            return Stop::Misuse(problem).raise();
-        };
-        let is_audited = !holds || (case.effort.watched && !case.effort.is_retracing);
-        match self.reads_old.then(|| case.old_is_rebuilt()) {
-            Some(false) if is_audited => self.doubt_the_clone(case, holds)?,
-            Some(true) if !holds => case.require_repeatable(&case.lens)?,
-            _ => {}
-        }
-        if holds {
-            Ok(())
-        } else {
-            unexcused(format!("{} is false", self.text), case.step.is_refused() && !self.reads_result)
-        }
+        let of_result = text.map(|text| format!(" of the result {text}")).unwrap_or_default();
+        unexcused(format!("{} is false{of_result}", self.text), result.is_refused() && !self.reads_result())
+    }
+
+    fn forget(&mut self) {
+        self.refusals.forget();
     }
 
     fn exercised(&self) -> u64 {

@@ -1,9 +1,8 @@
 //! Laws on free functions. A case is one call, which the function's expansion judges while it has the typed values.
 
 use super::{axis, reorder};
-use crate::plan::{Plan, cast};
-use crate::run::{Case, Declaration, Exposure, Judges, Law, Tally, Vacancy, Verdict};
-use std::cell::Cell;
+use crate::plan::{Plan, Vacancy, Verdict, cast};
+use crate::run::{Case, Declaration, Exposure, Judges, Law, Step, StepResult, Tally};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FunctionLaw {
@@ -14,11 +13,8 @@ pub enum FunctionLaw {
     Confluent,
 }
 
-/// What the call leaves as its result.
-pub(crate) struct Judgement {
-    pub verdict: Cell<Verdict>,
-    pub exercised: u64,
-}
+/// What a call that held leaves as its result: how often it put the law at risk.
+pub(crate) struct Exercised(pub u64);
 
 struct Function {
     law: FunctionLaw,
@@ -52,14 +48,13 @@ impl Law for Function {
         }
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
-        self.after(case)
+    fn start(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.after(case, step, result)
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        let Some(judgement) = case.result().map(cast::<Judgement>) else { return Ok(()) };
-        self.exercised += judgement.exercised;
-        judgement.verdict.replace(Ok(()))
+    fn after(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
+        self.exercised += result.output.result().map_or(0, |result| cast::<Exercised>(result).0);
+        Ok(())
     }
 
     fn exercised(&self) -> u64 {

@@ -1,8 +1,8 @@
 //! A condition that holds at the start and after each call.
 
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
-use crate::plan::{Plan, Predicate};
-use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use crate::plan::{Failure, Plan, Predicate, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Judges, Law, Step, StepResult, Tally};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -42,27 +42,29 @@ impl Law for Invariant {
         Judges::States
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
-        case.inspect_others(&self.holds);
-        if !case.step.judged {
-            return Ok(());
-        }
-        self.was_at_risk |= self.stands_on_constructor;
-        self.after(case)
+    fn holds_of_every_value(&self) -> Option<&Predicate> {
+        Some(&self.holds)
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        // The state may miss `when` while another value meets it.
-        if case.step.judged {
-            self.checks += 1;
-            self.was_at_risk |= case.step.changed || case.step.is_halted;
-            if !(self.holds)(case.state(), case.arguments()) {
-                return Failure::of_law(format!("{} is false", self.text)).raise();
-            }
+    fn start(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.was_at_risk |= result.is_judged && self.stands_on_constructor;
+        if result.is_judged { self.after(case, step, result) } else { self.after_other(case, step, result) }
+    }
+
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.checks += 1;
+        self.was_at_risk |= result.changed || step.is_halted();
+        if !(self.holds)(case.state(), step.arguments()) {
+            return Failure::of_law(format!("{} is false", self.text)).raise();
         }
-        let Some(offender) = &case.instance.context.record.offender else { return Ok(()) };
+        self.after_other(case, step, result)
+    }
+
+    /// The state may miss `when` while another value meets it.
+    fn after_other(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
+        let Some(offender) = &result.output.offender else { return Ok(()) };
         Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
-            .row("That value", offender.clone())
+            .row("That value", (**offender).clone())
             .raise()
     }
 

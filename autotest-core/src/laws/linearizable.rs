@@ -1,12 +1,9 @@
 //! Overlapping calls give what the same calls give one at a time, in some order. The type is its own reference.
 
 use super::{axis, unless_exercised};
-use crate::host::Skip;
-use crate::host::panics;
-use crate::plan::{Plan, Reply};
-use crate::run::{
-    Case, Declaration, Entry, Exhibit, Exposure, Failure, Instance, Judges, Law, Stop, Tally, Vacancy, Verdict, orders,
-};
+use crate::host::{Skip, panics};
+use crate::plan::{Answer, Exhibit, Failure, Phase, Plan, Reply, Stop, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Exposure, Fork, Judges, Law, Record, Step, StepKind, StepResult, Tally, orders};
 use std::collections::BTreeSet;
 
 /// How many ways to order the groups of a case are tried before it is given up.
@@ -26,7 +23,7 @@ struct Observed {
 
 /// An instance that has gone through some of the history one call at a time.
 struct Witness {
-    instance: Instance,
+    instance: Fork,
     replies: Vec<Option<Vec<Reply>>>,
 }
 
@@ -49,17 +46,15 @@ impl Declaration {
 
 impl Witness {
     fn new(case: &Case) -> Verdict<Self> {
-        Ok(Self { instance: case.rebuilt(1)?, replies: vec![None] })
+        Ok(Self { instance: case.past().rebuild(1)?, replies: vec![None] })
     }
 
     /// Goes through the next entry. False if it cannot.
     fn advance(&mut self, case: &Case, seen: &[Observed]) -> Verdict<bool> {
         let at = self.replies.len();
         let replies = match &case.history[at] {
-            entry @ (Entry::Call(_) | Entry::Group(_)) => {
-                self.instance.in_turn(entry, &seen[at].orders[seen[at].order], case.tape())?
-            }
-            _ => self.instance.relive(&case.history[at..=at], case.tape()).map(|()| Some(Vec::new()))?,
+            Record::Call(_) | Record::Group(_) => self.instance.in_turn(case, &seen[at].orders[seen[at].order])?,
+            _ => self.instance.catch_up(case, at + 1).map(|()| Some(Vec::new()))?,
         };
         let is_possible = replies.is_some();
         self.replies.push(replies);
@@ -78,8 +73,7 @@ impl Witness {
                 return Ok(Some(at));
             }
         }
-        let differs =
-            case.step.judged && is_comparable(case) && !case.lens.same(case.state(), self.instance.state(), &());
+        let differs = is_comparable(case) && !case.lens.same(case.state(), self.instance.state(), &());
         Ok(differs.then_some(seen.len() - 1))
     }
 
@@ -91,7 +85,7 @@ impl Witness {
                 let gave = replies
                     .as_ref()
                     .and_then(|replies| replies.get(member))
-                    .map_or(Some("is ruled out"), |reply| reply.text.as_deref());
+                    .map_or(Some("is ruled out"), |reply| reply.shown());
                 calls.push(format!(
                     "call {}{}",
                     entry.first_line + member,
@@ -109,8 +103,13 @@ fn is_comparable(case: &Case) -> bool {
     case.lens.can_compare() && case.lens.same(case.state(), case.state(), &())
 }
 
+/// Whether a reply says more than that the call has ended well.
+fn tells_something(reply: &Reply) -> bool {
+    matches!(reply.answer, Answer::Err | Answer::None) || reply.shown().is_some_and(|text| text != "Ok(())")
+}
+
 fn are_alike(a: &[Reply], b: &[Reply]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a.is_like(b))
+    a.iter().zip(b).all(|(a, b)| a.answer == b.answer && a.shown() == b.shown())
 }
 
 impl Linearizable {
@@ -126,9 +125,9 @@ impl Linearizable {
 
     fn note_what_is_compared(&mut self, case: &Case) {
         let replies = self.seen.last().and_then(|last| last.replies.as_deref()).unwrap_or_default();
-        self.has_compared = self.has_compared || replies.iter().any(Reply::tells_something) || is_comparable(case);
-        if let Some(Entry::Group(calls)) = case.history.last() {
-            let opaque = calls.iter().zip(replies).filter(|(_, reply)| reply.is_opaque);
+        self.has_compared = self.has_compared || replies.iter().any(tells_something) || is_comparable(case);
+        if let Some(Record::Group(calls)) = case.history.last() {
+            let opaque = calls.iter().zip(replies).filter(|(_, reply)| reply.text.is_none());
             self.opaque.extend(opaque.map(|(call, _)| case.plan().operations.all[call.operation].name.to_string()));
         }
     }
@@ -150,7 +149,7 @@ impl Linearizable {
                 return Ok(());
             };
             accounts.extend(
-                (case.step.line.is_some() && accounts.len() < MOST_SHOWN).then(|| witness.account(case, &self.seen)),
+                (self.seen[0].first_line > 0 && accounts.len() < MOST_SHOWN).then(|| witness.account(case, &self.seen)),
             );
             if !self.reorder(mismatch) {
                 self.require_repeatable(case, &witness)?;
@@ -173,7 +172,7 @@ impl Linearizable {
         if replies && (!case.lens.same(ours, ours, &()) || case.lens.same(ours, theirs, &())) {
             Ok(())
         } else {
-            case.unrepeatable()
+            case.sameness(&case.lens, &()).unrepeatable()
         }
     }
 }
@@ -191,33 +190,29 @@ impl Law for Linearizable {
         true
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
+    fn start(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
         self.seen.clear();
-        self.after_other(case)
+        self.after_other(case, step, result)
     }
 
-    fn after_other(&mut self, case: &mut Case) -> Verdict {
-        for entry in &case.history[self.seen.len()..] {
-            self.seen.push(Observed {
-                replies: None,
-                orders: orders(entry.calls().len()),
-                order: 0,
-                first_line: case.step.line.unwrap_or(0),
-            });
+    fn after_other(&mut self, case: &Case, step: &Step, _: &StepResult<'_>) -> Verdict {
+        for record in &case.history[self.seen.len()..] {
+            let first_line = step.call.line.unwrap_or(0);
+            self.seen.push(Observed { replies: None, orders: orders(record.calls().len()), order: 0, first_line });
         }
         Ok(())
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        self.after_other(case)?;
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.after_other(case, step, result)?;
         if let Some(last) = self.seen.last_mut() {
-            last.replies = Some(std::mem::take(&mut case.replies));
+            last.replies = Some(result.replies.to_vec());
         }
         if self.seen.iter().all(|entry| entry.orders.len() == 1) {
             return Ok(());
         }
-        self.groups += u64::from(matches!(case.history.last(), Some(Entry::Group(_))));
-        let phase = case.enter(crate::plan::Phase::Experiment);
+        self.groups += u64::from(matches!(step.kind, StepKind::Group { .. }));
+        let phase = case.enter(Phase::Experiment);
         self.note_what_is_compared(case);
         self.explain(case)?;
         case.enter(phase);

@@ -6,7 +6,6 @@ mod blindness;
 mod confluent;
 mod conserves;
 mod ensures;
-mod ensures_of_a_borrow;
 pub(crate) mod events;
 pub(crate) mod function;
 pub(crate) mod idempotent;
@@ -21,8 +20,7 @@ mod refusals;
 pub(crate) mod reorder;
 pub(crate) mod transitions;
 
-use crate::plan::{Lens, Plan};
-use crate::run::Vacancy;
+use crate::plan::{Lens, Plan, Vacancy};
 
 /// The lens that a law compares through: its own part, or the whole state.
 fn comparing(part: &Option<Lens>, plan: &Plan) -> Result<Lens, String> {

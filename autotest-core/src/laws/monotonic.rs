@@ -4,8 +4,8 @@ use super::reading::Reading;
 use super::refusals::{Refusals, unexcused};
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
 use crate::host::debug_text;
-use crate::plan::{Lens, Measure, Plan, Role, cast};
-use crate::run::{Case, Declaration, Failure, Judges, Law, Rule, Tally, Vacancy, Verdict};
+use crate::plan::{Failure, Lens, Measure, Plan, Role, Vacancy, Verdict, cast};
+use crate::run::{Case, Declaration, Judges, Law, Needs, Rule, Step, StepResult, Tally};
 use std::any::Any;
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -17,7 +17,7 @@ const SCANS: usize = 16;
 /// The terms of `monotonic`.
 pub(crate) struct Monotonicity {
     value: Lens,
-    judge: Judge,
+    judge: MoveCheck,
     pub decreasing: bool,
     pub strict: bool,
 }
@@ -46,11 +46,11 @@ enum Movement {
 }
 
 /// The error may have words for how it moved the wrong way.
-type Judge = fn(&dyn Any, &dyn Any, Ordering) -> Result<Movement, Option<String>>;
+type MoveCheck = fn(&dyn Any, &dyn Any, Ordering) -> Result<Movement, Option<String>>;
 
 struct Monotonic {
     value: Reading,
-    judge: Judge,
+    judge: MoveCheck,
     forward: Ordering,
     strict: bool,
     refusals: Refusals,
@@ -59,7 +59,7 @@ struct Monotonic {
 
 impl Declaration {
     pub fn monotonic<V: PartialOrd + 'static>(value: Measure<V>, decreasing: bool, strict: bool) -> Self {
-        let judge: Judge = |old, new, forward| advances::<V>(cast(old), cast(new), forward).ok_or(None);
+        let judge: MoveCheck = |old, new, forward| advances::<V>(cast(old), cast(new), forward).ok_or(None);
         Self::new(&axis::MONOTONICITY, Monotonicity { value: value.0, judge, decreasing, strict })
     }
 
@@ -68,7 +68,7 @@ impl Declaration {
         K: PartialEq + Debug + 'static,
         V: PartialOrd + Debug + 'static,
     {
-        let judge: Judge = |old, new, forward| per_key(cast::<Vec<(K, V)>>(old), cast::<Vec<(K, V)>>(new), forward);
+        let judge: MoveCheck = |old, new, forward| per_key(cast::<Vec<(K, V)>>(old), cast::<Vec<(K, V)>>(new), forward);
         Self::new(&axis::MONOTONICITY, Monotonicity { value: pairs.0, judge, decreasing, strict })
     }
 }
@@ -143,27 +143,26 @@ impl Law for Monotonic {
         Judges::Steps
     }
 
-    fn start(&mut self, _: &mut Case) -> Verdict {
+    fn forget(&mut self) {
         self.value.forget();
         self.refusals.forget();
-        Ok(())
     }
 
-    fn before(&mut self, case: &mut Case) {
-        if self.strict {
-            case.watch_refusal();
-        }
-        self.value.before(case);
+    fn before(&mut self, case: &Case, step: &Step) -> Needs {
+        self.value.before(case, step);
+        Needs { refusal: self.strict, ..Needs::NOTHING }
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        let must_move = self.strict && case.operation().role == Role::Method && !self.refusals.excuses(case);
-        let (old, new) = self.value.after(case)?;
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        let must_move = self.strict
+            && case.operation(&step.call).role == Role::Method
+            && !self.refusals.excuses(case, step, result);
+        let (old, new) = self.value.after(case, step)?;
         let detail = match (self.judge)(old, new, self.forward) {
             Ok(Movement::Stayed) if must_move => {
                 let (text, value) = (self.value.lens.words, self.value.latest());
                 let detail = format!("{text} stayed at {value}, and `strict` wants every accepted call to move it");
-                return unexcused(detail, case.step.is_refused());
+                return unexcused(detail, result.is_refused());
             }
             Ok(moved) => {
                 self.moves += u64::from(moved == Movement::Advanced);

@@ -1,8 +1,8 @@
 //! No call panics. Every law fails on a panic; this one also counts overflows at extremes.
 
 use super::{axis, unless_exercised};
-use crate::plan::Plan;
-use crate::run::{Case, Declaration, Judges, Law, Tally, Vacancy, Verdict};
+use crate::plan::{Plan, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Judges, Law, Step, StepResult, Tally};
 
 struct NeverPanics {
     calls: u64,
@@ -22,12 +22,16 @@ impl Law for NeverPanics {
         Judges::Steps
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
-        self.calls += u64::from(self.counts_starts && case.step.judged);
+    fn judges_last_calls(&self) -> bool {
+        true
+    }
+
+    fn start(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
+        self.calls += u64::from(self.counts_starts && result.is_judged);
         Ok(())
     }
 
-    fn after(&mut self, _: &mut Case) -> Verdict {
+    fn after(&mut self, _: &Case, _: &Step, _: &StepResult<'_>) -> Verdict {
         self.calls += 1;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Tells refusals from accepted calls, for a law that excuses refusals.
 
-use crate::plan::Answer;
-use crate::run::{Case, Failure, Verdict};
+use crate::plan::{Answer, Failure, Verdict};
+use crate::run::{Case, Step, StepResult};
 
 /// Without `PartialEq`, only `Debug` says that a `None` changed nothing, and it may leave the change out. So it is not
 /// believed of an operation whose `None` has come with a change earlier in the case, as that of a map's `insert` does.
@@ -16,16 +16,15 @@ impl Refusals {
     }
 
     /// Whether the latest call was refused. Ask it of every judged call.
-    pub(super) fn excuses(&mut self, case: &Case) -> bool {
-        let step = &case.step;
-        if !matches!(step.answer, Answer::None) || case.lens.can_compare() {
-            return step.is_refused();
+    pub(super) fn excuses(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> bool {
+        if !matches!(result.answer, Answer::None) || case.lens.can_compare() {
+            return result.is_refused();
         }
-        let is_known = self.changed_with_none.contains(&step.operation);
-        if step.changed && !is_known {
-            self.changed_with_none.push(step.operation);
+        let is_known = self.changed_with_none.contains(&step.call.operation);
+        if result.changed && !is_known {
+            self.changed_with_none.push(step.call.operation);
         }
-        !step.changed && !is_known
+        !result.changed && !is_known
     }
 }
 

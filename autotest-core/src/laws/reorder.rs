@@ -2,12 +2,13 @@
 
 use super::{axis, comparing, unless_exercised};
 use crate::host::debug_text::{self, Text};
-use crate::plan::{Lens, Plan, Traits};
-use crate::run::{Call, Case, Declaration, Difference, Failure, Judges, Law, Tally, Vacancy, Verdict};
-use crate::tape::hash;
+use crate::plan::{Failure, Lens, Plan, Request, Traits, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Step, StepResult, Tally};
 use std::any::Any;
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::fmt::Debug;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// An argument whose items have an order.
@@ -97,20 +98,23 @@ impl Declaration {
 
 impl Reorder {
     /// Makes the latest call on a copy, with the items in another order. False if there is no such order.
-    fn attempt(&self, case: &Case, call: &Call, turn: usize) -> Verdict<bool> {
-        let (mut other, mut order) = (case.copy(case.step.since)?, None);
-        other.context.wants.result = self.results.is_some();
-        let made = other.attempt_altered(call, case.tape(), None, &mut |arguments| {
-            order = (self.rearrange)(arguments, turn);
-            order.is_some()
-        })?;
-        let (Some(_), Some(order)) = (made, order) else { return Ok(false) };
-        let results = self.results.as_ref().zip(case.result()).zip(other.context.record.result.as_deref());
+    fn attempt(&self, case: &Case, step: &Step, result: &StepResult<'_>, turn: usize) -> Verdict<bool> {
+        let mut other = case.past().fork(step.since)?;
+        let order = Rc::new(Cell::new(None));
+        let rearrange = self.rearrange.clone();
+        let noted = order.clone();
+        let alter = Rc::new(move |arguments: &mut dyn Any| {
+            rearrange(arguments, turn).map(|order| noted.set(Some(order))).is_some()
+        });
+        let request = Request { keeps_result: self.results.is_some(), ..Request::default() };
+        let output = other.attempt_altered(case, &step.call, Some(alter), request)?;
+        let (Some(output), Some(order)) = (output, order.take()) else { return Ok(false) };
+        let results = self.results.as_ref().zip(result.output.result()).zip(output.result());
         let mut difference = results
             .filter(|((traits, ours), theirs)| !traits.are_equal(*ours, *theirs))
             .map(|((traits, ours), theirs)| Difference(traits.show(ours).into(), traits.show(theirs).into()));
         if let (None, Some(lens)) = (&difference, &self.lens) {
-            difference = case.difference(lens, case.state(), other.state(), !case.copies_are_cheap())?;
+            difference = case.sameness(lens, step.arguments()).against_case(other.version())?;
         }
         difference.map_or(Ok(true), |Difference(ours, theirs)| failure(self.argument, ours, order, theirs).raise())
     }
@@ -132,24 +136,19 @@ impl Law for Reorder {
         self.lens.as_ref()
     }
 
-    fn before(&mut self, case: &mut Case) {
-        case.checkpoint(1);
-        if self.results.is_some() {
-            case.keep_result();
-        }
+    fn before(&mut self, _: &Case, _: &Step) -> Needs {
+        Needs { result: self.results.is_some(), past: 1, ..Needs::NOTHING }
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
         // What is chosen, or fails, goes by its turn and not by its item.
-        let Some(call) = case.lone_call().filter(|call| call.script.is_none() && case.affords_experiment()) else {
+        if step.lone_call().is_none_or(|call| call.script.is_some()) || !case.affords_experiment() {
             return Ok(());
-        };
+        }
         // A search tries a few orders of each call, and other runs try them all.
-        let only = case.effort.sampling.map(|seed| hash::combine(seed, case.step.since as u64) as usize % ORDERS / 2);
-        for turn in
-            (0..ORDERS).filter(|&turn| only.is_none_or(|only| turn == only || turn == 0 || turn == only + ORDERS / 2))
-        {
-            self.exercised += u64::from(case.experiment(|case| self.attempt(case, &call, turn))?);
+        let only = case.sample(step.since, ORDERS / 2);
+        for turn in (0..ORDERS).filter(|&turn| only.is_none_or(|only| [0, only, only + ORDERS / 2].contains(&turn))) {
+            self.exercised += u64::from(case.past().experiment(|| self.attempt(case, step, result, turn))?);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A value that stays as it is, or moves along a listed edge.
 
 use super::axis;
-use crate::plan::{Plan, Traits};
-use crate::run::{Case, Declaration, Failure, Judges, Law, Tally, Vacancy, Verdict};
+use crate::plan::{Failure, Plan, Traits, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -93,26 +93,27 @@ impl Law for Transitions {
         Judges::Steps
     }
 
-    fn before(&mut self, case: &mut Case) {
-        self.old = Some((self.read)(case.state(), case.arguments(), case.step.line.is_some()));
+    fn before(&mut self, case: &Case, step: &Step) -> Needs {
+        self.old = Some((self.read)(case.state(), step.arguments(), step.call.line.is_some()));
+        Needs::NOTHING
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
         let Some(old) = self.old.take() else { return Ok(()) };
-        let new = (self.read)(case.state(), case.arguments(), case.step.line.is_some());
+        let new = (self.read)(case.state(), step.arguments(), step.call.line.is_some());
         let stayed = old.is_same(&new);
         let mut allowed = stayed;
         for (edge, (_, taken)) in self.edges.iter_mut().enumerate() {
             // An edge from a pattern to itself is taken by any accepted call that stays there.
-            if old.ends[edge].0 && new.ends[edge].1 && !(stayed && case.step.is_refused()) {
+            if old.ends[edge].0 && new.ends[edge].1 && !(stayed && result.is_refused()) {
                 *taken += 1;
                 allowed = true;
             }
         }
-        if allowed || (case.step.calls > 1 && self.has_path(&old, &new, case.step.calls)) {
+        if allowed || (step.calls > 1 && self.has_path(&old, &new, step.calls)) {
             return Ok(());
         }
-        let movement = if case.step.line.is_some() {
+        let movement = if step.call.line.is_some() {
             format!("went from {} to {}", old.text, new.text)
         } else {
             "made a move".to_owned()

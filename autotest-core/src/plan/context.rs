@@ -1,120 +1,146 @@
-//! What a call may use, and where it leaves what it returned.
+//! One call as its body sees it: what is asked of the result, and what has been made of that.
 
-use super::{Answer, Reply};
-use crate::draw::{Constants, Source};
+use super::{Answer, Plan};
+use crate::draw::Source;
 use crate::host::Heartbeat;
 use crate::host::debug_text::{self, Text};
 use std::any::Any;
 use std::fmt::Debug;
-use std::sync::Arc;
-
-/// Whose code is running.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Phase {
-    Arguments,
-    Call,
-    Law,
-    /// A law is repeating or reordering calls.
-    Experiment,
-    /// `Debug`, `Clone`, `PartialEq` or `view`, outside any verdict.
-    Watch,
-    Drop,
-    Task,
-}
 
 /// Gives the text of a value that breaks the law.
-type Inspector = Box<dyn Fn(&dyn Any) -> Option<Text>>;
+pub(crate) type Inspector = dyn Fn(&dyn Any) -> Option<Text>;
 
 /// Takes the accepted value out of a result.
 pub(crate) type Unwrapper = fn(Box<dyn Any>) -> Option<Box<dyn Any>>;
 
-/// What is to be kept of a call's result.
-#[derive(Default)]
-pub(crate) struct Wants {
-    pub text: bool,
-    pub result: bool,
-    /// A returned iterator is read.
-    pub items: bool,
-    pub reply: bool,
+/// How much of a result is put into words.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Detail {
+    #[default]
+    Nothing,
+    /// Enough for the search to read values from.
+    Values,
+    /// All of it, in a form that is the same in each run.
+    Whole,
+}
+
+/// What the maker of a call wants to know of it. Whatever is not asked for costs nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request<'a> {
+    pub detail: Detail,
+    pub keeps_result: bool,
+    /// The law judges the call, so a body that can tell that it went wrong may fail.
+    pub is_judged: bool,
     /// Is shown the other values of the type under test that the call returns or changes.
-    pub inspector: Option<Inspector>,
+    pub inspector: Option<&'a Inspector>,
 }
 
-/// What has been kept of it.
-#[derive(Default)]
-pub(crate) struct Record {
-    pub text: Option<String>,
-    /// It is more than a flag, so the search reads it for values.
-    pub has_values: bool,
-    pub result: Option<Box<dyn Any>>,
-    /// The result holds the next state, which has no `Clone`.
-    pub holds_next: bool,
-    pub reply: Option<Reply>,
-    /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
+/// What a call gave, in a form that can cross threads.
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub(crate) answer: Answer,
+    /// Absent where it was not asked for, or the result has no `Debug`.
+    pub(crate) text: Option<String>,
+}
+
+/// A result that is kept for a law to read.
+pub(crate) struct KeptResult {
+    pub value: Box<dyn Any>,
+    /// Present where it holds a handle without `Clone`, which is offered once the law has seen it.
     pub unwrap: Option<Unwrapper>,
+    /// It holds the next state, which has no `Clone`.
+    pub holds_next: bool,
+}
+
+/// The answer to a [`Request`].
+pub struct Output {
+    pub(crate) reply: Reply,
+    pub(crate) kept: Option<Box<KeptResult>>,
     /// The first value that the inspector refused.
-    pub offender: Option<Text>,
-    /// Stands for the kind of result that a function first gave.
-    pub outcome: Option<u64>,
-    /// The `Stop` of a call that has judged itself, as a mirrored one does.
-    pub stop: Option<Box<dyn Any>>,
+    pub(crate) offender: Option<Box<Text>>,
+    /// Stands for the kind of result that a free function gave.
+    pub(crate) kind: Option<u64>,
 }
 
-pub struct Context {
-    pub(crate) source: Source,
-    pub(crate) heartbeat: Arc<Heartbeat>,
-    pub(crate) phase: Phase,
-    pub(crate) wants: Wants,
-    pub(crate) record: Record,
+pub struct Context<'a> {
+    pub(crate) source: &'a mut Source,
+    pub(crate) heartbeat: &'a Heartbeat,
+    pub(crate) request: Request<'a>,
+    /// Whether a returned iterator is read.
+    pub(crate) reads_items: bool,
+    pub(crate) output: Output,
 }
 
-impl Context {
-    pub(crate) fn new(constants: Arc<Constants>, heartbeat: Arc<Heartbeat>) -> Self {
+impl Reply {
+    pub fn new(answer: Answer, result: Option<&dyn Debug>) -> Self {
+        // A hash table shows its entries in another order in each run, and a replay must show the same calls.
+        Self { answer, text: result.map(|result| debug_text::in_natural_order(&debug_text::of(result))) }
+    }
+
+    /// Its text, unless that says nothing.
+    pub(crate) fn shown(&self) -> Option<&str> {
+        self.text.as_deref().filter(|&text| text != "()")
+    }
+}
+
+impl Output {
+    #[inline(always)]
+    pub(crate) fn of(answer: Answer) -> Self {
+        Self { reply: Reply { answer, text: None }, kept: None, offender: None, kind: None }
+    }
+
+    /// That of a call which is taken back, for the `reason` that a report gives.
+    pub(crate) fn undone(reason: &str) -> Self {
+        let text = Some(format!("{reason}, so the call is undone"));
+        Self { reply: Reply { answer: Answer::Err, text }, ..Self::of(Answer::Err) }
+    }
+
+    pub(crate) fn result(&self) -> Option<&dyn Any> {
+        self.kept.as_ref().map(|kept| &*kept.value)
+    }
+
+    pub(crate) fn holds_next(&self) -> bool {
+        self.kept.as_ref().is_some_and(|kept| kept.holds_next)
+    }
+}
+
+impl<'a> Context<'a> {
+    #[inline(always)]
+    pub(crate) fn new(plan: &Plan, source: &'a mut Source, heartbeat: &'a Heartbeat, request: Request<'a>) -> Self {
         Self {
-            source: Source::new(constants),
+            source,
             heartbeat,
-            phase: Phase::Call,
-            wants: Wants::default(),
-            record: Record::default(),
+            request,
+            reads_items: plan.settings.reads_iterators,
+            output: Output::of(Answer::Done),
         }
     }
 
     /// Shows the law a value of its type that the call returned or changed, besides the state itself.
     pub fn inspect(&mut self, value: &dyn Any) {
-        if let (Some(inspector), None) = (&self.wants.inspector, &self.record.offender) {
-            self.record.offender = inspector(value);
+        if let (Some(inspector), None) = (self.request.inspector, &self.output.offender) {
+            self.output.offender = inspector(value).map(Box::new);
         }
     }
 
     /// Puts a result into words, if they are wanted.
     #[inline]
     pub fn tell(&mut self, result: Option<&dyn Debug>) {
-        if self.wants.reply {
-            self.record.reply = Some(Reply::new(Answer::Done, result));
-        }
-        if !self.wants.text {
-            return;
-        }
-        self.record.has_values = result.is_some_and(|result| size_of_val(result) > 1);
-        self.record.text = if self.source.is_narrated() {
-            Reply::new(Answer::Done, result).text
-        } else {
-            result.filter(|_| self.record.has_values).map(debug_text::of)
+        self.output.reply.text = match self.request.detail {
+            Detail::Nothing => return,
+            // A mere flag holds no values.
+            Detail::Values => result.filter(|&result| size_of_val(result) > 1).map(debug_text::of),
+            Detail::Whole => Reply::new(Answer::Done, result).text,
         };
     }
 
-    /// What the latest call gave, where that was wanted.
-    pub(crate) fn take_reply(&mut self, answer: Answer) -> Reply {
-        let (text, is_opaque) = self.record.reply.take().map_or((None, false), |reply| (reply.text, reply.is_opaque));
-        Reply { answer, text, is_opaque }
+    pub(crate) fn keep(&mut self, result: impl Any) -> &mut KeptResult {
+        self.output.kept.insert(Box::new(KeptResult { value: Box::new(result), unwrap: None, holds_next: false }))
     }
 
-    /// Lets go of a result that the law has seen.
-    pub(crate) fn release_result(&mut self) {
-        if let Some(result) = self.record.result.take()
-            && let Some(handle) = self.record.unwrap.take().and_then(|unwrap| unwrap(result))
-        {
-            self.source.handles.offer(handle, 0, None);
-        }
+    #[inline(always)]
+    pub(crate) fn finish(mut self, answer: Answer) -> Output {
+        self.output.reply.answer = answer;
+        self.output
     }
 }

@@ -1,6 +1,6 @@
 //! Plans that a law makes of a type's plan, to call something other than its operations as they are.
 
-use super::{Answer, Arguments, Body, Context, Menu, Operation, Plan, Slot};
+use super::{Arguments, Body, Context, Menu, Operation, Output, Plan, Slot, Verdict};
 use crate::draw::Source;
 use std::any::Any;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ impl Original {
     /// One with the same arguments that does something else with them.
     pub(crate) fn performed_by(
         &self,
-        perform: impl Fn(&Self, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + Sync + 'static,
+        perform: impl Fn(&Self, &mut Slot, &mut dyn Any, Context<'_>) -> Verdict<Output> + Send + Sync + 'static,
     ) -> Operation {
         let Operation { ref name, role, owner, consumes, reads_state, is_query, is_guarded, .. } = *self.get();
         let plain = Operation::with_body(name, role, Box::new(Delegate(self.clone(), perform)));
@@ -41,7 +41,7 @@ impl Original {
 
 struct Delegate<P>(Original, P);
 
-impl<P: Fn(&Original, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + Sync> Body for Delegate<P> {
+impl<P: Fn(&Original, &mut Slot, &mut dyn Any, Context<'_>) -> Verdict<Output> + Send + Sync> Body for Delegate<P> {
     fn no_arguments(&self) -> Arguments {
         self.0.get().body.no_arguments()
     }
@@ -54,7 +54,7 @@ impl<P: Fn(&Original, &mut Slot, &mut dyn Any, &mut Context) -> Answer + Send + 
         self.0.get().body.allows(self.0.basis(state), arguments)
     }
 
-    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: &mut Context) -> Answer {
+    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: Context<'_>) -> Verdict<Output> {
         (self.1)(&self.0, slot, arguments, context)
     }
 }

@@ -24,6 +24,8 @@ pub struct Lens {
     pub(crate) traits: Traits,
     /// Absent where it sees the state itself.
     read: Option<Reader>,
+    /// Present where the state is one part of the value that it is given.
+    find_state: Option<fn(&dyn Any) -> &dyn Any>,
 }
 
 /// A lens that is known to see a `V`.
@@ -38,7 +40,7 @@ impl<V: 'static> Measure<V> {
                 None => *place = Some(Box::new(value)),
             }
         });
-        Self(Lens { words, traits: Traits::default(), read: Some(read) }, PhantomData)
+        Self(Lens { words, traits: Traits::default(), read: Some(read), find_state: None }, PhantomData)
     }
 
     /// Takes a pointer, so that all the expressions with one type share their code.
@@ -66,7 +68,17 @@ impl<V: 'static> Measure<V> {
 
 impl Lens {
     pub(crate) fn whole(traits: Traits) -> Self {
-        Self { words: WHOLE, traits, read: None }
+        Self { words: WHOLE, traits, read: None, find_state: None }
+    }
+
+    /// The same lens, for a value that holds the state.
+    pub(crate) fn inside(self, find_state: fn(&dyn Any) -> &dyn Any) -> Self {
+        Self { find_state: Some(find_state), ..self }
+    }
+
+    #[inline(always)]
+    fn state_in<'a>(&self, value: &'a dyn Any) -> &'a dyn Any {
+        if let Some(find_state) = self.find_state { find_state(value) } else { value }
     }
 
     /// The same lens, as the one that stands for the whole state.
@@ -85,6 +97,7 @@ impl Lens {
     /// Leaves a value of its own in `place`, unless that would take a `Clone` that the state lacks.
     #[inline]
     pub(crate) fn read(&self, state: &dyn Any, arguments: &dyn Any, place: &mut Option<Box<dyn Any>>) {
+        let state = self.state_in(state);
         match &self.read {
             Some(read) => read(state, arguments, place),
             None => *place = self.traits.clone.map(|clone| clone(state)),
@@ -99,7 +112,7 @@ impl Lens {
 
     fn look<T>(&self, state: &dyn Any, arguments: &dyn Any, look: impl FnOnce(&dyn Any) -> T) -> T {
         let part = if self.read.is_some() { self.snapshot(state, arguments) } else { None };
-        look(part.as_deref().unwrap_or(state))
+        look(part.as_deref().unwrap_or(self.state_in(state)))
     }
 
     pub(crate) fn write(&self, state: &dyn Any, arguments: &dyn Any, out: &mut fmt::Formatter<'_>) -> fmt::Result {

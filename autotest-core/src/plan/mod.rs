@@ -11,23 +11,26 @@ mod settings;
 mod slot;
 mod starts;
 mod traits;
+mod verdict;
 
-pub use context::Context;
-pub(crate) use context::{Phase, Wants};
+pub use context::{Context, Output, Reply};
+pub(crate) use context::{Detail, Inspector, Request};
 pub(crate) use derived::Original;
 pub(crate) use lens::Predicate;
 pub use lens::{Lens, Measure};
 pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments};
 pub(crate) use operation::{Arguments, Body};
 pub(crate) use overlap::Sharing;
-pub use overlap::{Reply, Task};
+pub use overlap::Task;
 pub use settings::{Extremes, Settings};
 pub(crate) use slot::Lent;
 pub use slot::{Slot, cast};
 pub use traits::{Comparer, Shower, Traits};
+pub use verdict::Verdict;
+pub(crate) use verdict::{Exhibit, Failure, FailureKind, Phase, Stop, Vacancy};
 
-use crate::draw::Constants;
-use crate::tape::hash;
+use crate::draw::{Constants, Frame, Source};
+use crate::tape::{Kind, hash};
 use omissions::Omissions;
 use starts::Starts;
 use std::any::{Any, TypeId};
@@ -178,6 +181,25 @@ impl Plan {
 }
 
 impl Menu {
+    /// Records one call: of the operation that the followed tape names, or else of `fallback`. `draw_arguments` is told
+    /// which it is, and says whether the call can be made. If not, nothing is recorded.
+    #[inline(always)]
+    pub(crate) fn draw(
+        &self,
+        source: &mut Source,
+        fallback: usize,
+        draw_arguments: impl FnOnce(usize, &mut Source) -> bool,
+    ) -> Option<Frame> {
+        let (frame, index) = source.open_variant(Kind::Call, self.all.len(), &self.names, fallback);
+        if draw_arguments(index, source) {
+            source.close(frame);
+            Some(frame)
+        } else {
+            source.abandon(frame);
+            None
+        }
+    }
+
     /// A method goes by its own name wherever it moves. Where two share one, neither keeps it, so that a
     /// token from before the second was added cannot run the wrong one.
     fn assign_names(&mut self) {

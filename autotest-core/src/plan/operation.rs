@@ -1,6 +1,6 @@
 //! One constructor, method or clock, with its types erased.
 
-use super::{Context, Sharing, Slot, cast};
+use super::{Context, Output, Sharing, Slot, Verdict, cast};
 use crate::draw::Source;
 use crate::host::Skip;
 use std::any::Any;
@@ -15,6 +15,14 @@ pub enum Answer {
     Err,
     Some,
     None,
+}
+
+impl Answer {
+    /// Whether it is a refusal, if the call has changed nothing that matters.
+    #[inline(always)]
+    pub(crate) fn may_be_refusal(self) -> bool {
+        matches!(self, Self::Err | Self::None)
+    }
 }
 
 /// The part that an operation plays in a case. Starts come first, simplest first.
@@ -53,8 +61,9 @@ pub(crate) trait Body: Send + Sync {
     /// Draws the arguments. With `checked`, it also asks the precondition.
     fn draw(&self, state: &dyn Any, source: &mut Source, into: &mut dyn Any, checked: bool) -> bool;
     fn allows(&self, state: &dyn Any, arguments: &dyn Any) -> bool;
-    /// Leaves the slot empty if the call consumed the state and gave none back.
-    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: &mut Context) -> Answer;
+    /// Leaves the slot empty if the call consumed the state and gave none back. A body that judges its own call, as a
+    /// free function's does, gives that verdict.
+    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: Context<'_>) -> Verdict<Output>;
 }
 
 pub type Precondition<A> = Option<fn(&dyn Any, &A) -> bool>;
@@ -71,7 +80,7 @@ const OWN_ARGUMENTS: &str = "an operation is given only the arguments that it dr
 impl<A: 'static, D, P> Body for Typed<A, D, P>
 where
     D: Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync,
-    P: Fn(&mut Slot, A, &mut Context) -> Answer + Send + Sync,
+    P: Fn(&mut Slot, A, Context<'_>) -> Verdict<Output> + Send + Sync,
 {
     fn no_arguments(&self) -> Arguments {
         Box::new(None::<A>)
@@ -96,7 +105,7 @@ where
         }
     }
 
-    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: &mut Context) -> Answer {
+    fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: Context<'_>) -> Verdict<Output> {
         let held: &mut Option<A> = arguments.downcast_mut().expect(OWN_ARGUMENTS);
         (self.perform)(slot, held.take().expect(OWN_ARGUMENTS), context)
     }
@@ -120,7 +129,6 @@ pub struct Operation {
     pub(crate) cancellation: Option<Cancellation>,
     /// Present if its calls may overlap others.
     pub(crate) sharing: Option<Sharing>,
-
     pub(crate) body: Box<dyn Body>,
 }
 
@@ -130,7 +138,21 @@ impl Operation {
         role: Role,
         draw: impl Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync + 'static,
         requires: Precondition<A>,
-        perform: impl Fn(&mut Slot, A, &mut Context) -> Answer + Send + Sync + 'static,
+        perform: impl Fn(&mut Slot, A, &mut Context<'_>) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_verdict(name, role, draw, requires, move |slot, arguments, mut context| {
+            let answer = perform(slot, arguments, &mut context);
+            Ok(context.finish(answer))
+        })
+    }
+
+    /// One whose calls judge themselves.
+    pub(crate) fn with_verdict<A: 'static>(
+        name: &str,
+        role: Role,
+        draw: impl Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync + 'static,
+        requires: Precondition<A>,
+        perform: impl Fn(&mut Slot, A, Context<'_>) -> Verdict<Output> + Send + Sync + 'static,
     ) -> Self {
         Self::with_body(name, role, Box::new(Typed { draw, requires, perform, arguments: PhantomData }))
     }
@@ -157,7 +179,7 @@ impl Operation {
         role: Role,
         draw: fn(&dyn Any, &mut Source) -> Option<A>,
         requires: Precondition<A>,
-        perform: fn(&mut Slot, A, &mut Context) -> Answer,
+        perform: fn(&mut Slot, A, &mut Context<'_>) -> Answer,
     ) -> Self {
         Self::of(name, role, draw, requires, perform)
     }
@@ -165,7 +187,7 @@ impl Operation {
     /// A way for time to pass. The engine picks the waits, so nothing is drawn here.
     pub fn clock(
         name: &str,
-        perform: impl Fn(&mut Slot, (Duration,), &mut Context) -> Answer + Send + Sync + 'static,
+        perform: impl Fn(&mut Slot, (Duration,), &mut Context<'_>) -> Answer + Send + Sync + 'static,
     ) -> Self {
         Self::of(name, Role::Wait, |_, _| None, None, perform)
     }

@@ -1,36 +1,8 @@
 //! What it takes for calls to overlap.
 
-use super::{Answer, Operation, Plan};
-use crate::host::debug_text;
+use super::{Operation, Plan, Reply};
 use std::any::Any;
-use std::fmt::Debug;
 use std::pin::Pin;
-
-/// What a call gave, in a form that can cross threads and be compared with what another instance gave.
-#[derive(Debug, Clone)]
-pub struct Reply {
-    pub(crate) answer: Answer,
-    pub(crate) text: Option<String>,
-    /// The result has no `Debug`.
-    pub(crate) is_opaque: bool,
-}
-
-impl Reply {
-    pub fn new(answer: Answer, result: Option<&dyn Debug>) -> Self {
-        // A hash table shows its entries in another order in each run, and a replay must show the same calls.
-        let text = result.map(debug_text::of).filter(|text| text != "()");
-        Self { answer, text: text.map(|text| debug_text::in_natural_order(&text)), is_opaque: result.is_none() }
-    }
-
-    /// Whether it says more than that the call has ended well.
-    pub(crate) fn tells_something(&self) -> bool {
-        matches!(self.answer, Answer::Err | Answer::None) || self.text.as_ref().is_some_and(|text| text != "Ok(())")
-    }
-
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.answer == other.answer && self.text == other.text
-    }
-}
 
 pub type Task<'a> = Pin<Box<dyn Future<Output = Reply> + 'a>>;
 
@@ -82,6 +54,13 @@ impl Plan {
     /// Lets up to `most` calls overlap.
     pub fn overlaps(&mut self, most: usize) {
         self.overlapping.most = self.overlapping.most.max(most);
+    }
+
+    /// Whether calls of these operations overlap on threads. An async one makes them all tasks.
+    pub(crate) fn runs_on_threads(&self, operations: impl IntoIterator<Item = usize>) -> bool {
+        operations
+            .into_iter()
+            .all(|operation| matches!(self.operations.all[operation].sharing, Some(Sharing::Thread(_))))
     }
 
     pub fn is_shared_by_threads<S: SharedByThreads>(&mut self) {

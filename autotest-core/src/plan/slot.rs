@@ -5,9 +5,9 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Holds the value, except before its start and while a call has consumed it. Beside it is its model, if it has one.
+/// Holds the value, except before its start and while a call has consumed it.
 #[derive(Default)]
-pub struct Slot(pub(crate) Option<Box<dyn Any>>, pub(crate) Option<Box<dyn Any>>);
+pub struct Slot(pub(crate) Option<Box<dyn Any>>);
 
 /// Stands in a slot for a value that the calls of a group share.
 pub(crate) enum Lent {

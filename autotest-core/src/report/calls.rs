@@ -1,7 +1,8 @@
 //! The rows of a report that show its calls and its states.
 
 use super::{Evidence, Report};
-use crate::run::{Exhibit, Failure, Line, Story};
+use crate::plan::{Exhibit, Failure};
+use crate::run::{Line, Story};
 
 impl Report {
     pub(super) fn calls(&mut self, evidence: &Evidence) {

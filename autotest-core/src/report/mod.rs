@@ -7,8 +7,8 @@ mod page;
 mod text;
 
 use crate::host::debug_text::duration;
-use crate::plan::Phase;
-use crate::run::{About, Exhibit, Failure, FailureKind, Story, Vacancy};
+use crate::plan::{Exhibit, Failure, FailureKind, Phase, Vacancy};
+use crate::run::{About, Story};
 use page::Page;
 use std::fmt;
 use std::time::Duration;

@@ -1,8 +1,8 @@
 //! Arguments of a type that has an `#[autotest]` block, made by that type's own constructors and calls.
 
-use super::Instance;
+use super::instance::Instance;
 use crate::draw::{Builder, Mismatch, Source};
-use crate::plan::{Menu, Plan, Role, Slot, registry};
+use crate::plan::{Menu, Plan, Request, Role, registry};
 use crate::tape::{Choice, Kind};
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 const START_TRIES: usize = 20;
 const MOST_CALLS: usize = 6;
-/// A type whose methods take its own kind would otherwise be built without end.
+/// A type whose methods take its own kind would otherwise be built without end. The deepest get no calls of their own.
 const DEEPEST: u32 = 4;
 
 thread_local! {
@@ -34,14 +34,29 @@ pub(crate) fn forget_plan(id: TypeId) {
     PLANS.with_borrow_mut(|plans| plans.retain(|known| known.0 != id));
 }
 
-/// Has a [`Slot`] be built by this plan, which fills it with a value and its model.
-pub(crate) fn build_slots_by(plan: Arc<Plan>) {
-    forget_plan(TypeId::of::<Slot>());
-    PLANS.with_borrow_mut(|plans| plans.push((TypeId::of::<Slot>(), Some(plan))));
+/// Has the values of a type that no block describes be built by this plan.
+pub(crate) fn build_by(id: TypeId, plan: Arc<Plan>) {
+    forget_plan(id);
+    PLANS.with_borrow_mut(|plans| plans.push((id, Some(plan))));
+}
+
+/// A source for the calls of a plan, which builds arguments and keeps the results that they want.
+pub(super) fn source_for(plan: &Plan) -> Source {
+    let mut source = Source::new(plan.constants.clone());
+    source.handles.wanted.clone_from(&plan.wanted);
+    source.builder = Some(&Registered);
+    source
 }
 
 /// Builds the types whose blocks are registered.
-pub(super) struct Registered;
+struct Registered;
+
+/// A value that is being built. Its tasks belong to the runtime of the case, whose next call tells of their panics.
+struct Construction {
+    instance: Instance,
+    /// Takes what its calls return, which is no argument for the case.
+    results: Source,
+}
 
 impl Builder for Registered {
     fn can_build(&self, id: TypeId) -> bool {
@@ -51,85 +66,71 @@ impl Builder for Registered {
     fn build(&self, id: TypeId, source: &mut Source) -> Option<Box<dyn Any>> {
         let plan = plan(id).filter(|_| source.recorder.building < DEEPEST)?;
         source.recorder.building += 1;
-        // Half the time the type's own code guides its arguments, as that is where it validates them.
-        let is_guided = source.is_searching() && source.chooser.rng.chance(128);
+        let is_guided = source.is_searching() && source.chooser.prefers_own_constants();
         let outer = is_guided.then(|| std::mem::replace(&mut source.chooser.offered, Arc::clone(&plan.constants)));
-        let mut instance = Instance::new(plan.clone(), Arc::default());
-        instance.context.source.handles.wanted.clear();
+        let results = Source::new(plan.constants.clone());
+        let mut construction = Construction { instance: Instance::new(plan.clone(), Arc::default()), results };
         let frame = source.open(Choice::new(Kind::Group, 0, 0, 0));
-        start(&mut instance, &plan, source);
-        go_on(&mut instance, &plan, source);
+        construction.start(&plan.starts, source);
+        construction.go_on(&plan.operations, source);
         source.close(frame);
         source.recorder.building -= 1;
         if let Some(outer) = outer {
             source.chooser.offered = outer;
         }
         source.mark_made_by_code();
-        let mut value = instance.slot.0.take();
-        if id == TypeId::of::<Slot>() {
-            value = value.map(|value| Box::new(Slot(Some(value), instance.slot.1.take())) as _);
+        if construction.results.handles.are_unique() {
+            source.handles.keep_alive(Box::new(construction.results));
         }
-        if instance.context.source.handles.are_unique() {
-            keep_alive(source, Box::new(instance));
-        }
-        value
+        construction.instance.slot.0.take()
     }
 }
 
-/// Holds on to what a constructor returned beside its value, such as the other end of a channel, until the case ends.
-pub(crate) fn keep_alive(source: &mut Source, companion: Box<dyn Any>) {
-    /// No argument has this type, so it stays among the handles.
-    struct Companion {
-        _held: Box<dyn Any>,
-    }
-    if !source.handles.wants(TypeId::of::<Companion>()) {
-        source.handles.wanted.push(TypeId::of::<Companion>());
-    }
-    source.handles.offer(Box::new(Companion { _held: companion }), 0, None);
-}
-
-fn start(instance: &mut Instance, plan: &Plan, source: &mut Source) {
-    for _ in 0..START_TRIES {
-        let (mark, was_free) = (source.position(), source.is_free());
-        if call(instance, &plan.starts, source) || !was_free {
-            break;
-        }
-        source.rewind(mark);
-    }
-}
-
-fn go_on(instance: &mut Instance, plan: &Plan, source: &mut Source) {
-    let (frame, has_operations) =
-        (source.open(Choice::new(Kind::List, 0, 0, MOST_CALLS as i128)), !plan.operations.all.is_empty());
-    let is_free = source.is_free() && source.recorder.building < 3 && has_operations && source.chooser.rng.chance(140);
-    let mut unfollowed = if is_free { 1 + source.chooser.rng.below(MOST_CALLS) } else { 0 };
-    while !instance.slot.is_empty() && has_operations && (source.is_following() || unfollowed > 0) {
-        unfollowed = unfollowed.saturating_sub(1);
-        if !call(instance, &plan.operations, source) {
-            source.note(Mismatch::OutOfRange);
+impl Construction {
+    fn start(&mut self, starts: &Menu, source: &mut Source) {
+        for _ in 0..START_TRIES {
+            let mark = source.position();
+            let was_free = source.is_free();
+            if self.call(starts, source) || !was_free {
+                break;
+            }
+            source.rewind(mark);
         }
     }
-    source.close(frame);
-}
 
-/// Draws and makes one call, and says whether that left a value.
-fn call(instance: &mut Instance, menu: &Menu, source: &mut Source) -> bool {
-    let fallback = if source.is_searching() { source.chooser.rng.below(menu.all.len()) } else { 0 };
-    let (frame, index) = source.open_variant(Kind::Call, menu.all.len(), &menu.names, fallback);
-    let (operation, mut arguments) = (&menu.all[index], menu.all[index].body.no_arguments());
-    let spare = instance.spare_for(operation);
-    if !operation.body.draw(instance.state(), source, &mut *arguments, true) {
-        source.abandon(frame);
-        return false;
+    fn go_on(&mut self, operations: &Menu, source: &mut Source) {
+        let frame = source.open(Choice::new(Kind::List, 0, 0, MOST_CALLS as i128));
+        let has_operations = !operations.all.is_empty();
+        let is_free = source.is_free() && source.recorder.building < DEEPEST - 1 && has_operations;
+        let mut unfollowed = if is_free { source.chooser.calls_after_constructor(MOST_CALLS) } else { 0 };
+        while !self.instance.slot.is_empty() && has_operations && (source.is_following() || unfollowed > 0) {
+            unfollowed = unfollowed.saturating_sub(1);
+            if !self.call(operations, source) {
+                source.note(Mismatch::OutOfRange);
+            }
+        }
+        source.close(frame);
     }
-    source.close(frame);
-    // Its tasks belong to the runtime of the case, whose next call tells of their panics.
-    let _ = instance.call(operation, &mut *arguments);
-    if instance.slot.is_empty() {
-        instance.slot.0 = spare;
+
+    /// Draws and makes one call, and says whether that left a value.
+    fn call(&mut self, menu: &Menu, source: &mut Source) -> bool {
+        let instance = &mut self.instance;
+        let fallback = if source.is_searching() { source.chooser.rng.below(menu.all.len()) } else { 0 };
+        let mut drawn = None;
+        let frame = menu.draw(source, fallback, |index, source| {
+            let (operation, arguments) = drawn.insert((&menu.all[index], menu.all[index].body.no_arguments()));
+            operation.body.draw(instance.state(), source, &mut **arguments, true)
+        });
+        let (Some(_), Some((operation, mut arguments))) = (frame, drawn) else { return false };
+        let spare = instance.spare_for(operation);
+        // No law judges this call.
+        let _ = instance.call(operation, &mut *arguments, &mut self.results, Request::default());
+        if instance.slot.is_empty() {
+            instance.slot.0 = spare;
+        }
+        if operation.role == Role::Generated {
+            instance.slot.0.take_if(|value| !instance.plan.is_valid(&**value));
+        }
+        !instance.slot.is_empty()
     }
-    if operation.role == Role::Generated {
-        instance.slot.0.take_if(|value| !instance.plan.is_valid(&**value));
-    }
-    !instance.slot.is_empty()
 }

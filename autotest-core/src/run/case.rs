@@ -1,279 +1,190 @@
-//! A case in progress, as a law sees it: the present state, the step being judged, and how hard to look.
+//! A case in progress, as a law sees it: its choices, its present state and its history.
 
-use super::compare::Audits;
-use super::instance::Look;
-use super::recall::Recall;
-use super::{Call, Entry, Instance, Verdict};
-use crate::draw::effects::Act;
-use crate::plan::{Answer, Arguments, Lens, Operation, Phase, Plan, Predicate, Reply};
+use super::instance::{Instance, Look};
+use super::knowledge::Knowledge;
+use super::past::{Archive, Past};
+use super::{Call, Record, Sameness, built};
+use crate::draw::{Input, Mode, Source, Watching};
+use crate::host::{Heartbeat, panics};
+use crate::plan::{Lens, Operation, Phase, Plan, Predicate, Stop, Verdict};
 use crate::tape::{Choice, hash};
 use std::any::Any;
+use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-/// The latest call, wait or group.
-#[derive(Clone)]
-pub(crate) struct Step {
-    /// Of a group, that of its first call.
-    pub operation: usize,
-    /// How many calls it stands for.
-    pub calls: usize,
-    /// It was cancelled or crashed.
-    pub is_halted: bool,
-    /// It has yet to be taken, or has been, with a fault in its script.
-    pub may_meet_a_fault: bool,
-
-    pub is_wait: bool,
-    /// It lies in the law's scope, and meets its `when`.
-    pub judged: bool,
-    pub answer: Answer,
-    /// The law asked to know whether it changes the state, or whether a `None` does.
-    pub(super) needs_change: bool,
-    pub(super) needs_refusal: bool,
-    /// It was watched, and seen to change the state.
-    pub changed: bool,
-    /// The length of the history before it, and its position among the calls.
-    pub since: usize,
-    pub position: usize,
-    /// Its number in the report, if this run is being put into words.
-    pub line: Option<usize>,
-}
-
-impl Step {
-    pub(super) const NONE: Self = Self {
-        operation: 0,
-        calls: 1,
-        is_halted: false,
-        may_meet_a_fault: false,
-        is_wait: false,
-        judged: false,
-        answer: Answer::Done,
-        needs_change: false,
-        needs_refusal: false,
-        changed: false,
-        since: 0,
-        position: 0,
-        line: None,
-    };
-
-    /// Whether it is refused, if it has changed nothing that matters.
-    pub(crate) fn may_be_refused(&self) -> bool {
-        matches!(self.answer, Answer::Err | Answer::None)
-    }
-
-    pub(crate) fn is_refused(&self) -> bool {
-        match self.answer {
-            Answer::Err => true,
-            Answer::None => !self.changed,
-            Answer::Done | Answer::Some => false,
-        }
-    }
-}
-
-/// How much work the running case is worth.
-#[derive(Default)]
-pub(crate) struct Effort {
-    /// Whether a failure's evidence will be read. While shrinking it will not.
-    pub verbose: bool,
-    /// Whether the state is looked at around each call, and whether vacancy still hangs on that.
-    pub watched: bool,
-    pub careful: bool,
-    /// The step only leads back to where an earlier case has been, so costly checks pass over it.
-    pub is_retracing: bool,
-    /// In a search, a seed for choosing which costly checks to make. Other runs make them all.
-    pub sampling: Option<u64>,
-    /// How many more instants the waits of this case may visit.
-    pub fuel: usize,
-}
-
-/// What the case knows of the law that judges it.
-pub(super) struct Interest {
-    /// Its `when` and the part that it compares, where they depend on the state alone.
-    pub when: Option<Predicate>,
-    pub part: Option<Lens>,
-    pub reads_arguments: bool,
-    /// It speaks of every value of the type, and not of what some methods leave behind.
-    pub is_about_the_type: bool,
-}
+/// In a search, about so many steps of a case that must be rebuilt get an experiment. Under tokio each rebuild also
+/// takes a runtime, so later steps get fewer.
+const EXPERIMENTS: u64 = 6;
+const LATE_EXPERIMENTS_UNDER_TOKIO: u64 = 1;
 
 pub struct Case {
+    pub(super) input: Input,
+    pub(super) source: Source,
     pub(crate) instance: Instance,
+    pub(crate) history: Vec<Record>,
+    /// How many calls have been made, the start and the waits included.
+    pub(super) made: usize,
+    /// How many more instants its waits may visit.
+    pub(crate) fuel: usize,
     /// How whole states are shown and compared.
     pub(crate) lens: Lens,
-    pub(crate) history: Vec<Entry>,
-    pub(crate) step: Step,
-    /// A second set of the step's arguments, if the law reads them.
-    pub(super) arguments: Option<Arguments>,
-    /// What the calls of the step gave, if the law keeps that.
-    pub(crate) replies: Vec<Reply>,
-    /// Calls have overlapped on threads, so making them again may not give the same state.
-    pub(crate) has_raced: bool,
-    pub(crate) effort: Effort,
-    pub(super) interest: Interest,
-    pub(super) audits: Audits,
-    pub(super) recall: Recall,
+    /// The law's `when`, where that depends on the state alone.
+    when: Option<Predicate>,
+    phase: Cell<Phase>,
+    pub(super) archive: Archive,
+    pub(super) knowledge: Knowledge,
 }
 
 impl Case {
-    pub(super) fn new(instance: Instance, interest: Interest) -> Self {
+    /// `part` is what the law compares, where that is not the whole state.
+    pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>, when: Option<Predicate>, part: Option<Lens>) -> Self {
         Self {
-            lens: instance.plan.lens(),
-            instance,
+            input: Input::following(&[], Mode::Again),
+            source: built::source_for(&plan),
             history: Vec::new(),
-            step: Step::NONE,
-            arguments: None,
-            replies: Vec::new(),
-            has_raced: false,
-            effort: Effort::default(),
-            interest,
-            audits: Audits::default(),
-            recall: Recall::default(),
+            made: 0,
+            fuel: 0,
+            lens: plan.lens(),
+            when,
+            phase: Cell::new(Phase::Call),
+            archive: Archive::new(part),
+            knowledge: Knowledge { gives_no_option: vec![false; plan.operations.all.len()], ..Knowledge::default() },
+            instance: Instance::new(plan, heartbeat),
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.history.clear();
-        self.has_raced = false;
-        let current = crate::host::runtime::enter(&self.instance.runtime);
-        self.arguments = None;
-        self.recall.clear();
-        drop(current);
-        self.instance.clear();
+    pub(super) fn begin(&mut self, input: &Input, is_narrated: bool) -> Verdict {
+        self.instance.surroundings.heartbeat.reach(0);
+        self.source.begin(input, is_narrated);
+        self.input.clone_from(input);
+        self.made = 0;
+        self.fuel = input.fuel(false);
+        if self.plan().settings.tokio {
+            self.instance.surroundings.boot(self.knowledge.holds_instants.get())?;
+        }
+        Ok(())
     }
 
+    /// Drops the user's values.
+    pub(super) fn clear(&mut self) {
+        self.history.clear();
+        self.instance.clear(|| {
+            self.archive.clear();
+            self.source.handles.clear();
+        });
+    }
+
+    #[inline(always)]
     pub(crate) fn plan(&self) -> &Plan {
         &self.instance.plan
     }
 
+    #[inline(always)]
     pub(crate) fn state(&self) -> &dyn Any {
         self.instance.slot.value()
     }
 
     pub(crate) fn now(&self) -> Duration {
-        self.instance.now
+        self.instance.surroundings.now
     }
 
     pub(crate) fn tape(&self) -> &[Choice] {
-        self.instance.context.source.tape()
+        self.source.tape()
     }
 
-    pub(crate) fn arguments(&self) -> &dyn Any {
-        match &self.arguments {
-            Some(arguments) => &**arguments,
-            None => &(),
-        }
+    pub(crate) fn operation(&self, call: &Call) -> &Operation {
+        &self.plan().operations.all[call.operation]
     }
 
-    pub(crate) fn has_arguments(&self) -> bool {
-        self.arguments.is_some()
+    pub(crate) fn past(&self) -> Past<'_> {
+        Past::of(self)
     }
 
-    pub(crate) fn operation(&self) -> &Operation {
-        &self.plan().operations.all[self.step.operation]
-    }
-
-    /// The latest step, if it is one call.
-    pub(crate) fn lone_call(&self) -> Option<Call> {
-        match self.history.last()?.calls() {
-            [call] if self.step.calls == 1 => Some(call.clone()),
-            _ => None,
-        }
-    }
-
-    /// Whether the tasks that the latest step left have run.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.history.last().is_none_or(|entry| entry.calls().iter().all(|call| !call.has(Act::DeferTasks)))
-    }
-
-    /// Whether calls have overlapped on threads in the first `length` entries of the history.
-    pub(crate) fn has_raced_before(&self, length: usize) -> bool {
-        let is_race = |entry: &Entry| matches!(entry, Entry::Group(calls) if self.instance.needs_threads(calls.iter().map(|call| call.operation)));
-        self.history[..length].iter().any(is_race)
-    }
-
-    /// Has the law read the arguments of an earlier `call`, if it reads any, while `work` runs. `since` is its place.
-    pub(crate) fn with_arguments_of<T: Default>(
-        &mut self,
-        call: &Call,
-        since: usize,
-        work: impl FnOnce(&mut Self) -> Verdict<T>,
-    ) -> Verdict<T> {
-        if !self.interest.reads_arguments {
-            return work(self);
-        }
-        let Some(arguments) = self.rebuilt(since)?.arguments_of(call, self.tape()) else { return Ok(T::default()) };
-        let own = self.arguments.replace(arguments);
-        let outcome = work(self);
-        self.arguments = own;
-        outcome
-    }
-
-    /// Says whose code runs from here on, and gives whose did.
-    pub(crate) fn enter(&mut self, phase: Phase) -> Phase {
-        std::mem::replace(&mut self.instance.context.phase, phase)
-    }
-
-    /// Has [`Step::changed`] be true to the coming step.
-    pub(crate) fn watch_change(&mut self) {
-        self.step.needs_change = true;
-    }
-
-    /// Has [`Step::is_refused`] be true to it.
-    pub(crate) fn watch_refusal(&mut self) {
-        self.step.needs_refusal = true;
-    }
-
-    /// Makes [`Self::result`] available after it.
-    pub(crate) fn keep_result(&mut self) {
-        self.instance.context.wants.result = true;
-    }
-
-    pub(crate) fn result(&self) -> Option<&dyn Any> {
-        self.instance.context.record.result.as_deref()
+    /// The comparison of states through a lens, which may read the `arguments` of a call.
+    #[inline(always)]
+    pub(crate) fn sameness<'a>(&'a self, lens: &'a Lens, arguments: &'a dyn Any) -> Sameness<'a> {
+        Sameness { case: self, lens, arguments }
     }
 
     /// Whether the law would judge a call made in `state`.
     pub(crate) fn meets_when(&self, state: &dyn Any) -> bool {
-        self.interest.when.as_ref().is_none_or(|when| when(state, &()))
+        self.when.as_ref().is_none_or(|when| when(state, &()))
     }
 
-    /// Where the law is about the whole type, has the other values of it that calls return or change checked too.
-    pub(crate) fn inspect_others(&mut self, holds: &Predicate) {
-        if !self.interest.is_about_the_type || self.instance.context.wants.inspector.is_some() {
-            return;
-        }
-        let (id, holds, when, lens) = (self.plan().id, holds.clone(), self.interest.when.clone(), self.lens.clone());
-        self.instance.context.wants.inspector = Some(Box::new(move |value| {
-            let is_judged = value.type_id() == id && when.as_ref().is_none_or(|when| when(value, &()));
-            (is_judged && !holds(value, &())).then(|| lens.text(value, &()))
-        }));
+    /// Says whose code runs from here on, and gives whose did.
+    #[inline(always)]
+    pub(crate) fn enter(&self, phase: Phase) -> Phase {
+        self.phase.replace(phase)
     }
 
-    /// Lets time pass in the case itself. `look` may end the wait early under tokio.
-    pub(crate) fn wait(&mut self, duration: Duration, look: Look<'_>) -> Verdict {
-        let (start, phase, cost) = (self.now(), self.enter(Phase::Call), self.plan().settings.tokio.into());
-        let fuel = &mut self.effort.fuel;
-        self.instance.wait(duration, &mut |state, now| {
-            *fuel = fuel.saturating_sub(cost);
-            look(state, now)
-        })?;
-        let script = self.instance.effects.as_ref().map(|effects| Rc::new(effects.cut()));
-        self.history.push(Entry::Wait(self.now() - start, script));
+    /// Turns a panic in `work` into its verdict.
+    pub(super) fn catching<T>(&mut self, work: impl FnOnce(&mut Self) -> Verdict<T>) -> Verdict<T> {
+        panics::catch(|| work(self)).unwrap_or_else(|caught| self.stop_at(caught).raise())
+    }
+
+    pub(super) fn stop_at(&mut self, caught: panics::Caught) -> Stop {
+        self.source.recorder.close_all();
+        Stop::from_caught(caught, self.phase.get())
+    }
+
+    /// Lets time pass in the case itself. `look` may end the wait early under tokio, and is told if the fuel has run out.
+    pub(crate) fn wait(
+        &mut self,
+        duration: Duration,
+        look: &mut dyn FnMut(&dyn Any, Duration, bool) -> bool,
+    ) -> Verdict {
+        let start = self.now();
+        let phase = self.enter(Phase::Call);
+        let cost = self.plan().settings.tokio.into();
+        let look: Look<'_> = &mut |state, now| {
+            self.fuel = self.fuel.saturating_sub(cost);
+            look(state, now, self.fuel > 0)
+        };
+        self.instance.wait(duration, &mut self.source, look)?;
+        let script = self.instance.surroundings.effects.as_ref().map(|effects| Rc::new(effects.cut()));
+        self.history.push(Record::Wait(self.now() - start, script));
         self.enter(phase);
         Ok(())
     }
 
-    /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
-    pub(crate) fn affords_experiment(&self) -> bool {
-        let length = self.history.len() as u64;
-        // Under tokio it also takes a runtime, and a repeat takes up to four rebuilds.
-        let turns = if self.plan().settings.tokio && length > 6 { 1 } else { 6 };
-        let has_turn = |seed| hash::combine(seed, length) % length < turns;
-        !self.effort.is_retracing && (self.copies_are_cheap() || self.effort.sampling.is_none_or(has_turn))
+    /// Whether the state is looked at around each call.
+    #[inline(always)]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.input.is_watched()
     }
 
-    /// Evidence, if anybody will read it.
+    /// Whether a verdict of vacancy still hangs on what is seen.
+    pub(crate) fn is_careful(&self) -> bool {
+        self.input.is_careful()
+    }
+
+    /// Whether the latest step only leads back to where an earlier case has been, so that costly checks pass over it.
+    pub(crate) fn is_retracing(&self) -> bool {
+        let profile = &self.input.profile;
+        profile.watching == Watching::Yes
+            && profile.mutation == 0
+            && self.source.is_searching()
+            && self.source.is_following()
+    }
+
+    /// In a search, a number below `count` for choosing which costly checks to make. Other runs make them all.
+    pub(crate) fn sample(&self, salt: usize, count: usize) -> Option<usize> {
+        self.source.is_searching().then(|| (hash::combine(self.input.seed, salt as u64) % count as u64) as usize)
+    }
+
+    /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
+    pub(crate) fn affords_experiment(&self) -> bool {
+        let length = self.history.len();
+        let is_late = self.plan().settings.tokio && length as u64 > EXPERIMENTS;
+        let turns = if is_late { LATE_EXPERIMENTS_UNDER_TOKIO } else { EXPERIMENTS };
+        !self.is_retracing()
+            && (self.past().forks_are_clones() || self.sample(length, length).is_none_or(|turn| (turn as u64) < turns))
+    }
+
+    /// Evidence, if anybody will read it. While shrinking, nobody does.
     pub(crate) fn words<T: Default>(&self, make: impl FnOnce() -> T) -> T {
-        if self.effort.verbose { make() } else { T::default() }
+        if self.source.is_searching() || self.source.is_narrated() { make() } else { T::default() }
     }
 }

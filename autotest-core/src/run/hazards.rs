@@ -1,10 +1,40 @@
-//! Counts the faults and the overlaps that the cases have met.
+//! The faults and the overlaps that a law allows, and those that its cases have met.
 
-use super::Vacancy;
+use super::{Declaration, Exposure, Law};
 use crate::draw::effects::{Act, Hazards, Met};
-use crate::plan::{Cancellation, Plan};
+use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+
+/// What may happen under a law, to whichever calls it can happen to.
+pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> Hazards {
+    let is_exposed = law.exposure() != Exposure::None;
+    let faults = is_exposed && declaration.about.faults;
+    let overlap = is_exposed && plan.overlapping.most > 0;
+    Hazards {
+        fail: faults,
+        choose: faults,
+        cancel: faults && plan.operations.all.iter().any(|operation| operation.cancellation.is_some()),
+        crash: faults && plan.restart().is_some(),
+        defer_tasks: overlap && plan.settings.tokio,
+        overlap,
+    }
+}
+
+/// Those of `all` that may happen to a call of this operation.
+pub(super) fn of_operation(all: Hazards, operation: &Operation) -> Hazards {
+    match operation.role {
+        Role::Restart => Hazards::default(),
+        Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..Hazards::default() },
+        Role::Function | Role::Wait => Hazards { fail: all.fail, choose: all.choose, ..Hazards::default() },
+        Role::Method => Hazards {
+            cancel: all.cancel && !operation.consumes && operation.cancellation.is_some(),
+            crash: all.crash && !operation.consumes,
+            overlap: all.overlap && operation.sharing.is_some(),
+            ..all
+        },
+    }
+}
 
 #[derive(Default)]
 pub(super) struct HazardCounts {
@@ -31,10 +61,10 @@ impl Act {
 }
 
 impl HazardCounts {
-    pub(super) fn add(&mut self, operation: Option<usize>, met: &[Met]) {
+    pub(super) fn add(&mut self, operation: usize, met: &[Met]) {
         for met in met.iter().filter(|met| met.effect.act.is_fault()) {
             self.faults.entry((met.file, met.line, met.effect.act)).or_insert_with(|| (met.name.clone(), 0)).1 += 1;
-            self.cancelled.extend(operation.filter(|_| met.effect.act == Act::Cancel));
+            self.cancelled.extend((met.effect.act == Act::Cancel).then_some(operation));
         }
     }
 

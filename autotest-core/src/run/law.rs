@@ -1,8 +1,8 @@
 //! What the runner asks of a law.
 
-use super::{Case, Tally, Vacancy, Verdict};
+use super::{Case, Step, StepResult, Tally};
 use crate::draw::Source;
-use crate::plan::Lens;
+use crate::plan::{Lens, Predicate, Vacancy, Verdict};
 use std::time::Duration;
 
 /// What a law is about.
@@ -14,7 +14,7 @@ pub(crate) enum Judges {
     Steps,
     /// What each call does. A wait is judged only where `only` names it.
     Calls,
-    /// What happens in any step, so it is shown those that it does not judge too.
+    /// What happens in any step, wherever the law stands.
     Events,
 }
 
@@ -28,7 +28,22 @@ pub(crate) enum Exposure {
     None,
 }
 
-/// One law, with what it has counted so far. Whatever it does not ask of the [`Case`] costs nothing.
+/// What a law will want to know of a step. Whatever it does not ask for costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Needs {
+    /// Whether the step changes the state, and whether it is refused, which for a `None` is the same question.
+    pub change: bool,
+    pub refusal: bool,
+    pub result: bool,
+    /// It is likely to ask for the state before this step, until so many more have been judged. It always can.
+    pub past: usize,
+}
+
+impl Needs {
+    pub(crate) const NOTHING: Self = Self { change: false, refusal: false, result: false, past: 0 };
+}
+
+/// One law, with what it has counted so far.
 pub(crate) trait Law {
     fn judges(&self) -> Judges;
 
@@ -41,7 +56,12 @@ pub(crate) trait Law {
         self.judges() != Judges::Calls
     }
 
-    /// Whether it reads [`Case::replies`].
+    /// Whether, on a block, it judges a call that uses the value up and so leaves no next state.
+    fn judges_last_calls(&self) -> bool {
+        false
+    }
+
+    /// Whether it reads the text of [`StepResult::replies`].
     fn keeps_replies(&self) -> bool {
         false
     }
@@ -51,8 +71,13 @@ pub(crate) trait Law {
         None
     }
 
+    /// What must also be true of the other values of the type that calls return or change.
+    fn holds_of_every_value(&self) -> Option<&Predicate> {
+        None
+    }
+
     /// A case has its start value.
-    fn start(&mut self, _case: &mut Case) -> Verdict {
+    fn start(&mut self, _case: &Case, _step: &Step, _result: &StepResult<'_>) -> Verdict {
         Ok(())
     }
 
@@ -60,36 +85,34 @@ pub(crate) trait Law {
     fn draw(&mut self, _source: &mut Source) {}
 
     /// A judged step is about to be taken.
-    fn before(&mut self, _case: &mut Case) {}
+    fn before(&mut self, _case: &Case, _step: &Step) -> Needs {
+        Needs::NOTHING
+    }
 
     /// Waits that would end at a moment of interest.
     fn aims(&self, _now: Duration) -> Vec<Duration> {
         Vec::new()
     }
 
-    /// Lets a wait pass, or as much of it as the case has fuel for.
-    fn wait(&mut self, case: &mut Case, duration: Duration) -> Verdict {
-        let mut fuel = case.effort.fuel;
-        case.wait(duration, &mut |_, _| {
-            fuel = fuel.saturating_sub(1);
-            fuel > 0
-        })
+    /// Lets the wait on this `line` of the report pass, or as much of it as the case has fuel for.
+    fn wait(&mut self, case: &mut Case, _line: Option<usize>, _is_judged: bool, duration: Duration) -> Verdict {
+        case.wait(duration, &mut |_, _, has_fuel| has_fuel)
     }
 
     /// A judged step has been taken.
-    fn after(&mut self, case: &mut Case) -> Verdict;
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict;
 
     /// A step that it does not judge has been taken.
-    fn after_other(&mut self, _case: &mut Case) -> Verdict {
+    fn after_other(&mut self, _case: &Case, _step: &Step, _result: &StepResult<'_>) -> Verdict {
         Ok(())
     }
 
-    /// The last step has been taken.
-    fn finish(&mut self, _case: &mut Case) -> Verdict {
+    /// The last step has been taken. `is_judged` says whether it judges what happens while events settle.
+    fn finish(&mut self, _case: &mut Case, _is_judged: bool) -> Verdict {
         Ok(())
     }
 
-    /// The case has ended, and any instances that the law has kept are to be dropped.
+    /// The case has ended, and whatever the law has kept of it is to be dropped.
     fn forget(&mut self) {}
 
     /// How often the law has really been at risk.

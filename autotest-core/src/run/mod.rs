@@ -1,36 +1,48 @@
 //! One case: a start, then calls, each shown to a law. It knows no law in particular.
+//!
+//! The [`runner`] has the [`drawer`] give each step, the [`executor`] take it and the [`judge`] show it to the law.
 
+mod blocking;
 mod built;
 mod case;
-mod compare;
 mod declaration;
+mod drawer;
+mod executor;
+mod fork;
 mod hazards;
-mod history;
 mod instance;
+mod interest;
+mod judge;
+mod knowledge;
 mod law;
 mod orders;
 mod overlap;
-mod recall;
+mod past;
 mod runner;
+mod sameness;
 mod scope;
+mod step;
 mod story;
+mod surroundings;
 mod tally;
-mod verdict;
+#[cfg(test)]
+mod tests;
+mod trial;
 mod watch;
 
-pub(crate) use built::{build_slots_by, forget_plan, keep_alive};
+pub(crate) use built::{build_by, forget_plan};
 pub(crate) use case::Case;
-pub(crate) use compare::{Difference, Snapshot};
 pub use declaration::Declaration;
 pub(crate) use declaration::{About, Axis, Rule};
-pub(crate) use history::{Call, Entry};
-pub(crate) use instance::Instance;
-pub(crate) use law::{Exposure, Judges, Law};
+pub(crate) use fork::Fork;
+pub(crate) use law::{Exposure, Judges, Law, Needs};
 pub(crate) use orders::orders;
 pub(crate) use overlap::Moment;
-pub(crate) use runner::{Runner, Trial};
+pub(crate) use past::Earlier;
+pub(crate) use runner::Runner;
+pub(crate) use sameness::{Difference, Sameness, Snapshot};
 pub(crate) use scope::Scope;
+pub(crate) use step::{Call, Record, Step, StepKind, StepResult};
 pub(crate) use story::{Line, Schedule, Story};
 pub(crate) use tally::Tally;
-pub use verdict::Verdict;
-pub(crate) use verdict::{Exhibit, Failure, FailureKind, Stop, Vacancy};
+pub(crate) use trial::Trial;

@@ -1,7 +1,7 @@
 //! Which calls a law judges.
 
-use super::{Judges, Vacancy};
-use crate::plan::{Operation, Plan, Role};
+use super::Judges;
+use crate::plan::{Operation, Plan, Role, Vacancy};
 
 pub(crate) enum Scope {
     Block {
@@ -16,7 +16,7 @@ pub(crate) enum Scope {
 }
 
 /// A scope, worked out for one plan.
-pub(super) struct Coverage {
+pub(super) struct Selection {
     pub operations: Vec<bool>,
     pub starts: Vec<bool>,
     /// The operations that must have run for the law to count.
@@ -37,9 +37,10 @@ impl Scope {
         matches!(self, Self::Block { .. })
     }
 
-    pub(super) fn resolve(&self, plan: &Plan, judges: Judges) -> Result<Coverage, String> {
+    /// Without faults there are no `restarts` either, unless the law stands on that very method.
+    pub(super) fn resolve(&self, plan: &Plan, judges: Judges, restarts: bool) -> Result<Selection, String> {
         match self {
-            Self::Block { only, except } => of_block(only, except, plan, judges),
+            Self::Block { only, except } => of_block(only, except, plan, judges, restarts),
             Self::Method { name, owner } => {
                 let is_it = |operation: &Operation| operation.name == *name && operation.owner == *owner;
                 let required: Vec<bool> = plan.operations.all.iter().map(is_it).collect();
@@ -53,7 +54,7 @@ impl Scope {
                 }
                 // An event's consequences show up in other calls, so an event law sees them all wherever it stands.
                 let sees_all = judges == Judges::Events;
-                Ok(Coverage {
+                Ok(Selection {
                     operations: required.iter().map(|&is_it| is_it || sees_all).collect(),
                     starts: plan.starts.all.iter().map(|start| is_it(start) || sees_all).collect(),
                     required,
@@ -65,7 +66,13 @@ impl Scope {
     }
 }
 
-fn of_block(only: &[String], except: &[String], plan: &Plan, judges: Judges) -> Result<Coverage, String> {
+fn of_block(
+    only: &[String],
+    except: &[String],
+    plan: &Plan,
+    judges: Judges,
+    restarts: bool,
+) -> Result<Selection, String> {
     let operations = || plan.operations.all.iter().map(|operation| operation.name.as_str());
     let judgeable = || operations().chain(plan.omissions.uncallable.iter().map(|method| method.0));
     let misspelt = (only.iter().find(|name| !judgeable().any(|known| known == *name))).or_else(|| {
@@ -79,10 +86,11 @@ fn of_block(only: &[String], except: &[String], plan: &Plan, judges: Judges) -> 
     let covers = |name: &str| (only.is_empty() || is_named(only, name)) && !is_named(except, name);
     let is_judged = |operation: &Operation| {
         covers(&operation.name)
+            && (restarts || operation.role != Role::Restart)
             && (operation.role < Role::Wait || judges != Judges::Calls || is_named(only, &operation.name))
     };
     let operations: Vec<bool> = plan.operations.all.iter().map(is_judged).collect();
-    Ok(Coverage {
+    Ok(Selection {
         required: plan
             .operations
             .all

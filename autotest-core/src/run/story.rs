@@ -1,9 +1,11 @@
 //! What happened in a case, for a report to put into words.
 
-use super::Moment;
+use super::executor::Execution;
+use super::{Moment, Step, StepKind};
 use crate::draw::Argument;
 use crate::draw::effects::Met;
 use crate::host::debug_text::Text;
+use crate::plan::{Plan, Reply};
 use std::time::Duration;
 
 /// A start, a call or a wait.
@@ -39,19 +41,34 @@ pub(crate) struct Story {
 }
 
 impl Story {
-    /// Waits in a row become one line.
-    pub(super) fn add(&mut self, line: Line, before: Option<Text>) {
+    /// Gives the number of the line. Waits in a row become one.
+    pub(super) fn add(&mut self, line: Line, before: Option<Text>) -> usize {
         if let (Some(Line { wait: Some(total), .. }), Some(wait)) = (self.lines.last_mut(), line.wait) {
             *total += wait;
         } else {
             self.lines.push(line);
             self.before = before;
         }
+        self.lines.len()
     }
 
-    pub(super) fn answer(&mut self, line: Option<usize>, result: Option<String>) {
-        if let Some(line) = line {
-            self.lines[line - 1].result = result;
+    /// Adds what the calls of the latest step gave and met.
+    pub(super) fn add_execution(&mut self, step: &Step, execution: &Execution, plan: &Plan) {
+        let Some(first_line) = step.call.line else { return };
+        let lines = &mut self.lines[first_line - 1..];
+        let shown = |reply: &Reply| reply.shown().map(str::to_owned);
+        if let (StepKind::Call, Ok(output)) = (step.kind, &execution.output) {
+            lines[0].result = shown(&output.reply);
+        }
+        for (line, (_, played)) in lines.iter_mut().zip(execution.scripted.iter().flat_map(|it| &it.played)) {
+            line.restart = plan.restart().filter(|_| played.has_crashed).map(|restart| restart.name.clone());
+            line.met.extend_from_slice(&played.met);
+        }
+        if let Some(overlap) = execution.overlap() {
+            for (line, reply) in lines.iter_mut().zip(&overlap.replies) {
+                line.result = reply.as_ref().and_then(shown);
+            }
+            self.schedules.push(Schedule { first_line, calls: overlap.replies.len(), trace: overlap.trace.clone() });
         }
     }
 }

@@ -1,37 +1,36 @@
 //! Counts what the cases and each operation did, for the summary of a passing law and for the vacancy verdict.
 
-use super::case::Step;
+use super::executor::Scripted;
 use super::hazards::HazardCounts;
-use super::{Stop, Vacancy, Verdict};
 use crate::draw::effects::Hazards;
 use crate::host::Skip;
-use crate::plan::{Answer, Plan, Role};
+use crate::plan::{Answer, Plan, Role, Stop, Vacancy, Verdict};
 use std::fmt::Write;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Count {
     /// How many calls came back with each [`Answer`].
-    pub answers: [u64; 4],
+    answers: [u64; 4],
     /// A `None` that nobody watched may have come with a change, and one that did is no refusal.
     watched_nones: u64,
     accepted_nones: u64,
     pub watched: u64,
     pub changed: u64,
-    /// It has been seen to return something other than an `Option`.
-    pub is_plain: bool,
     pub last_skip: Option<Skip>,
 }
 
 impl Count {
-    pub(super) fn add_call(&mut self, step: &Step, watched: bool) {
-        self.answers[step.answer as usize] += 1;
-        if watched {
-            let is_none = matches!(step.answer, Answer::None);
+    /// `changed` is absent where the call was not watched.
+    #[inline(always)]
+    pub(super) fn add_call(&mut self, answer: Answer, changed: Option<bool>) {
+        self.answers[answer as usize] += 1;
+        if let Some(changed) = changed {
+            let is_none = matches!(answer, Answer::None);
             self.watched += 1;
-            self.changed += u64::from(step.changed);
+            self.changed += u64::from(changed);
             self.watched_nones += u64::from(is_none);
-            self.accepted_nones += u64::from(is_none && step.changed);
+            self.accepted_nones += u64::from(is_none && changed);
         }
     }
 
@@ -129,7 +128,8 @@ impl Tally {
                 endings.evidential += u64::from(was_at_risk);
             }
             Err(&Stop::Discarded(skip)) => {
-                (endings.discarded, endings.last_discard) = (endings.discarded + 1, Some(skip));
+                endings.discarded += 1;
+                endings.last_discard = Some(skip);
                 endings.calls_before_discards += made as u64;
                 let counts = if made == 0 { &mut self.starts } else { &mut self.operations };
                 if let Some(count) = counts.get_mut(last) {
@@ -137,6 +137,20 @@ impl Tally {
                 }
             }
             Err(_) => {}
+        }
+    }
+
+    /// A step has met its scripts. The first call of a group is counted as any step is.
+    pub(super) fn add_scripted(&mut self, scripted: &Scripted, has_ended: bool) {
+        for (call, played) in &scripted.played {
+            self.hazards.add(call.operation, &played.met);
+        }
+        let Some(overlap) = scripted.overlap.as_ref().filter(|_| has_ended) else { return };
+        self.hazards.groups += 1;
+        self.hazards.overlaps += u64::from(overlap.did_overlap);
+        self.hazards.overtakings += u64::from(!overlap.did_overlap && overlap.has_tasks);
+        for ((call, _), reply) in scripted.played.iter().zip(overlap.replies.iter().flatten()).skip(1) {
+            self.operations[call.operation].add_call(reply.answer, None);
         }
     }
 

@@ -8,8 +8,9 @@ use crate::draw::Mode;
 use crate::engine::{Shrinker, Target};
 use crate::host::runtime::LateReply;
 use crate::host::{overflow, panics};
+use crate::plan::{Failure, FailureKind, Stop};
 use crate::report::{Evidence, Provenance, Report};
-use crate::run::{About, Failure, FailureKind, Stop, Story};
+use crate::run::{About, Story};
 use crate::tape::{Choice, children, token};
 
 const MOST_ARGUMENTS_PROBED: usize = 12;

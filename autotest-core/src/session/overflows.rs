@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::draw::{Input, Mode};
-use crate::run::{Failure, FailureKind, Stop};
+use crate::plan::{Failure, FailureKind, Stop};
 use crate::tape::{Choice, Kind};
 
 /// How many of them are tried again without the extremes.

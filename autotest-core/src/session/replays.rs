@@ -6,8 +6,9 @@ use super::overflows::Overflows;
 use super::retries::insist;
 use super::subject::Subject;
 use crate::draw::Mode;
+use crate::plan::Stop;
 use crate::report::{Provenance, Report};
-use crate::run::{About, Stop};
+use crate::run::About;
 use crate::tape::token;
 
 /// Runs the tokens that are this law's. Gives their number, and the warnings about them.

@@ -5,7 +5,8 @@ use crate::draw::{Constants, Input, Mode};
 use crate::engine::{Gate, Outcome, Run, Target};
 use crate::host::panics;
 use crate::host::runtime::{self, LateReply};
-use crate::run::{Stop, Story};
+use crate::plan::Stop;
+use crate::run::Story;
 use crate::tape::Choice;
 use std::time::{Duration, Instant};
 

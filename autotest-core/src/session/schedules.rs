@@ -5,7 +5,7 @@
 use super::subject::{Subject, bug};
 use crate::draw::Mode;
 use crate::draw::effects::switch_turns;
-use crate::run::{Failure, Stop};
+use crate::plan::{Failure, Stop};
 use crate::tape::{Choice, edit};
 use std::time::{Duration, Instant};
 

@@ -3,8 +3,8 @@
 use super::status::Status;
 use crate::draw::{Constants, Input, Mode, Profile, Watching};
 use crate::engine::{Bug, Gate, Outcome, Run, Target};
-use crate::plan::Phase;
-use crate::run::{Failure, FailureKind, Runner, Stop, Story, Trial};
+use crate::plan::{Failure, FailureKind, Phase, Stop};
+use crate::run::{Runner, Story, Trial};
 use crate::tape::{Choice, hash};
 use std::sync::Arc;
 

@@ -185,7 +185,7 @@ impl Judge<'_> {
     fn property(&self) -> TokenStream {
         let (call, this, result) = (self.call("tuple"), quote!(__call), quote!(__tuple_result));
         let judge = quote_spanned!(self.signature.output.span()=> #this.property(&#result));
-        quote!(let __context = &mut *__call.context; #call #judge)
+        quote!(let __context = &mut __call.context; #call #judge)
     }
 
     fn never_panics(&self) -> TokenStream {
@@ -199,7 +199,7 @@ impl Judge<'_> {
                 #read
             })
         });
-        quote!(let __context = &mut *__call.context; #call #read __call.property(&()))
+        quote!(let __context = &mut __call.context; #call #read __call.property(&()))
     }
 
     fn ensures(&self) -> Result<TokenStream> {
@@ -216,7 +216,7 @@ impl Judge<'_> {
         let holds = super::call::condition(subject);
         Ok(quote! {
             let __arguments = __call.arguments()?;
-            let __context = &mut *__call.context;
+            let __context = &mut __call.context;
             #call
             let (__state, __tag) = (&__tuple_result, #support::Tag::of(&__tuple_result));
             __call.ensures(#text, __tag.shown(__state), __tag.shape().answer(__state), || { #bindings #holds })

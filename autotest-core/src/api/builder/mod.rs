@@ -156,8 +156,8 @@ impl<S: 'static> AutoTest<S> {
             let result = call(slot.get_mut(), arguments);
             let answer = result.answer();
             context.tell(Some(&result));
-            if context.wants.result {
-                context.record.result = Some(Box::new(result));
+            if context.request.keeps_result {
+                context.keep(result);
             }
             answer
         };

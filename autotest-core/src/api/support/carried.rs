@@ -189,10 +189,9 @@ fn take<R: 'static, H: Shape<R>, V: Layout<H::Inner>, E: Layout<H::Error>>(
 ) -> Taken<R> {
     let parts = H::default().peek_either(&result).map_or_else(E::parts, V::parts);
     let Some(at) = parts.iter().position(|&part| part.type_id() == wanted.state) else { return Err(result) };
-    if context.wants.result {
+    if context.request.keeps_result {
         let next = wanted.cloner.map(|clone| clone(parts[at]));
-        context.record.result = Some(Box::new(result));
-        context.record.holds_next = next.is_none();
+        context.keep(result).holds_next = next.is_none();
         return Ok(next);
     }
     let either = H::default().into_either(result);
@@ -213,7 +212,7 @@ fn keep_the_rest(parts: Vec<Box<dyn Any>>, wanted: &Wanted<'_>, context: &mut Co
             context.source.handles.offer(part, seen.iter().filter(|&&known| known == id).count() as u32, None);
             seen.push(id);
         } else if wanted.is_start {
-            crate::run::keep_alive(&mut context.source, part);
+            context.source.handles.keep_alive(part);
         }
     }
 }
@@ -223,7 +222,7 @@ impl Slot {
     pub fn settle<S: 'static>(&mut self, next: Option<S>, context: &Context) {
         match next {
             Some(next) => self.put(next),
-            None if context.record.holds_next => self.0 = None,
+            None if context.output.holds_next() => self.0 = None,
             None => {}
         }
     }

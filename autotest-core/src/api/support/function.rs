@@ -1,12 +1,10 @@
 //! What the law of a free function judges its call with.
 
 use crate::draw::{Source, effects};
-use crate::host::Skip;
-use crate::host::debug_text;
-use crate::laws::function::Judgement;
+use crate::host::{Skip, debug_text, panics};
+use crate::laws::function::Exercised;
 use crate::laws::reorder;
-use crate::plan::{Answer, Context, Operation, Phase, Plan, Precondition, Role};
-use crate::run::{Failure, Stop, Verdict};
+use crate::plan::{Answer, Context, Failure, Operation, Phase, Plan, Precondition, Role, Stop, Verdict};
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 
@@ -14,7 +12,7 @@ type Draw<A> = fn(&dyn Any, &mut Source) -> Option<A>;
 
 /// One case of a function that takes the tuple `A`.
 pub struct FunctionCall<'a, A> {
-    pub context: &'a mut Context,
+    pub context: Context<'a>,
     draw: Draw<A>,
     requires: Precondition<A>,
     exercised: u64,
@@ -29,11 +27,11 @@ impl Plan {
         judge: fn(&mut FunctionCall<'_, A>, A) -> Verdict,
     ) -> Self {
         let mut plan = Self::new(TypeId::of::<()>(), name);
-        plan.add(Operation::of(name, Role::Function, draw, requires, move |_, arguments, context| {
+        plan.add(Operation::with_verdict(name, Role::Function, draw, requires, move |_, arguments, context| {
             let mut call = FunctionCall { context, draw, requires, exercised: 0 };
-            let judgement = Judgement { verdict: judge(&mut call, arguments).into(), exercised: call.exercised };
-            context.record.result = Some(Box::new(judgement));
-            Answer::Done
+            judge(&mut call, arguments)?;
+            call.context.keep(Exercised(call.exercised));
+            Ok(call.context.finish(Answer::Done))
         }));
         plan
     }
@@ -91,10 +89,9 @@ impl<A> FunctionCall<'_, A> {
         answer: Answer,
         holds: impl FnOnce() -> bool,
     ) -> Verdict {
-        self.context.phase = Phase::Law;
         let _outer = effects::enter(None);
         self.exercised += u64::from(matches!(answer, Answer::Done | Answer::Some));
-        if holds() {
+        if panics::catch(holds).or_else(|caught| Stop::from_caught(caught, Phase::Law).raise())? {
             return Ok(());
         }
         Failure::of_law(format!("{text} is false"))
@@ -109,11 +106,11 @@ impl<A> FunctionCall<'_, A> {
         first: fn(&mut A) -> &mut T,
         step: impl Fn(A, &mut Context) -> Option<T>,
     ) -> Verdict {
-        let Some(once) = step(arguments, self.context) else { return Ok(()) };
+        let Some(once) = step(arguments, &mut self.context) else { return Ok(()) };
         let mut fed = self.arguments()?;
         let changed = *first(&mut fed) != once;
         // The result need not be `Clone`, so the one to feed back comes from a call of its own.
-        let Some(same) = step(self.arguments()?, self.context).filter(|same| *same == once) else {
+        let Some(same) = step(self.arguments()?, &mut self.context).filter(|same| *same == once) else {
             let detail = "two calls with the same arguments gave results that are not equal (is one a NaN?)";
             return Failure::of_law(detail.to_owned()).row("Once gave", debug_text::of(&once)).raise();
         };
@@ -122,7 +119,7 @@ impl<A> FunctionCall<'_, A> {
             return Ok(());
         }
         self.exercised += u64::from(changed);
-        let twice = match step(fed, self.context) {
+        let twice = match step(fed, &mut self.context) {
             Some(twice) if twice == once => return Ok(()),
             twice => twice.map_or_else(|| "a refusal".to_owned(), |twice| debug_text::of(&twice)),
         };
@@ -143,7 +140,7 @@ impl<A> FunctionCall<'_, A> {
                 continue;
             };
             self.exercised += 1;
-            if let Some((ours, theirs)) = differ(self.arguments()?, other, self.context) {
+            if let Some((ours, theirs)) = differ(self.arguments()?, other, &mut self.context) {
                 return reorder::failure(name, ours.into(), order, theirs.into()).raise();
             }
         }

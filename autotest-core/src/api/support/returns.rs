@@ -126,7 +126,7 @@ pub trait Wordless<R>: Sized {
 
 impl<R> Wordless<R> for Tag<R> {}
 
-impl Context {
+impl Context<'_> {
     /// All that there is to do after a call that returns nothing, so that its expansion needs no probes.
     pub fn returned_nothing(&mut self) -> Answer {
         self.tell(Some(&()));
@@ -136,7 +136,7 @@ impl Context {
 
     /// Tells the search what kind of result a function gave.
     pub fn classify<R>(&mut self, shape: impl Shape<R>, result: &R, message: Option<&str>) {
-        self.record.outcome.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
+        self.output.kind.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
     }
 }
 
@@ -203,13 +203,13 @@ impl Next {
         result: R,
         cloning: impl Cloning<S>,
     ) -> Option<S> {
-        if context.wants.text && shape.peek(&result).is_some() {
-            context.record.text = None;
+        if context.output.reply.text.is_some() && shape.peek(&result).is_some() {
+            context.output.reply.text = None;
         }
-        if context.wants.result {
+        if context.request.keeps_result {
             let next = shape.peek(&result).map(|next| cloning.copy(next));
             if !matches!(next, Some(None)) {
-                context.record.result = Some(Box::new(result));
+                context.keep(result);
                 return next.flatten();
             }
         }
@@ -231,7 +231,7 @@ impl Kept {
         shape: H,
         result: &'a R,
     ) -> Option<&'a W> {
-        let is_wanted = !context.source.handles.wanted.is_empty() || context.wants.inspector.is_some();
+        let is_wanted = !context.source.handles.wanted.is_empty() || context.request.inspector.is_some();
         (shape.peek(result).filter(|_| is_wanted)? as &dyn Any).downcast_ref()
     }
 
@@ -256,16 +256,16 @@ impl Kept {
         cloning: impl Cloning<H::Inner>,
     ) -> Option<S> {
         let is_wanted = context.source.handles.wants(TypeId::of::<H::Inner>());
-        if context.wants.result {
-            match shape.peek(&result).filter(|_| is_wanted).map(|inner| cloning.copy(inner)) {
+        if context.request.keeps_result {
+            let copy = shape.peek(&result).filter(|_| is_wanted).map(|inner| cloning.copy(inner));
+            let kept = context.keep(result);
+            match copy {
                 Some(Some(copy)) => context.source.handles.offer(Box::new(copy), 0, cloning.cloner()),
                 Some(None) => {
-                    context.record.unwrap =
-                        Some(|result| Some(Box::new(H::default().into_inner(*result.downcast().ok()?)?)))
+                    kept.unwrap = Some(|result| Some(Box::new(H::default().into_inner(*result.downcast().ok()?)?)))
                 }
                 None => {}
             }
-            context.record.result = Some(Box::new(result));
         } else if is_wanted && let Some(inner) = shape.into_inner(result) {
             context.source.handles.offer(Box::new(inner), 0, cloning.cloner());
         }

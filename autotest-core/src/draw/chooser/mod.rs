@@ -2,19 +2,21 @@
 
 mod compose;
 mod edges;
+mod effects;
 mod floats;
 mod lengths;
 mod lookalikes;
 mod memory;
 mod numbers;
 mod operations;
+mod steps;
 mod style;
 mod text;
 mod waits;
 
 pub(super) use lengths::Room;
 pub(super) use memory::Seen;
-pub(crate) use operations::Operations;
+pub(crate) use steps::{Origin, StepChooser};
 
 use super::{Constants, Input, Rng};
 use memory::Earlier;

@@ -3,15 +3,13 @@
 //! They are drawn before the call, as a [`Script`] that names no place: "the third attempt fails". What comes of it
 //! names its function, and replaces it on the tape.
 
-mod chooser;
 mod halting;
 mod playback;
 mod recording;
 mod stats;
 
-pub(crate) use chooser::{EffectChooser, Hazards};
 pub(crate) use halting::{awaited, halted};
-pub(crate) use playback::{Effects, Met, crashes_at, current, enter, take_sightings};
+pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, take_sightings};
 pub(crate) use recording::switch_turns;
 pub(crate) use stats::CodeStats;
 
@@ -55,10 +53,36 @@ impl Act {
     }
 }
 
+/// What may happen to a call.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Hazards {
+    /// Attempts may fail.
+    pub fail: bool,
+    pub choose: bool,
+    pub cancel: bool,
+    pub crash: bool,
+    pub defer_tasks: bool,
+    /// It may be part of a group.
+    pub overlap: bool,
+}
+
+impl Hazards {
+    pub(crate) fn allow(self, act: Act) -> bool {
+        match act {
+            Act::Fail | Act::LoseReply => self.fail,
+            Act::Choose => self.choose,
+            Act::Cancel => self.cancel,
+            Act::Crash => self.crash,
+            Act::DeferTasks => self.defer_tasks,
+            Act::Join | Act::Switch => self.overlap,
+        }
+    }
+}
+
 /// Stands for any function.
 const ANYWHERE: u32 = 0;
 /// Stands for the turn at which a call of a group ends or blocks.
-const LAST_TURN: u32 = u32::MAX - 1;
+pub(super) const LAST_TURN: u32 = u32::MAX - 1;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Effect {
@@ -68,7 +92,7 @@ pub(crate) struct Effect {
     /// How many occasions for it pass first, in that function and in this call.
     turn: u32,
     /// The choices of a chosen value, or the one of whom to switch to.
-    value: Vec<Choice>,
+    pub(super) value: Vec<Choice>,
 }
 
 impl Effect {
@@ -82,7 +106,7 @@ impl Effect {
 pub(crate) struct Script {
     pub effects: Vec<Effect>,
     /// Present where values that it does not hold are chosen at random.
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// How many occasions have passed, for each kind and function. Only a piece of a wait begins with any.
     turns: Vec<(Act, u32, u32)>,
 }

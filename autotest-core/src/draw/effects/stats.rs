@@ -22,12 +22,12 @@ pub(crate) struct CodeStats {
 
 impl CodeStats {
     /// Zero until the occasions of such a call have been counted.
-    pub(super) fn length(&self, operation: usize, act: Act) -> usize {
+    pub(in crate::draw) fn length(&self, operation: usize, act: Act) -> usize {
         self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)].into()
     }
 
     /// The length of the operation's other calls, if some were so long that they may have spun.
-    pub(super) fn length_without_spinning(&self, operation: usize, act: Act) -> Option<usize> {
+    pub(in crate::draw) fn length_without_spinning(&self, operation: usize, act: Act) -> Option<usize> {
         let length = self.lengths_without_spinning[operation % OPERATIONS].into();
         (act == Act::Switch && length > 0 && self.length(operation, act) >= SPIN as usize).then_some(length)
     }

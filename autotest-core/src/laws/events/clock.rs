@@ -7,8 +7,8 @@ use super::EventLaw;
 use super::monitor::Stamp;
 use super::pattern::EventRule;
 use crate::host::panics::{self, Caught};
-use crate::plan::{Event, Phase};
-use crate::run::{Case, Entry, Stop, Verdict};
+use crate::plan::{Event, Phase, Stop, Verdict};
+use crate::run::{Case, Step};
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(1);
@@ -51,10 +51,10 @@ impl EventLaw {
                 && let Some(shorter) = self.until_trigger(case, length)?
             {
                 (length, splits) = (shorter, splits + 1);
-                case.effort.fuel = case.effort.fuel.saturating_sub(BISECTION_COST);
+                case.fuel = case.fuel.saturating_sub(BISECTION_COST);
             }
             let (triggers, times) = (self.monitor.triggers.len(), self.times_for_report(case, length)?);
-            case.wait(length, &mut |_, _| true)?;
+            case.wait(length, &mut |_, _, _| true)?;
             let (now, seen) = (case.now(), self.monitor.seen());
             let verdict = self.read(case.state(), now, &|position| match times.get(position - seen) {
                 Some(&time) => Stamp::at(time),
@@ -65,7 +65,7 @@ impl EventLaw {
                 return Stop::Again.raise();
             }
             verdict?;
-            if now >= end || (case.effort.fuel == 0 && !settling) {
+            if now >= end || (case.fuel == 0 && !settling) {
                 return Ok(());
             }
         }
@@ -79,14 +79,15 @@ impl EventLaw {
         position: usize,
         counts: &dyn Fn(&dyn Event) -> bool,
     ) -> Verdict<bool> {
-        let (mut copy, mut found) = (case.copy(case.history.len())?, false);
+        let mut copy = case.past().fork(case.history.len())?;
+        let mut found = false;
         copy.wait(wait, &mut |_, _| true)?;
         (self.events)(copy.state(), position, &mut |event| found |= counts(event));
         Ok(found)
     }
 
-    fn until_trigger(&self, case: &mut Case, length: Duration) -> Verdict<Option<Duration>> {
-        case.experiment(|case| {
+    fn until_trigger(&self, case: &Case, length: Duration) -> Verdict<Option<Duration>> {
+        case.past().experiment(|| {
             let triggers =
                 |wait| self.records(case, wait, self.monitor.seen(), &|event| self.monitor.is_trigger(event));
             triggers(length)?.then(|| bisect(length.as_millis(), triggers)).transpose()
@@ -94,12 +95,12 @@ impl EventLaw {
     }
 
     /// When the first events of the coming wait happen. Only a timeline needs to know, and no verdict depends on it.
-    fn times_for_report(&self, case: &mut Case, length: Duration) -> Verdict<Vec<Duration>> {
+    fn times_for_report(&self, case: &Case, length: Duration) -> Verdict<Vec<Duration>> {
         let mut times = Vec::new();
         if self.monitor.timeline.is_none() || self.monitor.limit().is_some() || self.is_settled || length <= TICK {
             return Ok(times);
         }
-        case.experiment(|case| {
+        case.past().experiment(|| {
             for position in (self.monitor.seen()..).take(12) {
                 let records = |wait| self.records(case, wait, position, &|_| true);
                 if !records(length)? {
@@ -113,22 +114,22 @@ impl EventLaw {
 
     fn pass_under_tokio(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
         self.pin_down(case, case.now() + duration)?;
-        let (mut verdict, mut fuel) = (Ok(()), case.effort.fuel);
-        case.wait(duration, &mut |state, now| {
+        let mut verdict = Ok(());
+        case.wait(duration, &mut |state, now, has_fuel| {
             verdict = self.read(state, now, &|_| Stamp::at(now));
-            fuel = fuel.saturating_sub(1);
             let must_go_on =
                 settling && (self.monitor.owing().next().is_some() || self.monitor.awaits_first_deadline());
-            verdict.is_ok() && (fuel > 0 || must_go_on)
+            verdict.is_ok() && (has_fuel || must_go_on)
         })?;
         verdict
     }
 
     /// Reads the events of a call that took virtual time, during which the log could not be read.
-    pub(super) fn read_slow_call(&mut self, case: &mut Case, start: Duration) -> Verdict {
+    pub(super) fn read_slow_call(&mut self, case: &Case, step: &Step, start: Duration) -> Verdict {
         let (now, seen) = (case.now(), self.monitor.seen());
-        let pauses = case.instance.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
-        let call = SlowCall { since: case.step.since, pauses, end: now, first_event: seen };
+        let pauses =
+            case.instance.surroundings.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
+        let call = SlowCall { since: step.since, pauses, end: now, first_event: seen };
         self.pin_down(case, now)?;
         let oldest = self.monitor.owing().next().map_or(start, |(_, trigger)| trigger.stamp.earliest);
         // Exact times cost a rebuild each, so they wait until a verdict or a report depends on them.
@@ -165,13 +166,18 @@ impl EventLaw {
     fn time_in(&self, case: &Case, call: &SlowCall, position: usize) -> Verdict<Duration> {
         let (mut low, mut high) = (0, call.pauses.len());
         while low < high {
-            let (middle, mut copy, mut found) = (low + (high - low) / 2, case.rebuilt(call.since)?, false);
-            copy.runtime.iter().for_each(|runtime| runtime.cut_short_at(call.pauses[middle]));
-            let made: &[Entry] = &case.history[call.since..=call.since];
-            if let Err(Caught::Panic(panic)) = panics::catch(|| copy.relive(made, case.tape())) {
+            let middle = low + (high - low) / 2;
+            let mut copy = case.past().rebuild(call.since)?;
+            if let Some(runtime) = &copy.instance.surroundings.runtime {
+                runtime.cut_short_at(call.pauses[middle]);
+            }
+            if let Err(Caught::Panic(panic)) = panics::catch(|| copy.catch_up(case, call.since + 1)) {
                 return Stop::from_caught(Caught::Panic(panic), Phase::Experiment).raise();
             }
-            copy.slot.0.iter().for_each(|state| (self.events)(&**state, position, &mut |_| found = true));
+            let mut found = false;
+            if !copy.instance.slot.is_empty() {
+                (self.events)(copy.state(), position, &mut |_| found = true);
+            }
             (low, high) = if found { (low, middle) } else { (middle + 1, high) };
         }
         Ok(call.pauses.get(low).copied().unwrap_or(call.end))
@@ -183,10 +189,10 @@ impl EventLaw {
         if let Some(settle) = self.settle.clone() {
             // What `settle` starts may need time, and what time brings may need `settle`.
             for round in 0..3 {
-                let (seen, now) = (self.monitor.seen(), case.now());
+                let seen = self.monitor.seen();
                 case.enter(Phase::Law);
                 settle(&mut case.instance.slot);
-                case.instance.run_tasks(now, &mut |_, _| true)?;
+                case.instance.surroundings.settle_tasks()?;
                 // No copy can repeat that, so from here on triggers get the benefit of the doubt.
                 self.is_settled = true;
                 self.read_now(case)?;

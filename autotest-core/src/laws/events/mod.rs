@@ -8,8 +8,8 @@ mod timeline;
 pub use pattern::{EventRule, Link};
 
 use super::axis;
-use crate::plan::{Events, Plan, Slot};
-use crate::run::{Case, Declaration, Judges, Law, Rule, Stop, Tally, Vacancy, Verdict};
+use crate::plan::{Events, Plan, Slot, Stop, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Judges, Law, Rule, Step, StepResult, Tally};
 use monitor::{Monitor, Stamp};
 use std::any::Any;
 use std::sync::Arc;
@@ -147,11 +147,12 @@ impl Law for EventLaw {
         Judges::Events
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
-        self.monitor.begin(case.step.line.is_some(), case.effort.watched);
-        self.monitor.enter_step(case.step.judged, case.step.line);
+    fn start(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.monitor.begin(step.call.line.is_some(), case.is_watched());
+        self.monitor.enter_step(result.is_judged, step.call.line);
         self.slow_calls.clear();
-        (self.step_start, self.is_settled) = (case.now(), false);
+        self.step_start = case.now();
+        self.is_settled = false;
         self.read_now(case)
     }
 
@@ -159,19 +160,24 @@ impl Law for EventLaw {
         self.monitor.aims(now)
     }
 
-    fn wait(&mut self, case: &mut Case, duration: Duration) -> Verdict {
-        self.monitor.enter_step(case.step.judged, case.step.line);
+    fn wait(&mut self, case: &mut Case, line: Option<usize>, is_judged: bool, duration: Duration) -> Verdict {
+        self.monitor.enter_step(is_judged, line);
         self.pass(case, duration, false)
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        self.monitor.enter_step(case.step.judged, case.step.line);
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.monitor.enter_step(result.is_judged, step.call.line);
         let start = std::mem::replace(&mut self.step_start, case.now());
-        if case.step.is_wait || start == case.now() { self.read_now(case) } else { self.read_slow_call(case, start) }
+        if step.is_wait() || start == case.now() { self.read_now(case) } else { self.read_slow_call(case, step, start) }
     }
 
-    fn finish(&mut self, case: &mut Case) -> Verdict {
-        self.monitor.enter_step(case.step.judged, None);
+    /// An event's consequences may show in any step.
+    fn after_other(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.after(case, step, result)
+    }
+
+    fn finish(&mut self, case: &mut Case, is_judged: bool) -> Verdict {
+        self.monitor.enter_step(is_judged, None);
         self.settle_down(case)?;
         self.monitor.settled();
         Ok(())

@@ -3,8 +3,7 @@
 use super::pattern::{EventRule, Key, Link, OtherType};
 use super::timeline::Timeline;
 use crate::host::debug_text::{self, duration};
-use crate::plan::Event;
-use crate::run::{Exhibit, Failure, Stop, Vacancy, Verdict};
+use crate::plan::{Event, Exhibit, Failure, Stop, Vacancy, Verdict};
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 

@@ -1,21 +1,15 @@
 //! An accepted call that comes again after others must change nothing.
 
-use super::{count_events, event_at};
+use super::repeat::{Repeat, repeat};
 use crate::laws::unless_exercised;
-use crate::plan::Lens;
-use crate::run::{Call, Case, Difference, Failure, Instance, Vacancy, Verdict};
-use crate::tape::hash;
-
-/// A call that was accepted, the length of the history before it, and its number in the report.
-struct Delivered {
-    call: Call,
-    since: usize,
-    line: Option<usize>,
-}
+use crate::plan::{Arguments, Failure, Lens, Vacancy, Verdict};
+use crate::run::{Call, Case, Difference, Step, StepResult};
+use std::time::Duration;
 
 #[derive(Default)]
 pub(super) struct Redelivery {
-    delivered: Vec<Delivered>,
+    /// The calls that were accepted, each with whether the law reads its arguments.
+    delivered: Vec<(Call, bool)>,
     repeats: u64,
 }
 
@@ -25,27 +19,30 @@ impl Redelivery {
     }
 
     /// The latest step has been judged.
-    pub(super) fn note(&mut self, case: &Case) {
-        let call = case.lone_call().filter(|_| !case.step.is_refused());
-        self.delivered.extend(call.map(|call| Delivered {
-            call: call.clean(),
-            since: case.step.since,
-            line: case.step.line,
-        }));
+    pub(super) fn note(&mut self, step: &Step, result: &StepResult<'_>) {
+        let call = step.lone_call().filter(|_| !result.is_refused());
+        self.delivered.extend(call.map(|call| (call.clean(), step.arguments.is_some())));
     }
 
     /// Delivers earlier calls again, after the latest step. A search tries the first, the last and one other.
-    pub(super) fn check(&mut self, case: &mut Case, lens: &Lens) -> Verdict {
+    pub(super) fn check(&mut self, case: &Case, step: &Step, lens: &Lens) -> Verdict {
         let count = self.delivered.len();
-        if count == 0 || !case.is_settled() || !case.affords_experiment() {
+        if count == 0 || step.call.defers_tasks() || !case.affords_experiment() {
             return Ok(());
         }
-        let other = case.effort.sampling.map(|seed| hash::combine(seed, case.step.since as u64) as usize % count);
+        let other = case.sample(step.since, count);
         for index in (0..count).filter(|index| other.is_none_or(|other| [0, other, count - 1].contains(index))) {
-            let delivered = &self.delivered[index];
-            self.repeats += u64::from(case.with_arguments_of(&delivered.call, delivered.since, |case| {
-                case.experiment(|case| delivered.repeat(case, lens))
-            })?);
+            let (call, is_read) = &self.delivered[index];
+            let arguments: Option<Arguments> = if *is_read {
+                case.past().rebuild(call.since)?.arguments_of(call, case.tape())
+            } else {
+                Some(Box::new(()))
+            };
+            if let Some(arguments) = arguments {
+                let sameness = case.sameness(lens, &*arguments);
+                let repeat = case.past().experiment(|| repeat(case, sameness, call, Duration::ZERO))?;
+                self.repeats += u64::from(judge(case, call, lens, repeat)?);
+            }
         }
         Ok(())
     }
@@ -59,41 +56,20 @@ impl Redelivery {
     }
 }
 
-impl Delivered {
-    /// False if the state now rules the call out.
-    fn repeat(&self, case: &Case, lens: &Lens) -> Verdict<bool> {
-        let operation = &case.plan().operations.all[self.call.operation];
-        let (mut again, basis) =
-            (case.copy(case.history.len())?, operation.reads_state.then(|| case.rebuilt(self.since)).transpose()?);
-        let (before, start) = (case.snapshot(lens, again.state()), again.now);
-        let mut logged = count_events(case, again.state());
-        if again.attempt(&self.call, case.tape(), basis.as_ref().map(Instance::state))?.is_none() {
-            return Ok(false);
+/// False if the state ruled the call out.
+fn judge(case: &Case, call: &Call, lens: &Lens, repeat: Repeat) -> Verdict<bool> {
+    let which = || {
+        call.line.map_or_else(|| format!("an earlier `{}`", case.operation(call).name), |line| format!("call {line}"))
+    };
+    match repeat {
+        Repeat::NotMade => Ok(false),
+        Repeat::Harmless => Ok(true),
+        Repeat::Changed(Difference(once, twice)) => {
+            let detail = format!("{}, delivered again at the end, changed {}", which(), lens.words);
+            Failure::of_law(detail).row("Produced", once).row("Redelivered", twice).raise()
         }
-        let difference = match before.filter(|_| again.now == start) {
-            Some(before) => case.change_since(lens, &before, again.state())?,
-            None => {
-                // While a slow call runs, tasks do what they would have done anyway.
-                let mut idle = case.copy(case.history.len())?;
-                if again.now > start {
-                    idle.wait(again.now - start, &mut |_, _| true)?;
-                }
-                logged = count_events(case, idle.state());
-                case.difference(lens, idle.state(), again.state(), !case.copies_are_cheap())?
-            }
-        };
-        let which = self.line.map_or_else(|| format!("an earlier `{}`", operation.name), |line| format!("call {line}"));
-        match (difference, event_at(case, again.state(), logged)) {
-            (Some(Difference(once, twice)), _) => {
-                Failure::of_law(format!("{which}, delivered again at the end, changed {}", lens.words))
-                    .row("Produced", once)
-                    .row("Redelivered", twice)
-                    .raise()
-            }
-            (None, Some(event)) => {
-                Failure::of_law(format!("{which}, delivered again at the end, recorded another event: {event}")).raise()
-            }
-            (None, None) => Ok(true),
+        Repeat::Recorded(event) => {
+            Failure::of_law(format!("{}, delivered again at the end, recorded another event: {event}", which())).raise()
         }
     }
 }

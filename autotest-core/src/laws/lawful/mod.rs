@@ -11,8 +11,8 @@ pub use claims::Claims;
 use super::mirrors::attempt;
 use super::{axis, unless_exercised};
 use crate::host::debug_text;
-use crate::plan::{Answer, Operation, Original, Plan, Role, Slot};
-use crate::run::{Case, Declaration, Exposure, Failure, Instance, Judges, Law, Rule, Tally, Vacancy, Verdict};
+use crate::plan::{Answer, Failure, Operation, Original, Output, Plan, Role, Slot, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Exposure, Fork, Judges, Law, Rule, Step, StepResult, Tally};
 use claims::Broken;
 use relatives::Way;
 use standing::{Code, INTRANSITIVE, Standing};
@@ -35,8 +35,8 @@ struct Lawfulness {
 fn excused(operation: &Original) -> Operation {
     operation.performed_by(|operation, slot, arguments, context| {
         attempt(|| operation.get().body.perform(slot, arguments, context)).unwrap_or_else(|_| {
-            (slot.0, context.record.text) = (None, Some("a panic, so the call is undone".to_owned()));
-            Answer::Err
+            slot.0 = None;
+            Ok(Output::undone("a panic"))
         })
     })
 }
@@ -61,12 +61,14 @@ impl Declaration {
         for start in original.original_starts() {
             let fresh = start.performed_by(|start, slot, arguments, context| {
                 let mut fresh = Slot::default();
-                start.get().body.perform(&mut fresh, arguments, context);
+                let mut output = start.get().body.perform(&mut fresh, arguments, context)?;
                 if fresh.is_empty() || (start.get().role == Role::Generated && !start.plan.is_valid(fresh.value())) {
-                    return Answer::Err;
+                    output.reply.answer = Answer::Err;
+                } else {
+                    output.reply.answer = Answer::Done;
+                    *slot = fresh;
                 }
-                *slot = fresh;
-                Answer::Done
+                Ok(output)
             });
             let name = format!("{}::{}", plan.name, fresh.name);
             plan.add(Operation { name, role: Role::Method, ..fresh }.incidental());
@@ -78,13 +80,21 @@ impl Declaration {
 impl Rule for Lawfulness {
     fn law(&self, _: &Plan) -> Result<Box<dyn Law>, String> {
         let Self { claims, first_fresh, .. } = *self;
-        Ok(Box::new(Lawful { claims, first_fresh, since: 0, kept: Vec::new(), pairs: 0, has_variety: false }))
+        Ok(Box::new(Lawful {
+            claims,
+            first_fresh,
+            since: 0,
+            latest: None,
+            kept: Vec::new(),
+            pairs: 0,
+            has_variety: false,
+        }))
     }
 }
 
 enum Held {
     Clone(Box<dyn Any>),
-    Made(Box<Instance>),
+    Made(Box<Fork>),
 }
 
 /// A value as a report names it: by the number of the last call that made it, and the way if that is another.
@@ -116,6 +126,8 @@ struct Lawful {
     first_fresh: usize,
     /// Where in the history the present value was started.
     since: usize,
+    /// The number of the latest call in the report, if the state after it is judged.
+    latest: Option<usize>,
     kept: Vec<Sample>,
     pairs: u64,
     /// Two values have been seen that are not the same.
@@ -201,7 +213,7 @@ impl Lawful {
     }
 
     fn judge_state(&mut self, case: &Case) -> Verdict {
-        let origin = (case.step.line.unwrap_or(0), None);
+        let origin = (self.latest.unwrap_or(0), None);
         let standings = self.judge(case, Value { state: case.state(), origin })?;
         let is_early = case.history.len() <= EARLY;
         let held = match case.plan().traits.clone {
@@ -216,13 +228,13 @@ impl Lawful {
             self.kept.drain(..usize::from(self.kept.len() == KEPT));
             self.kept.push(Sample { held, origin, standings });
         }
-        if is_early && !case.effort.is_retracing { self.judge_relatives(case) } else { Ok(()) }
+        if is_early && !case.is_retracing() { self.judge_relatives(case) } else { Ok(()) }
     }
 
     /// They meet the value itself, as a clone may have tidied up what tells them apart.
     fn judge_relatives(&mut self, case: &Case) -> Verdict {
         let calls = &relatives::lineage(case, self.first_fresh, self.since);
-        let present = Value { state: case.state(), origin: (case.step.line.unwrap_or(0), None) };
+        let present = Value { state: case.state(), origin: (self.latest.unwrap_or(0), None) };
         for way in Way::ALL {
             let Some(instance) = way.follow(case, calls).filter(|it| case.meets_when(it.state())) else { continue };
             let relative = Value { state: instance.state(), origin: (present.origin.0, Some(way)) };
@@ -235,8 +247,11 @@ impl Lawful {
         Ok(())
     }
 
-    fn note_start(&mut self, case: &Case) {
-        if case.step.operation >= self.first_fresh && !case.step.is_wait && case.step.answer == Answer::Done {
+    fn note_step(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) {
+        self.latest = result.is_judged.then(|| step.call.line.unwrap_or(0));
+        let is_fresh =
+            step.lone_call().is_some_and(|call| call.operation >= self.first_fresh) && result.answer == Answer::Done;
+        if is_fresh || case.history.len() == 1 {
             self.since = case.history.len() - 1;
         }
     }
@@ -251,23 +266,22 @@ impl Law for Lawful {
         Exposure::None
     }
 
-    fn start(&mut self, case: &mut Case) -> Verdict {
-        self.since = 0;
-        if case.step.judged { self.judge_state(case) } else { Ok(()) }
+    fn start(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        if result.is_judged { self.after(case, step, result) } else { self.after_other(case, step, result) }
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
-        self.note_start(case);
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.note_step(case, step, result);
         self.judge_state(case)
     }
 
-    fn after_other(&mut self, case: &mut Case) -> Verdict {
-        self.note_start(case);
+    fn after_other(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        self.note_step(case, step, result);
         Ok(())
     }
 
-    fn finish(&mut self, case: &mut Case) -> Verdict {
-        if case.history.len() > EARLY && case.step.judged { self.judge_relatives(case) } else { Ok(()) }
+    fn finish(&mut self, case: &mut Case, _: bool) -> Verdict {
+        if case.history.len() > EARLY && self.latest.is_some() { self.judge_relatives(case) } else { Ok(()) }
     }
 
     fn forget(&mut self) {

@@ -1,7 +1,7 @@
 //! Other ways to what may be the same value. Equal values that differ inside are rare by chance.
 
 use crate::host::panics;
-use crate::run::{Call, Case, Entry, Instance};
+use crate::run::{Call, Case, Fork, Record};
 use crate::tape::order::{float, float_bits};
 use crate::tape::{Choice, Kind, end_of};
 
@@ -47,7 +47,7 @@ impl Way {
     }
 
     /// The value that this way leads to, if it is another way at all and the type allows it. `calls` begin with a start.
-    pub(super) fn follow(self, case: &Case, calls: &[Call]) -> Option<Instance> {
+    pub(super) fn follow(self, case: &Case, calls: &[Call]) -> Option<Fork> {
         let (mut calls, mut altered) = (calls.to_vec(), None);
         match (self, calls.len()) {
             (Self::Same, _) => {}
@@ -67,14 +67,14 @@ impl Way {
         let tape = altered.as_deref().unwrap_or(case.tape());
         // A panic on the way is for a case of its own to find, which can show the calls.
         let made = panics::catch(|| {
-            let mut instance = case.rebuilt(0).ok()?;
+            let mut fork = case.past().rebuild(0).ok()?;
             for call in &calls {
-                instance.attempt(call, tape, None).ok()?;
-                if instance.slot.is_empty() {
+                fork.improvise(call, tape).ok()?;
+                if fork.instance.slot.is_empty() {
                     return None;
                 }
             }
-            Some(instance)
+            Some(fork)
         });
         made.ok().flatten()
     }
@@ -82,9 +82,9 @@ impl Way {
 
 /// The calls since the present value was started. `first_fresh` is the operation that stands for the first start.
 pub(super) fn lineage(case: &Case, first_fresh: usize, since: usize) -> Vec<Call> {
-    let call = |entry: &Entry| match entry {
-        Entry::Start(call) => Some(Call { operation: first_fresh + call.operation, ..call.clone() }),
-        Entry::Call(call) => Some(call.clone()),
+    let call = |entry: &Record| match entry {
+        Record::Start(call) => Some(Call { operation: first_fresh + call.operation, ..call.clone() }),
+        Record::Call(call) => Some(call.clone()),
         _ => None,
     };
     case.history[since..].iter().filter_map(call).collect()

@@ -1,9 +1,10 @@
 //! The plan whose starts and operations call both sides.
 
 use super::ids::{Id, Minted};
-use super::{Comparison, Findings, Mirroring, Model};
+use super::{Comparison, Findings, Mirroring, Model, Sides};
 use crate::draw::Source;
-use crate::plan::{Lens, Operation, Plan, Precondition, Role, Slot};
+use crate::host::Skip;
+use crate::plan::{Lens, Operation, Plan, Precondition, Role, Traits};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -44,6 +45,8 @@ pub(super) struct Terms {
 /// Gathers the mirrored functions of a type's blocks.
 pub struct Mirror {
     pub plan: Plan,
+    /// How a value of the type itself is shown.
+    lens: Lens,
     model: Model,
     findings: Arc<Findings>,
     /// Those of the present block, which come in the order that the compiler needs.
@@ -56,14 +59,26 @@ impl Mirror {
         function: Mirrored,
         draw: impl Fn(&dyn Any, &mut Source) -> Option<A> + Send + Sync + 'static,
         requires: Precondition<A>,
-        perform: impl Fn(&mut Slot, A, &mut Comparison<'_>) + Send + Sync + 'static,
+        perform: impl Fn(&mut Sides, A, &mut Comparison<'_>) + Send + Sync + 'static,
     ) {
         let terms = self.terms(function);
         let role = if function.receiver == Receiver::None { Role::Constructor } else { Role::Method };
-        let operation = Operation::of(function.name, role, draw, requires, move |slot, arguments, context| {
-            let mut comparison = Comparison::new(&terms, context);
-            perform(slot, arguments, &mut comparison);
-            comparison.conclude(slot)
+        // No mirrored call is made out of its place, so its precondition is asked only here.
+        let draw = move |sides: &dyn Any, source: &mut Source| {
+            let state = Sides::own_state(sides);
+            let arguments = draw(state, source)?;
+            if requires.is_some_and(|requires| !requires(state, &arguments)) {
+                source.skip = Skip::Requires;
+                return None;
+            }
+            Some(arguments)
+        };
+        let operation = Operation::with_verdict(function.name, role, draw, None, move |slot, arguments, context| {
+            Sides::in_slot(slot, |sides| {
+                let mut comparison = Comparison::new(&terms, context);
+                perform(sides, arguments, &mut comparison);
+                comparison.conclude(sides)
+            })
         });
         self.push(function, operation);
     }
@@ -74,8 +89,13 @@ impl Mirror {
 
     fn terms(&self, function: Mirrored) -> Terms {
         let sets_overflows_aside = self.plan.settings.extremes != crate::plan::Extremes::Fail;
-        let (lens, model, findings) = (self.plan.lens(), self.model.clone(), self.findings.clone());
-        Terms { function, lens, model, findings, sets_overflows_aside }
+        Terms {
+            function,
+            lens: self.lens.clone(),
+            model: self.model.clone(),
+            findings: self.findings.clone(),
+            sets_overflows_aside,
+        }
     }
 
     fn push(&mut self, function: Mirrored, operation: Operation) {
@@ -95,10 +115,14 @@ impl Mirror {
     }
 
     pub(super) fn assemble(original: &Arc<Plan>, terms: &Mirroring, only: &[String], except: &[String]) -> Plan {
-        let (model, findings) = (terms.model.clone(), terms.findings.clone());
-        let mut mirror = Self { plan: original.emptied(), model, findings, added: Vec::new() };
-        // A clone would have no model. Without one, a value that was used up comes back by the same calls, as does its model.
-        mirror.plan.traits.clone = None;
+        let mut plan = original.emptied();
+        // A model may have no `Clone`, so a value that was used up comes back by the same calls, as does its model.
+        let mut lens = plan.lens();
+        lens.traits.clone = lens.traits.clone.filter(|_| plan.view.is_some());
+        plan.traits = Traits::default();
+        plan.view = Some(lens.clone().inside(Sides::own_state));
+        let mut mirror =
+            Self { plan, lens, model: terms.model.clone(), findings: terms.findings.clone(), added: Vec::new() };
         terms.descriptions.iter().for_each(|describe| mirror.add_block(describe));
         mirror.pair_starts(original);
         let mut plan = mirror.plan;
@@ -145,8 +169,10 @@ impl Mirror {
         starts.extend(plain.iter().map(|start| {
             let model = model.clone();
             start.performed_by(move |original, slot, arguments, context| {
-                slot.1 = Some(model());
-                original.get().body.perform(slot, arguments, context)
+                Sides::in_slot(slot, |sides| {
+                    sides.model.0 = Some(model());
+                    original.get().body.perform(&mut sides.own, arguments, context)
+                })
             })
         }));
     }
@@ -163,21 +189,4 @@ fn misspelt(original: &Plan, mirrored: &Plan, only: &[String], except: &[String]
     let name = only.iter().chain(except).find(|name| !is_known(name))?;
     let known = Vec::from_iter(mirrored.operations.all.iter().map(|operation| operation.name.as_str())).join(", ");
     Some(format!("`{name}` is not an operation of `{}`. Those that are mirrored are: {known}", original.name))
-}
-
-const PRESENT: &str = "a mirrored method is called only when there are both sides";
-
-impl Slot {
-    pub fn sides<S: 'static, M: 'static>(&mut self) -> (&mut S, &mut M) {
-        let own = self.0.as_mut().and_then(|own| own.downcast_mut());
-        own.zip(self.1.as_mut().and_then(|model| model.downcast_mut())).expect(PRESENT)
-    }
-
-    pub fn model<M: 'static>(&mut self) -> &mut M {
-        self.1.as_mut().and_then(|model| model.downcast_mut()).expect(PRESENT)
-    }
-
-    pub fn take_model<M: 'static>(&mut self) -> M {
-        *self.1.take().and_then(|model| model.downcast().ok()).expect(PRESENT)
-    }
 }

@@ -1,12 +1,11 @@
 //! The verdict on one call that was made on both sides.
 
 use super::assembly::Terms;
-use super::{Formatters, Receiver, Steps};
+use super::{Formatters, Receiver, Sides, Steps};
 use crate::host::debug_text::{Formatter, Text};
 use crate::host::interrupt;
 use crate::host::panics::{self, Caught, Panic};
-use crate::plan::{Answer, Context, Phase, Slot};
-use crate::run::{Exhibit, Failure, Stop};
+use crate::plan::{Answer, Context, Detail, Exhibit, Failure, Output, Phase, Stop, Verdict};
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 use std::sync::PoisonError;
@@ -36,7 +35,7 @@ pub(super) struct Transcript {
 
 pub struct Comparison<'a> {
     pub(super) terms: &'a Terms,
-    pub(super) context: &'a mut Context,
+    pub(super) context: Context<'a>,
     answer: Answer,
     pub(super) difference: Option<Box<Failure>>,
     both_panicked: bool,
@@ -71,7 +70,7 @@ impl<T> Debug for Shown<'_, T> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(terms: &'a Terms, context: &'a mut Context) -> Self {
+    pub(super) fn new(terms: &'a Terms, context: Context<'a>) -> Self {
         Self {
             terms,
             transcript: if context.source.is_narrated() { Some(Box::default()) } else { None },
@@ -104,7 +103,7 @@ impl<'a> Comparison<'a> {
         twin: Result<B, Panicked>,
         debug: Formatters<A, B>,
     ) -> Option<(A, B)> {
-        if self.context.wants.text {
+        if !matches!(self.context.request.detail, Detail::Nothing) {
             match (&own, debug.0) {
                 // The search reads no values from a mere flag.
                 (Ok(own), Some(debug)) if size_of::<A>() > 1 || self.transcript.is_some() => {
@@ -224,63 +223,55 @@ impl<'a> Comparison<'a> {
         self.successors.push((own, model));
     }
 
-    pub(super) fn conclude(mut self, slot: &mut Slot) -> Answer {
-        let receiver = self.terms.function.receiver;
+    pub(super) fn conclude(mut self, sides: &mut Sides) -> Verdict<Output> {
+        let is_start = self.terms.function.receiver == Receiver::None;
         if let Some(failure) = self.difference.take() {
-            if self.context.wants.result || receiver == Receiver::None {
-                self.context.record.stop = Some(Box::new(Stop::Failed(self.with_transcript(*failure, slot))));
-                return Answer::Err;
+            if self.context.request.is_judged || is_start {
+                return self.with_transcript(*failure, sides).raise();
             }
-            return self.undo(slot, "another result than the model's, outside `when`");
+            return Ok(undo(sides, "another result than the model's, outside `when`"));
         }
         if self.both_panicked {
             self.terms.findings.has_compared.store(true, Relaxed);
-            return self.undo(slot, "a panic, as on the model");
+            return Ok(undo(sides, "a panic, as on the model"));
         }
         if !self.successors.is_empty() {
-            self.move_on(slot);
+            self.move_on(sides);
         }
-        if slot.1.is_none() && slot.0.take().is_some() && receiver == Receiver::None {
+        if sides.model.is_empty() && sides.own.0.take().is_some() && is_start {
             let problem = format!("the model of `{}` gave no value of the model's type", self.terms.function.name);
-            self.context.record.stop = Some(Box::new(Stop::Misuse(problem)));
+            return Stop::Misuse(problem).raise();
         }
-        self.answer
-    }
-
-    /// The sides need not be left alike by such a call. With the slot empty, the case goes on as if it had not been made.
-    fn undo(&mut self, slot: &mut Slot, what: &str) -> Answer {
-        *slot = Slot::default();
-        self.context.record.text = self.transcript.is_some().then(|| format!("{what}, so the call is undone"));
-        Answer::Err
+        Ok(self.context.finish(self.answer))
     }
 
     /// Only later calls can judge a returned value of the type, so the case goes on with it. Beside `&mut self`, the
     /// value that was called is one of the choices.
-    fn move_on(&mut self, slot: &mut Slot) {
+    fn move_on(&mut self, sides: &mut Sides) {
         let may_stay = usize::from(self.terms.function.receiver == Receiver::Mutable);
         let count = self.successors.len() + may_stay;
         let Some(turn) = (self.turn % count).checked_sub(may_stay) else { return };
         let (own, model) = self.successors.swap_remove(turn);
         if self.transcript.is_some() {
             let text = || format!("{}, which the case goes on with", self.terms.lens.text(&*own, &()).line);
-            self.context.record.text = (count > 1).then(text);
+            self.context.output.reply.text = (count > 1).then(text);
         }
-        slot.0 = Some(own);
+        sides.own.0 = Some(own);
         if model.is_some() {
-            slot.1 = model;
-        } else if slot.1.is_none() {
+            sides.model.0 = model;
+        } else if sides.model.is_empty() {
             self.unanswered();
         }
     }
 
-    fn with_transcript(&mut self, mut failure: Failure, slot: &Slot) -> Failure {
+    fn with_transcript(&mut self, mut failure: Failure, sides: &Sides) -> Failure {
         let Some(transcript) = self.transcript.take() else { return failure };
         let (Transcript { results: [own, twin], steps }, Terms { lens, model, function, .. }) =
             (*transcript, self.terms);
-        if let Some(state) = &slot.0 {
+        if let Some(state) = &sides.own.0 {
             failure = failure.row("Produced", lens.text(&**state, &()));
         }
-        if let (Some(state), Some(debug)) = (&slot.1, model.debug) {
+        if let (Some(state), Some(debug)) = (&sides.model.0, model.debug) {
             failure = failure.row("Model is", Text::of(&|out| debug(&**state, out)));
         }
         failure = failure.row("Mirrored by", function.words.to_owned());
@@ -293,4 +284,10 @@ impl<'a> Comparison<'a> {
             (None, false) => failure.row("Result", own).row("Model gave", twin),
         }
     }
+}
+
+/// The sides need not be left alike by such a call. Without them, the case goes on as if it had not been made.
+fn undo(sides: &mut Sides, reason: &str) -> Output {
+    *sides = Sides::default();
+    Output::undone(reason)
 }

@@ -1,10 +1,10 @@
 //! Arguments for both sides: the same value twice, or each side's own of a pair.
 
-use super::{Comparison, Receiver};
+use super::{Comparison, Receiver, Sides};
 use crate::draw::{Cloner, Mismatch, Source};
 use crate::gens::source::supplied;
 use crate::host::Skip;
-use crate::plan::{Slot, Traits};
+use crate::plan::Traits;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
@@ -45,8 +45,8 @@ pub fn paired<S: 'static, T: 'static, U: 'static>(
 ) -> Option<(T, U)> {
     let differ = TypeId::of::<T>() != TypeId::of::<U>();
     if differ && TypeId::of::<T>() == TypeId::of::<S>() {
-        let Slot(own, model) = supplied::<Slot>(source)?;
-        return Some((*own?.downcast().ok()?, *model?.downcast().ok()?));
+        let Sides { own, model } = supplied(source)?;
+        return Some((*own.0?.downcast().ok()?, *model.0?.downcast().ok()?));
     }
     let is_id = differ || (may_be_id && source.handles.wants(TypeId::of::<Minted<T, U>>()));
     // An id means nothing to a value that is being built for an argument.

@@ -1,23 +1,25 @@
 //! Each call gives what the same call gives on a simpler type.
 //!
 //! A result may borrow from its side, so it is judged inside the call. The law therefore runs on a plan of its own,
-//! whose operations call both sides, and the model lives in the slot beside the value.
+//! whose value is both [`Sides`], and whose operations call both.
 
 mod assembly;
 mod comparison;
 mod hints;
 mod ids;
+mod sides;
 mod walk;
 
 pub use assembly::{Mirror, Mirrored, Receiver};
 pub use comparison::{Comparison, Panicked, attempt};
 pub use ids::{paired, twice};
+pub use sides::Sides;
 pub(crate) use walk::{Back, Walker};
 pub use walk::{Formatters, Steps};
 
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
-use crate::plan::{Plan, Role, Shower};
-use crate::run::{Case, Declaration, Exposure, Judges, Law, Rule, Scope, Tally, Vacancy, Verdict, build_slots_by};
+use crate::plan::{Plan, Role, Shower, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Exposure, Judges, Law, Rule, Scope, Step, StepResult, Tally, build_by};
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -73,13 +75,18 @@ impl Declaration {
         terms.is_immutable = plan.has_only_starts() && mirrored.has_only_starts() && varies;
         // What is left out is not in the plan at all.
         self.scope = Scope::Block { only: Vec::new(), except: Vec::new() };
+        if let Some(when) = self.when.take() {
+            self.when = Some(Arc::new(move |sides, arguments| when(Sides::own_state(sides), arguments)));
+        }
         Some(mirrored)
     }
 }
 
 impl Rule for Mirroring {
     fn law(&self, _: &Plan) -> Result<Box<dyn Law>, String> {
-        self.builder.iter().cloned().for_each(build_slots_by);
+        if let Some(builder) = &self.builder {
+            build_by(TypeId::of::<Sides>(), builder.clone());
+        }
         Ok(Box::new(Mirrors { findings: self.findings.clone(), calls: 0, was_at_risk: self.is_immutable }))
     }
 }
@@ -99,20 +106,18 @@ impl Law for Mirrors {
         Exposure::None
     }
 
-    fn before(&mut self, case: &mut Case) {
-        // This tells the call that it is judged.
-        case.keep_result();
+    fn judges_last_calls(&self) -> bool {
+        true
     }
 
-    fn after(&mut self, case: &mut Case) -> Verdict {
+    /// The call has judged itself.
+    fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
         self.calls += 1;
-        self.after_other(case)
+        self.after_other(case, step, result)
     }
 
-    fn after_other(&mut self, case: &mut Case) -> Verdict {
-        // A method that uses the value up is judged like any other, though no next state comes of it.
-        self.calls += u64::from(!case.step.judged && case.instance.context.wants.result);
-        self.was_at_risk |= case.step.changed;
+    fn after_other(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
+        self.was_at_risk |= result.changed;
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 //! A group with async calls, which take turns on the case's own thread and switch where they suspend.
 
-use super::{Member, Moment, Overlap, Timeouts, other};
+use super::{Member, Moment, Overlap, call_shared, other};
 use crate::draw::effects::{self, Effects};
+use crate::host::threads::Timeouts;
 use crate::host::{panics, runtime};
-use crate::plan::{Answer, Lent, Phase, Reply, Sharing, Task};
-use crate::run::{Instance, Stop, Verdict};
+use crate::plan::{Answer, Lent, Phase, Reply, Sharing, Stop, Task};
+use crate::run::instance::Instance;
 use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
@@ -18,7 +19,7 @@ struct TaskGroup<'a> {
     is_traced: bool,
     /// The runtime's own tasks can be given a turn too.
     has_runtime: bool,
-    overlap: &'a mut Overlap,
+    overlap: Overlap,
 }
 
 impl TaskGroup<'_> {
@@ -39,14 +40,16 @@ impl TaskGroup<'_> {
             self.overlap.trace.extend((has_moved && whom.is_none()).then_some((member, Moment::Waited)));
             return whom;
         };
-        (self.tasks[member], self.overlap.replies[member]) = (None, Some(reply));
+        self.tasks[member] = None;
+        self.overlap.replies[member] = Some(reply);
         self.overlap.trace.extend(self.is_traced.then_some((member, Moment::Ended)));
         self.effects[member].switch(true)
     }
 
     /// Gives each member a turn, and more turns where one gives way.
     fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        let (mut ready, mut next) = (self.unfinished(), None);
+        let mut ready = self.unfinished();
+        let mut next = None;
         while let Some(member) = next.take().or(ready.first().copied()) {
             let Some(whom) = self.advance(member, context) else {
                 ready.retain(|&other| other != member);
@@ -68,34 +71,33 @@ impl TaskGroup<'_> {
     }
 }
 
-pub(super) fn run(
-    instance: &mut Instance,
-    members: Vec<Member>,
-    timeouts: Timeouts,
-    is_traced: bool,
-    overlap: &mut Overlap,
-) -> Verdict {
-    let (plan, state) = (instance.plan.clone(), Rc::new(instance.slot.0.take().expect("a group has a value")));
+pub(super) fn run(instance: &mut Instance, members: Vec<Member>, timeouts: Timeouts, is_traced: bool) -> Overlap {
+    let plan = &*instance.plan;
+    let state = Rc::new(instance.slot.0.take().expect("a group has a value"));
+    let overlap = Overlap::of(&members);
     let effects: Vec<Effects> = members.iter().map(|member| member.effects.clone().in_group(is_traced)).collect();
     let tasks = members.into_iter().map(|Member { operation, mut arguments, effects }| -> Option<Task<'_>> {
-        let (plan, state) = (&plan, &state);
+        let state = &state;
         Some(Box::pin(async move {
             let Some(Sharing::Task(begin)) = &plan.operations.all[operation].sharing else {
-                return Instance::visit(plan.clone(), Lent::Local(state.clone()), effects, operation, &mut *arguments);
+                return call_shared(plan, operation, Lent::Local(state.clone()), &mut *arguments, effects);
             };
             effects.until_halted(begin(&***state, &mut *arguments)).await.unwrap_or(Reply::new(Answer::Err, None))
         }))
     });
-    overlap.replies = vec![None; effects.len()];
-    let (has_begun, has_runtime) = (vec![false; effects.len()], instance.runtime.is_some());
+    let has_begun = vec![false; effects.len()];
+    let has_runtime = instance.surroundings.runtime.is_some();
     let mut group = TaskGroup { tasks: tasks.collect(), effects, has_begun, is_traced, has_runtime, overlap };
-    let outer = effects::enter(Some(group.effects[0].clone()));
-    let ran = panics::catch(|| runtime::drive(pin!(poll_fn(|context| group.poll(context))), &timeouts.hope()));
-    if ran.is_ok() {
-        group.overlap.stuck =
-            group.unfinished().into_iter().map(|member| (member, group.effects[member].awaiting())).collect();
+    let entered = effects::enter(Some(group.effects[0].clone()));
+    match panics::catch(|| runtime::drive(pin!(poll_fn(|context| group.poll(context))), &timeouts.hope())) {
+        Ok(()) => {
+            let awaiting = |member: usize| (member, group.effects[member].awaiting());
+            group.overlap.stuck = group.unfinished().into_iter().map(awaiting).collect();
+        }
+        Err(caught) => group.overlap.verdict = Stop::from_caught(caught, Phase::Call).raise(),
     }
-    drop((outer, group));
+    drop(entered);
+    let overlap = { group }.overlap;
     instance.slot.0 = Rc::into_inner(state).filter(|_| overlap.stuck.is_empty());
-    ran.or_else(|caught| Stop::from_caught(caught, Phase::Call).raise())
+    overlap
 }

@@ -3,8 +3,8 @@
 use crate::draw::{Input, Mode, Profile};
 use crate::host::Site;
 use crate::host::threads::{self, Helpers, View};
-use crate::plan::{Answer, Operation, Plan, Role, Traits};
-use crate::run::{Declaration, FailureKind, Runner, Stop, Trial};
+use crate::plan::{Answer, FailureKind, Operation, Plan, Role, Stop, Traits};
+use crate::run::{Declaration, Runner, Trial};
 use std::any::TypeId;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};

@@ -1,15 +1,13 @@
 //! A group of plain calls, each on a real thread.
 
-use super::{Member, Moment, Overlap, other};
+use super::{Member, Moment, Overlap, call_shared, other};
 use crate::draw::effects::Effects;
-use crate::host::threads::{self, Job, Scheduler, Threads, Until};
+use crate::host::threads::{self, Job, Scheduler, Threads, Timeouts, Until};
 use crate::host::{Skip, panics, runtime};
-use crate::plan::{Lent, Phase, Sharing};
-use crate::run::{Failure, FailureKind, Instance, Stop, Verdict};
+use crate::plan::{Failure, FailureKind, Lent, Phase, Sharing, Stop, Verdict};
+use crate::run::instance::Instance;
 use std::cell::RefCell;
 use std::sync::Arc;
-
-pub(in crate::run) use threads::Timeouts;
 
 thread_local!(static WORKERS: RefCell<Threads> = RefCell::new(Threads::new(Arc::new(panics::silence_this_thread), threads::stack_size(), threads::helpers())));
 
@@ -24,34 +22,35 @@ fn scheduler(effects: Vec<Effects>) -> Scheduler {
     })
 }
 
-pub(super) fn run(
+pub(super) fn run(instance: &mut Instance, members: Vec<Member>, timeouts: Timeouts, is_traced: bool) -> Overlap {
+    let mut overlap = Overlap::of(&members);
+    overlap.verdict = fill_in(&mut overlap, instance, members, timeouts, is_traced);
+    overlap
+}
+
+fn fill_in(
+    overlap: &mut Overlap,
     instance: &mut Instance,
     members: Vec<Member>,
     timeouts: Timeouts,
     is_traced: bool,
-    overlap: &mut Overlap,
 ) -> Verdict {
     if timeouts == Timeouts::QUICK && !threads::may_strand_more() {
         return Stop::Discarded(Skip::Because("too many threads have been lost to deadlocks")).raise();
     }
     let plan = instance.plan.clone();
-    let state = Arc::new(
-        instance
-            .slot
-            .0
-            .take()
-            .zip(plan.overlapping.portable)
-            .and_then(|(state, portable)| portable(state))
-            .expect("a type with calls on threads is `Sync`"),
-    );
+    let state = instance.slot.0.take().zip(plan.overlapping.portable).and_then(|(state, portable)| portable(state));
+    let state = Arc::new(state.expect("a type with calls on threads is `Sync`"));
     let choose = scheduler(members.iter().map(|member| member.effects.clone()).collect());
     let jobs = members.into_iter().map(|Member { operation, mut arguments, effects }| -> Job<_> {
         let Some(Sharing::Thread(send)) = plan.operations.all[operation].sharing else {
             unreachable!("it runs on a thread")
         };
-        let (plan, state, mut arguments) = (plan.clone(), state.clone(), send(&mut *arguments));
+        let plan = plan.clone();
+        let state = state.clone();
+        let mut arguments = send(&mut *arguments);
         Box::new(runtime::carried(move || {
-            panics::catch(|| Instance::visit(plan, Lent::Shared(state), effects, operation, &mut *arguments))
+            panics::catch(|| call_shared(&plan, operation, Lent::Shared(state), &mut *arguments, effects))
         }))
     });
     let ran = WORKERS.with_borrow_mut(|workers| workers.overlap(jobs.collect(), choose, timeouts, is_traced));
@@ -68,7 +67,6 @@ pub(super) fn run(
     }
     // The threads that are stuck keep the value, and may hold its locks.
     instance.slot.0 = Arc::into_inner(state).filter(|_| ran.stuck.is_none()).map(|state| state as _);
-    overlap.replies = vec![None; ran.results.len()];
     for job in ran.ended {
         // The first to panic may have poisoned a lock for the others.
         overlap.replies[job] =

@@ -7,8 +7,7 @@ use super::{IdOf, NumberOf};
 use crate::api::support::Tag;
 use crate::draw::{Source, UNBOUNDED};
 use crate::gens::{self, Generate};
-use crate::laws::mirrors::{self, Mirror, Panicked};
-use crate::plan::Slot;
+use crate::laws::mirrors::{self, Mirror, Panicked, Sides};
 use std::ops::Bound;
 
 pub struct Yes;
@@ -131,8 +130,8 @@ macro_rules! successors {
     ($([$($generics:tt)*] $result:ty;)*) => {$(
         impl<M: 'static, $($generics)*> Tag<(M, $result)> {
             /// Hands over the model itself, to a method that returns the next one.
-            pub fn model_in(self, slot: &mut Slot) -> M {
-                slot.take_model()
+            pub fn model_in(self, sides: &mut Sides) -> M {
+                sides.take_model()
             }
         }
     )*};
@@ -141,8 +140,8 @@ successors!([] M; [] Option<M>; [E] Result<M, E>;);
 
 /// For a method of the model that changes it in place, where the type's returns the next value.
 pub trait WithoutModel<M: 'static>: Sized {
-    fn model_in(self, slot: &mut Slot) -> &mut M {
-        slot.model()
+    fn model_in(self, sides: &mut Sides) -> &mut M {
+        sides.model()
     }
 }
 

@@ -1,34 +1,22 @@
 //! Draws the scripts and the groups that no tape dictates.
 
-use super::{Act, CodeStats, Effect, LAST_TURN, Script};
+use crate::draw::effects::{Act, CodeStats, Effect, Hazards, LAST_TURN, Script};
 use crate::draw::{Profile, Rng};
 use crate::tape::{Choice, Kind};
 
-/// What may happen to a call.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Hazards {
-    /// Attempts may fail.
-    pub fail: bool,
-    pub choose: bool,
-    pub cancel: bool,
-    pub crash: bool,
-    pub defer_tasks: bool,
-    /// It may be part of a group.
-    pub overlap: bool,
-}
-
-impl Hazards {
-    pub(crate) fn allow(self, act: Act) -> bool {
-        match act {
-            Act::Fail | Act::LoseReply => self.fail,
-            Act::Choose => self.choose,
-            Act::Cancel => self.cancel,
-            Act::Crash => self.crash,
-            Act::DeferTasks => self.defer_tasks,
-            Act::Join | Act::Switch => self.overlap,
-        }
-    }
-}
+// Probabilities are out of 256.
+/// A case draws values for `choose`, where the code asks for any.
+const CHOOSES: u8 = 200;
+/// A switch is aimed within the length of the calls that did not spin.
+const IGNORES_SPINS: u8 = 170;
+/// Attempts fail in a call that is also cut short.
+const FAILS_TOO: u8 = 50;
+/// A crash that was picked is kept. It costs as much as dozens of calls, and its turn nearly always comes.
+const KEEPS_CRASH: u8 = 200;
+/// A group that could be larger is a pair.
+const PAIR: u8 = 160;
+/// A few failures follow each other without a gap.
+const IN_A_ROW: u8 = 128;
 
 /// How the calls of one group switch. Most races take one or two switches, and a stray one mostly spoils them.
 #[derive(Clone, Copy, Default)]
@@ -42,8 +30,7 @@ enum Interleaving {
 }
 
 /// How one case leans. Rates are out of 256.
-#[derive(Default)]
-pub(crate) struct EffectChooser {
+pub(super) struct EffectChooser {
     faults: u8,
     defers_tasks: u8,
     groups: u8,
@@ -56,7 +43,7 @@ pub(crate) struct EffectChooser {
 }
 
 impl EffectChooser {
-    pub(crate) fn new(rng: &mut Rng, profile: &Profile) -> Self {
+    pub(super) fn new(rng: &mut Rng, profile: &Profile) -> Self {
         // A short case has few chances.
         let is_short = profile.calls <= 6;
         Self {
@@ -64,7 +51,7 @@ impl EffectChooser {
             defers_tasks: rng.one_of([0, 0, 40, 160]),
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
             groups_left: rng.one_of([2, 2, 3, 4, 6]),
-            chooses: rng.chance(200) && profile.stats.has_choices,
+            chooses: rng.chance(CHOOSES) && profile.stats.has_choices,
             stats: profile.stats,
             group: Default::default(),
         }
@@ -73,7 +60,7 @@ impl EffectChooser {
     /// A turn that is likely to come, whether the call has a few occasions or hundreds.
     fn turn(&self, rng: &mut Rng, operation: usize, act: Act) -> u32 {
         // A call that spins on a lock counts hundreds of occasions that are all the same few.
-        let length = self.stats.length_without_spinning(operation, act).filter(|_| rng.chance(170));
+        let length = self.stats.length_without_spinning(operation, act).filter(|_| rng.chance(IGNORES_SPINS));
         let length = length.unwrap_or_else(|| self.stats.length(operation, act));
         let guess = 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]);
         let most = match rng.below(16) {
@@ -88,14 +75,15 @@ impl EffectChooser {
     }
 
     /// `None` for a call that is left alone, as most are.
-    pub(crate) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
-        let (chooses, defers_tasks) =
-            (hazards.choose && self.chooses, hazards.defer_tasks && rng.chance(self.defers_tasks));
+    pub(super) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
+        let chooses = hazards.choose && self.chooses;
+        let defers_tasks = hazards.defer_tasks && rng.chance(self.defers_tasks);
         let has_fault = self.faults > 0 && rng.chance(self.faults);
         if !(chooses || defers_tasks || has_fault) {
             return None;
         }
-        let mut script = Script { seed: chooses.then(|| rng.word()), ..Script::default() };
+        let mut script = Script::default();
+        script.seed = chooses.then(|| rng.word());
         if defers_tasks {
             script.effects.push(Effect::new(Act::DeferTasks, 0));
         }
@@ -115,24 +103,25 @@ impl EffectChooser {
         };
         let Some(&act) = rng.pick(&kinds[usize::from(!may_fail)..]) else { return };
         // What cleans up after a failure may be cut short too.
-        if may_fail && (act == Act::Fail || rng.chance(50)) {
+        if may_fail && (act == Act::Fail || rng.chance(FAILS_TOO)) {
             add_failures(script, rng);
         }
         match act {
             Act::Cancel => script.effects.push(Effect::new(act, early_turn(rng))),
-            // A crash unwinds twice, which costs as much as dozens of calls, and its turn nearly always comes.
-            Act::Crash if rng.chance(200) => script.effects.push(Effect::new(act, self.turn(rng, operation, act))),
+            Act::Crash if rng.chance(KEEPS_CRASH) => {
+                script.effects.push(Effect::new(act, self.turn(rng, operation, act)))
+            }
             _ => {}
         }
     }
 
     /// How many calls, up to `most`, the next step is to have.
-    pub(crate) fn group_size(&mut self, rng: &mut Rng, most: usize) -> usize {
+    pub(super) fn group_size(&mut self, rng: &mut Rng, most: usize) -> usize {
         if self.groups_left == 0 || !rng.chance(self.groups) {
             return 1;
         }
         self.groups_left -= 1;
-        let size = if most == 2 || rng.chance(160) { 2 } else { 3 + rng.below(most - 2) };
+        let size = if most == 2 || rng.chance(PAIR) { 2 } else { 3 + rng.below(most - 2) };
         let interleaving = match rng.below(8) {
             0..2 => Interleaving::Loose,
             2..5 if size == 2 => Interleaving::Crossed,
@@ -144,7 +133,7 @@ impl EffectChooser {
     }
 
     /// Gives a call of the latest group its switches.
-    pub(crate) fn add_switches(&self, script: &mut Script, rng: &mut Rng, operation: usize, is_first: bool) {
+    pub(super) fn add_switches(&self, script: &mut Script, rng: &mut Rng, operation: usize, is_first: bool) {
         let count = match (self.group.0, is_first) {
             (Interleaving::Nested, false) => 0,
             (Interleaving::Nested | Interleaving::Crossed, _) => 1,
@@ -162,7 +151,9 @@ impl EffectChooser {
 }
 
 fn switch(turn: u32, whom: usize) -> Effect {
-    Effect { value: vec![Choice::new(Kind::Pick, whom as i128, 0, 3)], ..Effect::new(Act::Switch, turn) }
+    let mut effect = Effect::new(Act::Switch, turn);
+    effect.value.push(Choice::new(Kind::Pick, whom as i128, 0, 3));
+    effect
 }
 
 fn early_turn(rng: &mut Rng) -> u32 {
@@ -172,8 +163,10 @@ fn early_turn(rng: &mut Rng) -> u32 {
 
 /// Mostly one, sometimes a few, and now and then enough in a row to use up a loop of retries.
 fn add_failures(script: &mut Script, rng: &mut Rng) {
-    let (mut turn, count) = (early_turn(rng), rng.one_of([1, 1, 1, 1, 1, 2, 2, 3, 5, 12]));
-    let (in_a_row, losses) = (count > 3 || rng.chance(128), rng.one_of([0, 128, 128, 255]));
+    let mut turn = early_turn(rng);
+    let count = rng.one_of([1, 1, 1, 1, 1, 2, 2, 3, 5, 12]);
+    let in_a_row = count > 3 || rng.chance(IN_A_ROW);
+    let losses = rng.one_of([0, 128, 128, 255]);
     for _ in 0..count {
         script.effects.push(Effect::new(if rng.chance(losses) { Act::LoseReply } else { Act::Fail }, turn));
         turn += 1 + if in_a_row { 0 } else { rng.below(3) as u32 };

@@ -3,7 +3,20 @@
 use crate::host::debug_text::Text;
 use crate::host::panics::{Caught, Panic};
 use crate::host::{Interruption, Site, Skip};
-use crate::plan::Phase;
+
+/// Whose code is running, and so whom a panic is put down to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    Arguments,
+    Call,
+    Law,
+    /// A law is repeating or reordering calls.
+    Experiment,
+    /// `Debug`, `Clone`, `PartialEq` or `view`, outside any verdict.
+    Watch,
+    Drop,
+    Task,
+}
 
 #[derive(Clone)]
 pub(crate) struct Vacancy {

@@ -1,0 +1,164 @@
+//! Takes a step that has been drawn, adds it to the history, and says what happened.
+
+use super::drawer::Drawn;
+use super::overlap::{Member, Overlap};
+use super::{Call, Case, Exposure, Law, Record, StepKind, blocking};
+use crate::draw::effects::{Act, Effects, Played, Script};
+use crate::plan::{Answer, Output, Phase, Plan, Request, Role, Verdict};
+use crate::tape::end_of;
+use std::rc::Rc;
+use std::time::Duration;
+
+/// What happened in a step. Even one that failed has met its effects.
+pub(super) struct Execution {
+    pub output: Verdict<Output>,
+    /// Whether the value was used up, or a start gave none.
+    pub left_no_value: bool,
+    /// Absent where it was a lone call without a script, as most are.
+    pub scripted: Option<Box<Scripted>>,
+}
+
+/// What came of the scripts of a step.
+pub(super) struct Scripted {
+    /// For each of its calls.
+    pub played: Vec<(Call, Played)>,
+    pub overlap: Option<Overlap>,
+}
+
+impl Execution {
+    pub(super) fn overlap(&self) -> Option<&Overlap> {
+        self.scripted.as_ref()?.overlap.as_ref()
+    }
+}
+
+/// `law` has a say in how a wait passes, and in what may happen to a group.
+#[inline(always)]
+pub(super) fn execute(
+    case: &mut Case,
+    plan: &Plan,
+    drawn: &mut Drawn,
+    request: Request<'_>,
+    law: &mut dyn Law,
+) -> Execution {
+    if let StepKind::Group { .. } = drawn.step.kind {
+        return overlap(case, drawn, law.exposure() == Exposure::All);
+    }
+    let mut execution = Execution { output: Ok(Output::of(Answer::Done)), left_no_value: false, scripted: None };
+    let may_block = plan.overlapping.most > 0 && drawn.step.kind == StepKind::Call && law.exposure() != Exposure::None;
+    if may_block && let Err(stop) = blocking::rehearse(case, &drawn.step.call) {
+        execution.output = Err(stop);
+        return execution;
+    }
+    case.enter(Phase::Call);
+    let operation = if case.made == 0 { &plan.starts } else { &plan.operations };
+    let operation = &operation.all[drawn.step.call.operation];
+    let spare = case.instance.spare_for(operation);
+    let script = drawn.invocation.script.take();
+    let mut take = |case: &mut Case| match drawn.step.kind {
+        StepKind::Wait(wait) => pass_time(case, drawn, wait, request.is_judged, law),
+        _ => case.instance.call(operation, &mut *drawn.invocation.arguments, &mut case.source, request),
+    };
+    if let Some(script) = script {
+        let effects = Effects::new(script.into_only(|act| act != Act::Switch), plan.constants.clone());
+        case.instance.surroundings.effects = Some(effects.clone());
+        execution.output = case.catching(take);
+        case.instance.surroundings.effects = None;
+        let played = close(case, &mut drawn.step.call, effects, operation.role == Role::Method);
+        execution.scripted =
+            Some(Box::new(Scripted { played: vec![(drawn.step.call.clone(), played)], overlap: None }));
+    } else {
+        execution.output = take(case);
+    }
+    let Ok(output) = &execution.output else { return execution };
+    let call = &drawn.step.call;
+    match drawn.step.kind {
+        StepKind::Start => execution.left_no_value = !start(case, operation.role, call),
+        StepKind::Call if case.instance.slot.is_empty() => {
+            execution.left_no_value = true;
+            case.made += 1;
+            let has_next = spare.is_some() || output.holds_next();
+            case.history.push(if has_next { Record::Call(call.clone()) } else { Record::Undone(call.clone()) });
+            case.instance.slot.0 = spare;
+        }
+        StepKind::Call => {
+            case.made += 1;
+            case.history.push(Record::Call(call.clone()));
+        }
+        StepKind::Wait(_) | StepKind::Group { .. } => case.made += 1,
+    }
+    execution
+}
+
+/// Puts back a state without `Clone` that the latest call consumed, by making the calls again.
+pub(super) fn restore(case: &mut Case) -> Verdict {
+    let mut rebuilt = case.past().rebuild(case.history.len())?;
+    std::mem::swap(&mut case.instance, &mut rebuilt.instance);
+    case.source.handles.exchange(&mut rebuilt.source.handles);
+    Ok(())
+}
+
+/// Whether the start that has just been called gave a valid value. If so, the history begins with it.
+fn start(case: &mut Case, role: Role, call: &Call) -> bool {
+    case.enter(Phase::Law);
+    let instance = &mut case.instance;
+    let is_invalid = |state: &mut Box<dyn std::any::Any>| role == Role::Generated && !instance.plan.is_valid(&**state);
+    instance.surroundings.entrance().enter(|| drop(instance.slot.0.take_if(is_invalid)));
+    let has_started = role == Role::Function || !instance.slot.is_empty();
+    if has_started {
+        case.made = 1;
+        case.history.push(Record::Start(call.clone()));
+    }
+    has_started
+}
+
+fn pass_time(case: &mut Case, drawn: &Drawn, wait: Duration, is_judged: bool, law: &mut dyn Law) -> Verdict<Output> {
+    let start = case.now();
+    case.enter(Phase::Law);
+    law.wait(case, drawn.step.call.line, is_judged, wait)?;
+    // A search cuts short a wait that is too much work, and the tape must say what really happened.
+    let passed = (case.now() - start).min(wait);
+    case.source.amend(drawn.step.call.at + 1, passed.as_millis() as i128);
+    Ok(Output::of(Answer::Done))
+}
+
+/// Has the tape and the `call` say what it met, so that both repeat just that.
+fn close(case: &mut Case, call: &mut Call, effects: Effects, is_method: bool) -> Played {
+    let mut played = effects.close(is_method.then_some(call.operation), &mut case.knowledge.code);
+    case.source.record_effects(call.at, &played.script.effects);
+    call.script = (!played.met.is_empty()).then(|| Rc::new(std::mem::take(&mut played.script)));
+    played
+}
+
+fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
+    let is_allowed = |act: Act| !matches!(act, Act::Crash | Act::DeferTasks) && (with_faults || !act.is_fault());
+    let partners = drawn.partners.iter_mut().map(|(call, invocation)| (&*call, invocation));
+    let mut staged = Vec::new();
+    let mut members = Vec::new();
+    for (call, invocation) in [(&drawn.step.call, &mut drawn.invocation)].into_iter().chain(partners) {
+        let script = invocation.script.take().map_or_else(Script::default, |script| script.into_only(is_allowed));
+        let effects = Effects::new(script, case.plan().constants.clone());
+        let arguments = std::mem::replace(&mut invocation.arguments, case.operation(call).body.no_arguments());
+        staged.push((call.clone(), effects.clone()));
+        members.push(Member { operation: call.operation, arguments, effects });
+    }
+    case.enter(Phase::Call);
+    let mut overlap = case.instance.overlap(members, blocking::timeouts(case), case.source.is_narrated());
+    // Recording what a call met moves the calls after it on the tape.
+    let mut at = drawn.step.call.at;
+    let mut played = Vec::new();
+    for (mut call, effects) in staged {
+        call.at = at;
+        let closed = close(case, &mut call, effects, true);
+        at = end_of(case.tape(), at);
+        played.push((call, closed));
+    }
+    drawn.step.call = played[0].0.clone();
+    let verdict = std::mem::replace(&mut overlap.verdict, Ok(()));
+    let verdict = verdict.and_then(|()| blocking::require_progress(case, &drawn.step.call, &overlap));
+    if verdict.is_ok() {
+        case.made += played.len();
+        case.history.push(Record::Group(played.iter().map(|(call, _)| call.clone()).collect()));
+    }
+    let output = verdict.map(|()| Output::of(overlap.answer()));
+    Execution { output, left_no_value: false, scripted: Some(Box::new(Scripted { played, overlap: Some(overlap) })) }
+}

@@ -1,0 +1,251 @@
+//! Shows the steps of a case to its law, with whatever that has asked to know of them.
+
+use super::drawer::Drawn;
+use super::executor::Execution;
+use super::interest::{Interest, Occasion};
+use super::past::Archive;
+use super::scope::Selection;
+use super::watch::{Care, Watch};
+use super::{Case, Declaration, Judges, Law, Needs, Step, StepKind, StepResult, Tally};
+use crate::draw::{Feedback, Watching};
+use crate::host::runtime;
+use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Reply, Request, Verdict};
+use std::any::Any;
+use std::rc::Rc;
+
+/// An operation that has changed nothing in so many watched calls may be hiding its changes.
+const SUSPICIOUS_CALLS: u64 = 100;
+
+/// What has been settled before a step is taken.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Briefing {
+    is_judged: bool,
+    keeps_result: bool,
+    /// The state is looked at around the step, and the search learns from that.
+    watches: bool,
+    learns: bool,
+}
+
+/// Calls whose tasks have yet to run. A law judges them and the next as one step.
+#[derive(Clone, Copy)]
+struct Deferred {
+    are_judged: bool,
+    since: usize,
+    calls: usize,
+}
+
+pub(super) struct Judge {
+    pub law: Box<dyn Law>,
+    interest: Interest,
+    selection: Rc<Selection>,
+    when: Option<Predicate>,
+    pub inspector: Option<Box<Inspector>>,
+    keeps_replies: bool,
+    watch: Watch,
+    deferred: Option<Deferred>,
+}
+
+impl Briefing {
+    /// What is to be kept of the call's result.
+    #[inline(always)]
+    pub(super) fn request(self, is_told_whole: bool, inspector: Option<&Inspector>) -> Request<'_> {
+        let detail = match () {
+            () if is_told_whole => Detail::Whole,
+            () if self.learns => Detail::Values,
+            () => Detail::Nothing,
+        };
+        Request { detail, keeps_result: self.keeps_result, is_judged: self.is_judged, inspector }
+    }
+}
+
+impl Judge {
+    pub(super) fn new(plan: &Plan, declaration: &Declaration, law: Box<dyn Law>, selection: Rc<Selection>) -> Self {
+        let holds = law.holds_of_every_value().filter(|_| declaration.scope.is_about_the_type());
+        Self {
+            interest: Interest::of(declaration, &*law),
+            inspector: holds.map(|holds| inspector(plan, holds.clone(), declaration.when.clone())),
+            keeps_replies: law.keeps_replies(),
+            when: declaration.when.clone(),
+            law,
+            selection,
+            watch: Watch::default(),
+            deferred: None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn keeps_replies(&self) -> bool {
+        self.keeps_replies
+    }
+
+    /// The case has its start value.
+    pub(super) fn start(
+        &mut self,
+        case: &mut Case,
+        step: &Step,
+        output: &Output,
+        feedback: &mut Feedback,
+        tally: &mut Tally,
+    ) -> Verdict {
+        if learns(case) && !case.instance.slot.is_empty() {
+            case.enter(Phase::Watch);
+            self.watch.read(case);
+            self.observe(case, 0, "", feedback);
+        }
+        case.enter(Phase::Law);
+        let defers_tasks = step.call.defers_tasks();
+        let are_judged = self.interest.judges == Judges::States;
+        self.deferred = defers_tasks.then_some(Deferred { are_judged, since: 1, calls: 1 });
+        let occasion = Occasion::Started { is_in_scope: self.selection.starts[step.call.operation], defers_tasks };
+        let is_judged = self.is_judged(occasion, case, &(), tally);
+        self.law.start(
+            case,
+            step,
+            &StepResult { answer: Answer::Done, changed: false, is_judged, output, replies: &[] },
+        )
+    }
+
+    /// A step is about to be taken.
+    #[inline(always)]
+    pub(super) fn before(&mut self, case: &mut Case, drawn: &mut Drawn, tally: &mut Tally) -> Briefing {
+        case.enter(Phase::Law);
+        let step = &mut drawn.step;
+        let mut is_in_scope = self.selection.operations[step.call.operation];
+        if !drawn.partners.is_empty() {
+            is_in_scope &= drawn.partners.iter().all(|(call, _)| self.selection.operations[call.operation]);
+        }
+        let overtaken = self.deferred.map(|deferred| deferred.are_judged);
+        let occasion =
+            Occasion::Before { kind: step.kind, is_in_scope, has_arguments: step.arguments.is_some(), overtaken };
+        let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
+        if let Some(earlier) = self.deferred {
+            self.deferred = None;
+            tally.hazards.overtakings += u64::from(runtime::has_tasks() && !step.is_wait());
+            if self.interest.judges != Judges::Events {
+                step.since = earlier.since;
+                step.calls += earlier.calls;
+                return Briefing { is_judged, ..Briefing::default() };
+            }
+        }
+        let needs = if is_judged { self.law.before(case, step) } else { Needs::NOTHING };
+        if needs.past > 0 {
+            Archive::keep_present(case, needs.past);
+        }
+        let may_give_none = || step.calls > 1 || !case.knowledge.gives_no_option[step.call.operation];
+        let is_needed = needs.change || (needs.refusal && may_give_none());
+        let mut briefing = Briefing { is_judged, keeps_result: needs.result, watches: is_needed, learns: false };
+        if case.is_watched() {
+            briefing.learns = learns(case) && self.watch.is_affordable(step.call.position);
+            briefing.watches |= briefing.learns || case.is_careful() || !case.source.is_searching();
+        }
+        if briefing.watches {
+            let count = &tally.operations[step.call.operation];
+            let is_suspect = case.is_careful() && count.changed == 0 && count.watched > SUSPICIOUS_CALLS;
+            let cross_checks = case.is_watched() && (self.law.compares().is_some() || is_suspect);
+            case.enter(Phase::Watch);
+            self.watch.before(case, step, Care { compares: is_needed || case.is_careful(), cross_checks });
+        }
+        briefing
+    }
+
+    /// It has been taken, and gave this `output`.
+    #[inline(always)]
+    pub(super) fn after(
+        &mut self,
+        case: &mut Case,
+        (step, briefing): (&Step, Briefing),
+        (execution, output): (&Execution, &Output),
+        feedback: &mut Feedback,
+        tally: &mut Tally,
+    ) -> Verdict {
+        let answer = output.reply.answer;
+        let mut changed = false;
+        if briefing.watches {
+            case.enter(Phase::Watch);
+            changed = self.watch.after(case, step)?;
+            if briefing.learns {
+                self.observe(case, step.call.operation, output.reply.text.as_deref().unwrap_or_default(), feedback);
+            }
+        } else {
+            self.watch.is_current = false;
+        }
+        tally.operations[step.call.operation].add_call(answer, if briefing.watches { Some(changed) } else { None });
+        if step.calls == 1 && !step.is_halted() {
+            case.knowledge.gives_no_option[step.call.operation] = matches!(answer, Answer::Done | Answer::Err);
+        }
+        case.enter(Phase::Law);
+        let defers_tasks = step.call.script.is_some() && step.call.defers_tasks();
+        if defers_tasks {
+            self.deferred = Some(Deferred { are_judged: briefing.is_judged, since: step.since, calls: step.calls });
+        }
+        let used_the_value_up = execution.left_no_value && !output.holds_next() && !answer.may_be_refusal();
+        let occasion = Occasion::After { was_judged: briefing.is_judged, used_the_value_up, defers_tasks };
+        let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
+        let replies_of_group: Vec<Reply>;
+        let replies = match step.kind {
+            StepKind::Group { .. } => {
+                replies_of_group =
+                    execution.overlap().into_iter().flat_map(|it| it.replies.iter().flatten().cloned()).collect();
+                &replies_of_group[..]
+            }
+            StepKind::Wait(_) => &[],
+            _ => std::slice::from_ref(&output.reply),
+        };
+        let result = StepResult { answer, changed, is_judged, output, replies };
+        if is_judged { self.law.after(case, step, &result) } else { self.law.after_other(case, step, &result) }
+    }
+
+    /// The last step has been taken.
+    pub(super) fn finish(&mut self, case: &mut Case, tally: &mut Tally) -> Verdict {
+        case.enter(Phase::Law);
+        let is_in_scope = case.plan().clock().is_none_or(|clock| self.selection.operations[clock]);
+        let is_judged = self.is_judged(Occasion::Settling { is_in_scope }, case, &(), tally);
+        case.fuel = case.input.fuel(true);
+        self.law.finish(case, is_judged)
+    }
+
+    pub(super) fn has_deferred_tasks(&self) -> bool {
+        self.deferred.is_some()
+    }
+
+    /// Drops the user's values that have been kept during a case.
+    pub(super) fn clear(&mut self) {
+        self.deferred = None;
+        self.watch.clear();
+        self.law.forget();
+    }
+
+    #[inline(always)]
+    fn is_judged(&self, occasion: Occasion, case: &Case, arguments: &dyn Any, tally: &mut Tally) -> bool {
+        self.interest.is_judged(occasion, || {
+            let Some(when) = &self.when else { return true };
+            let is_met = when(case.state(), arguments);
+            tally.when_met |= is_met;
+            is_met
+        })
+    }
+
+    /// Offers what the state and the `result` hold to later arguments, and tells the search what kind of state it is.
+    fn observe(&self, case: &mut Case, operation: usize, result: &str, feedback: &mut Feedback) {
+        if case.source.is_searching() || case.input.profile.watching == Watching::Tied {
+            case.source.observe(&self.watch.text, result, operation, feedback);
+        }
+    }
+}
+
+/// Whether there is anything to learn from the present state. The followed part of a search's case has been looked at
+/// before, except for its last state.
+fn learns(case: &Case) -> bool {
+    let profile = &case.input.profile;
+    case.is_watched() && (!case.source.is_following() || profile.mutation > 0 || profile.watching == Watching::Tied)
+}
+
+/// Checks the other values of the type that calls return or change.
+fn inspector(plan: &Plan, holds: Predicate, when: Option<Predicate>) -> Box<Inspector> {
+    let id = plan.id;
+    let lens = plan.lens();
+    Box::new(move |value| {
+        let is_judged = value.type_id() == id && when.as_ref().is_none_or(|when| when(value, &()));
+        (is_judged && !holds(value, &())).then(|| lens.text(value, &()))
+    })
+}

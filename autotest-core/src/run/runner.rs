@@ -1,0 +1,344 @@
+//! Runs a case: each step is drawn, executed and judged in turn.
+
+use super::drawer::{Drawer, Drawn, require_no_token};
+use super::executor::{self, Execution};
+use super::judge::{Briefing, Judge};
+use super::scope::Selection;
+use super::trial::{stale, state_in_words};
+use super::{Case, Declaration, Judges, Story, Tally, Trial, hazards};
+use crate::draw::effects::{self, CodeStats};
+use crate::draw::{Feedback, Mode, Source};
+use crate::host::{Heartbeat, Skip, panics};
+use crate::plan::{Answer, FailureKind, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use std::rc::Rc;
+use std::sync::Arc;
+
+const DEFAULT_STEPS: usize = 64;
+/// How often a case tries to start, and after how many tries its values lean another way.
+const START_TRIES: usize = 40;
+const TRIES_IN_ONE_STYLE: usize = 4;
+
+/// A law, and the means to run cases against it.
+pub(crate) struct Runner {
+    declaration: Arc<Declaration>,
+    selection: Rc<Selection>,
+    case: Case,
+    drawer: Drawer,
+    judge: Judge,
+    /// A fault in a script of the latest case did not come about.
+    has_missed_a_fault: bool,
+    pub feedback: Feedback,
+    pub tally: Tally,
+}
+
+impl Runner {
+    /// An error describes a declaration that cannot work.
+    pub(crate) fn new(
+        plan: Arc<Plan>,
+        declaration: Arc<Declaration>,
+        heartbeat: Arc<Heartbeat>,
+    ) -> Result<Self, String> {
+        if let Some(problem) = plan.problems.first() {
+            return Err(problem.clone());
+        }
+        if plan.lens().traits.debug.is_none() && !plan.is_function() {
+            return Err(format!(
+                "`{}` cannot be shown in a report. Derive `Debug`, or write `#[autotest(view = |s| …)]`",
+                plan.name
+            ));
+        }
+        let law = declaration.rule.law(&plan)?;
+        let hazards = hazards::allowed(&plan, &declaration, &*law);
+        let selection = Rc::new(declaration.scope.resolve(&plan, law.judges(), hazards.crash)?);
+        let needs_no_arguments = !declaration.reads_arguments;
+        let when = declaration.when.clone().filter(|_| needs_no_arguments);
+        let part = law.compares().filter(|lens| needs_no_arguments && lens.is_part()).cloned();
+        Ok(Self {
+            drawer: Drawer::new(plan.clone(), selection.clone(), hazards, &*law, declaration.reads_arguments),
+            judge: Judge::new(&plan, &declaration, law, selection.clone()),
+            tally: Tally::new(plan.clone(), hazards),
+            case: Case::new(plan, heartbeat, when, part),
+            has_missed_a_fault: false,
+            feedback: Feedback::default(),
+            declaration,
+            selection,
+        })
+    }
+
+    /// Runs a case, and leaves its choices in the source.
+    pub(crate) fn run(&mut self, trial: &mut Trial<'_>) -> Verdict {
+        let exercised = self.judge.law.exercised();
+        loop {
+            let verdict = panics::catch(|| self.play(trial)).unwrap_or_else(|caught| self.case.stop_at(caught).raise());
+            let verdict = self.unless_down_to_a_race(verdict);
+            effects::take_sightings(&mut self.case.knowledge.code);
+            if let Some(story) = &mut trial.story {
+                story.after = state_in_words(&self.case);
+            }
+            let verdict = verdict.and(self.clean_up());
+            if !matches!(&verdict, Err(stop) if matches!(**stop, Stop::Again)) {
+                self.tally.add_case(
+                    &verdict,
+                    self.case.made,
+                    self.drawer.latest,
+                    self.judge.law.exercised() > exercised,
+                );
+                return verdict;
+            }
+            if let Some(story) = &mut trial.story {
+                **story = Story::default();
+            }
+        }
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.case.source
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        self.case.plan()
+    }
+
+    /// What the cases so far have shown of the code, for the inputs of later ones.
+    pub(crate) fn stats(&self) -> CodeStats {
+        self.case.knowledge.code
+    }
+
+    pub(crate) fn has_missed_a_fault(&self) -> bool {
+        self.has_missed_a_fault || self.drawer.has_dropped_a_fault
+    }
+
+    /// The most calls after the first.
+    pub(crate) fn steps(&self) -> usize {
+        let steps = self.declaration.about.steps.or(self.plan().settings.steps).unwrap_or(DEFAULT_STEPS);
+        if self.plan().is_function() { 0 } else { steps }
+    }
+
+    /// What the cases so far have not shown.
+    pub(crate) fn vacancy(&self) -> Option<Vacancy> {
+        let tally = &self.tally;
+        let mut required = (0..self.selection.required.len()).filter(|&index| self.selection.required[index]);
+        (tally.start_gap())
+            .or_else(|| self.selection.unjudged.clone())
+            .or_else(|| required.find_map(|index| tally.operation_gap(index, self.declaration.scope.is_block())))
+            .or_else(|| self.declaration.when.as_ref().and_then(|_| tally.when_gap()))
+            .or_else(|| tally.discard_gap())
+            .or_else(|| tally.hazard_gap())
+            .or_else(|| self.judge.law.gap(tally))
+            .or_else(|| tally.evidence_gap())
+    }
+
+    /// Whether no number of cases could show it.
+    pub(crate) fn is_bound_to_be_vacuous(&self) -> bool {
+        self.selection.unjudged.is_some()
+    }
+
+    /// What a pass must own up to.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        [self.tally.warnings(), self.judge.law.warnings()].concat()
+    }
+
+    /// What they have shown.
+    pub(crate) fn summary(&self) -> String {
+        format!("exercised {} times{}", self.judge.law.exercised(), self.tally.table())
+    }
+
+    fn play(&mut self, trial: &mut Trial<'_>) -> Verdict {
+        let plan = self.case.instance.plan.clone();
+        self.feedback.clear();
+        self.has_missed_a_fault = false;
+        self.case.begin(trial.input, trial.story.is_some())?;
+        self.drawer.begin(&mut self.case);
+        if !self.start(&plan, trial)? {
+            return Ok(());
+        }
+        if !plan.operations.all.is_empty() {
+            self.take_steps(&plan, trial)?;
+        } else if trial.input.mode == Mode::Token && self.source().is_following() {
+            return stale(&self.case, 1, "names a method that is gone");
+        }
+        if self.judge.has_deferred_tasks() {
+            self.case.instance.surroundings.settle_tasks()?;
+        }
+        if let (Some(story), Judges::Events) = (&mut trial.story, self.judge.law.judges()) {
+            story.unsettled = state_in_words(&self.case);
+        }
+        self.case.instance.surroundings.entrance().enter(|| self.judge.finish(&mut self.case, &mut self.tally))
+    }
+
+    /// Whether the case has a start. A token whose only call is a constructor that now refuses has none, and passes.
+    fn start(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
+        for tries in 1..=START_TRIES {
+            let was_free = self.source().is_free();
+            if self.case.instance.surroundings.entrance().enter(|| self.try_to_start(plan, trial))? {
+                return Ok(true);
+            }
+            let source = &mut self.case.source;
+            if source.cursor.mode == Mode::Token {
+                let is_whole = !source.is_following() && plan.starts.all[self.drawer.latest].role == Role::Constructor;
+                return if is_whole { Ok(false) } else { stale(&self.case, 0, "no longer gives a valid start") };
+            }
+            if !was_free {
+                break;
+            }
+            source.rewind(0);
+            if tries % TRIES_IN_ONE_STYLE == 0 {
+                source.chooser.lean_otherwise();
+            }
+            if let Some(story) = &mut trial.story {
+                story.lines.clear();
+            }
+        }
+        Stop::Discarded(Skip::Because("no start was valid")).raise()
+    }
+
+    fn try_to_start(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
+        let Some(mut drawn) = self.drawer.start(&mut self.case, &mut *self.judge.law, trial)? else {
+            let skip = self.source().skip;
+            self.tally.starts[self.drawer.latest].last_skip = Some(skip);
+            return if plan.is_function() {
+                Stop::Discarded(skip).raise()
+            } else {
+                require_no_token(&self.case, 0).map(|()| false)
+            };
+        };
+        let request = Briefing::default().request(false, self.judge.inspector.as_deref());
+        let execution = executor::execute(&mut self.case, plan, &mut drawn, request, &mut *self.judge.law);
+        self.take_note(&drawn, &execution, trial);
+        let output = execution.output?;
+        if let Some(kind) = output.kind {
+            self.feedback.note_outcome(kind, self.case.source.position());
+        }
+        let answer = if execution.left_no_value { Answer::Err } else { Answer::Done };
+        self.tally.starts[drawn.step.call.operation].add_call(answer, None);
+        if !execution.left_no_value {
+            self.judge.start(&mut self.case, &drawn.step, &output, &mut self.feedback, &mut self.tally)?;
+        }
+        Ok(!execution.left_no_value)
+    }
+
+    fn take_steps(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict {
+        self.drawer.chooser.operations.begin(&mut self.case.source.chooser.rng, trial.input);
+        let mut unfollowed = trial.input.profile.calls;
+        loop {
+            let is_followed = self.case.source.is_following();
+            if !is_followed && (unfollowed == 0 || self.case.fuel == 0) {
+                return Ok(());
+            }
+            let made = self.case.made;
+            if self.step(plan, trial)? {
+                if !is_followed {
+                    unfollowed = unfollowed.saturating_sub(self.case.made - made);
+                }
+                self.drawer.chooser.operations.hit();
+            } else if !self.can_go_on(plan, is_followed)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Draws a step and, if it can be taken, takes and judges it.
+    #[inline(always)]
+    fn step(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
+        let mut briefing = Briefing::default();
+        let mut drawn = self.case.instance.surroundings.entrance().enter(|| {
+            let mut drawn = self.drawer.step(&mut self.case, &mut *self.judge.law, trial, plan);
+            if let Ok(Some(drawn)) = &mut drawn {
+                briefing = self.judge.before(&mut self.case, drawn, &mut self.tally);
+            }
+            drawn
+        });
+        let Ok(Some(step)) = &mut drawn else { return drawn.map(|_| false) };
+        let is_told_whole = self.judge.keeps_replies() || step.step.call.line.is_some();
+        let request = briefing.request(is_told_whole, self.judge.inspector.as_deref());
+        let mut execution = executor::execute(&mut self.case, plan, step, request, &mut *self.judge.law);
+        if execution.scripted.is_some() || trial.story.is_some() {
+            self.take_note(step, &execution, trial);
+        }
+        let Ok(output) = &execution.output else { return execution.output.map(|_| false) };
+        if self.case.instance.slot.is_empty() {
+            executor::restore(&mut self.case)?;
+        }
+        let verdict = self.case.instance.surroundings.entrance().enter(|| {
+            self.judge.after(
+                &mut self.case,
+                (&step.step, briefing),
+                (&execution, output),
+                &mut self.feedback,
+                &mut self.tally,
+            )
+        });
+        if step.step.arguments.is_some() || output.kept.is_some() {
+            self.release(step, &mut execution);
+        }
+        self.drawer.recycle(step);
+        verdict.map(|()| true)
+    }
+
+    /// Lets go of the arguments and the result that the law has seen. A handle in the result is kept for later calls.
+    fn release(&mut self, drawn: &mut Drawn, execution: &mut Execution) {
+        self.case.instance.surroundings.entrance().enter(|| {
+            drawn.step.arguments = None;
+            let kept = execution.output.as_mut().ok().and_then(|output| output.kept.take());
+            if let Some(handle) = kept.and_then(|kept| kept.unwrap?(kept.value)) {
+                self.case.source.handles.offer(handle, 0, None);
+            }
+        });
+    }
+
+    /// Tells the story, the tally and the search what happened in a step.
+    fn take_note(&mut self, drawn: &Drawn, execution: &Execution, trial: &mut Trial<'_>) {
+        if let Some(story) = &mut trial.story {
+            story.add_execution(&drawn.step, execution, self.case.plan());
+        }
+        let Some(scripted) = &execution.scripted else { return };
+        self.has_missed_a_fault |= scripted.played.iter().any(|(_, played)| played.has_missed_a_fault);
+        self.tally.add_scripted(scripted, execution.output.is_ok());
+        if let (Some(call), Ok(output)) = (drawn.step.lone_call(), &execution.output)
+            && output.reply.answer.may_be_refusal()
+            && call.met_a_fault()
+        {
+            self.drawer.chooser.may_retry(call.at);
+        }
+    }
+
+    /// Notes that the latest draw gave no call. False at a dead end.
+    fn can_go_on(&mut self, plan: &Plan, was_followed: bool) -> Verdict<bool> {
+        require_no_token(&self.case, self.case.made)?;
+        let source = &self.case.source;
+        self.tally.operations[self.drawer.latest].last_skip = Some(source.skip);
+        if source.handles.has_lost_one() {
+            return Stop::Discarded(Skip::Because("a call that was not made used up a value without `Clone`")).raise();
+        }
+        let reads_state = plan.operations.all[self.drawer.latest].reads_state;
+        Ok(was_followed || self.drawer.chooser.operations.miss(reads_state, source.skip))
+    }
+
+    /// Threads do not always repeat a schedule, so a rerun that differs after one says nothing of the code.
+    fn unless_down_to_a_race(&self, verdict: Verdict) -> Verdict {
+        match verdict.as_ref().map_err(Box::as_ref) {
+            Err(Stop::Failed(failure))
+                if failure.kind == FailureKind::Unrepeatable && self.case.past().has_raced(self.case.history.len()) =>
+            {
+                Stop::Discarded(Skip::Because("the same calls gave other results each time")).raise()
+            }
+            _ => verdict,
+        }
+    }
+
+    /// Drops the user's values, which may panic too.
+    fn clean_up(&mut self) -> Verdict {
+        let mut verdict = Ok(());
+        // Each try drops at least the value that panicked.
+        while let Err(caught) = panics::catch(|| {
+            self.judge.clear();
+            self.case.clear();
+        }) {
+            verdict = Stop::from_caught(caught, Phase::Drop).raise();
+        }
+        if self.plan().settings.tokio {
+            panics::take_task_panic();
+        }
+        verdict
+    }
+}
