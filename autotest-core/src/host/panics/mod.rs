@@ -11,7 +11,8 @@ use super::{Interruption, overflow, runtime};
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// What a panic said, and where.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +31,14 @@ pub(crate) enum Caught {
 
 /// Holds the first unwinding of a spawned task, which the runtime would swallow.
 #[derive(Clone, Default)]
-pub(crate) struct Mailbox(Arc<Mutex<Option<Caught>>>);
+pub(crate) struct Mailbox(Arc<Mail>);
+
+#[derive(Default)]
+struct Mail {
+    first: Mutex<Option<Caught>>,
+    /// Whether there is a `first`. A runtime asks at every poll, which makes the lock too dear.
+    is_waiting: AtomicBool,
+}
 
 thread_local! {
     /// Set on the threads that are silenced.
@@ -51,14 +59,27 @@ impl Mailbox {
         MAILBOX.with(|mailbox| _ = mailbox.set(self.clone()));
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<Caught>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn open<T>(&self, act: impl FnOnce(&mut Option<Caught>) -> T) -> T {
+        let mut first = self.0.first.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = act(&mut first);
+        self.0.is_waiting.store(first.is_some(), SeqCst);
+        outcome
     }
 }
 
-/// `None` unless this thread is silenced.
-fn with_mail<T>(act: impl FnOnce(&mut Option<Caught>) -> T) -> Option<T> {
-    MAILBOX.try_with(|mailbox| mailbox.get().map(|mailbox| act(&mut mailbox.lock()))).ok()?
+/// Leaves word of a task's unwinding, if this thread is silenced and no earlier word waits.
+fn post(caught: impl FnOnce() -> Caught) {
+    let _ = MAILBOX
+        .try_with(|mailbox| mailbox.get().map(|mailbox| mailbox.open(|first| _ = first.get_or_insert_with(caught))));
+}
+
+/// Takes the word that waits, if it `is_wanted`.
+fn collect(is_wanted: fn(&mut Caught) -> bool) -> Option<Caught> {
+    let taken = MAILBOX.try_with(|mailbox| match mailbox.get() {
+        Some(mailbox) if mailbox.0.is_waiting.load(SeqCst) => mailbox.open(|first| first.take_if(is_wanted)),
+        _ => None,
+    });
+    taken.unwrap_or(None)
 }
 
 fn message_of(payload: &(dyn Any + Send)) -> String {
@@ -83,7 +104,7 @@ fn note(info: &PanicHookInfo<'_>) {
     let (message, location) = (message_of(info.payload()), info.location().map(ToString::to_string));
     let panic = Panic { message, location, backtrace: trace::capture() };
     if runtime::is_in_task() {
-        with_mail(|first| _ = first.get_or_insert_with(|| Caught::Panic(panic.clone())));
+        post(|| Caught::Panic(panic.clone()));
     }
     let _ = LAST.try_with(|last| last.replace(Some(panic)));
 }
@@ -91,7 +112,7 @@ fn note(info: &PanicHookInfo<'_>) {
 pub(super) fn note_interruption(interruption: &Interruption) {
     IS_UNWINDING.set(true);
     if runtime::is_in_task() {
-        with_mail(|first| _ = first.get_or_insert_with(|| Caught::Interrupted(interruption.clone())));
+        post(|| Caught::Interrupted(interruption.clone()));
     }
 }
 
@@ -126,7 +147,7 @@ fn examine(payload: Box<dyn Any + Send>) -> Caught {
 
 /// The first panic of a spawned task since the last look.
 pub(crate) fn take_task_panic() -> Option<Panic> {
-    match with_mail(|first| first.take_if(|first| matches!(first, Caught::Panic(_))))? {
+    match collect(|first| matches!(first, Caught::Panic(_))) {
         Some(Caught::Panic(panic)) => Some(panic),
         _ => None,
     }
@@ -134,7 +155,7 @@ pub(crate) fn take_task_panic() -> Option<Panic> {
 
 /// The same for a task that left its case on purpose.
 pub(super) fn take_task_interruption() -> Option<Interruption> {
-    match with_mail(|first| first.take_if(|first| matches!(first, Caught::Interrupted(_))))? {
+    match collect(|first| matches!(first, Caught::Interrupted(_))) {
         Some(Caught::Interrupted(interruption)) => Some(interruption),
         _ => None,
     }
@@ -142,7 +163,7 @@ pub(super) fn take_task_interruption() -> Option<Interruption> {
 
 pub(super) fn forget_tasks() {
     if cfg!(feature = "tokio") {
-        with_mail(Option::take);
+        collect(|_| true);
     }
 }
 

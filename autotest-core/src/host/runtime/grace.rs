@@ -5,8 +5,8 @@
 //! fails is run again [`with_long_grace`], which tells a reply that was only late from one that never comes.
 
 use super::LateReply;
-use crate::host::threads::{Activity, Reach, current, helpers};
-use std::cell::RefCell;
+use crate::host::threads::{Activity, Helpers, Reach, current};
+use std::cell::Cell;
 use std::thread;
 use std::time::Duration;
 
@@ -31,6 +31,7 @@ const MARGIN: Rounds = [32, 128, 16];
 /// The watchdog does not count our waits against a call, unless it is woken so often that it may never end.
 const MOST_EXCUSED_WAKES: u32 = 100;
 
+#[derive(Clone, Copy)]
 struct Experience {
     credit: Rounds,
     /// What the slowest reply so far calls for.
@@ -39,17 +40,23 @@ struct Experience {
     has_cut_short: bool,
 }
 
+impl Experience {
+    fn limit(&self, suspect: Suspect) -> u32 {
+        self.credit[suspect as usize].max(self.needed[suspect as usize])
+    }
+}
+
 thread_local! {
-    static EXPERIENCE: RefCell<Experience> =
-        const { RefCell::new(Experience { credit: AT_FIRST, needed: [0; 3], has_cut_short: false }) };
+    static EXPERIENCE: Cell<Experience> =
+        const { Cell::new(Experience { credit: AT_FIRST, needed: [0; 3], has_cut_short: false }) };
 }
 
 /// Runs a case with long waits, and says what that shows of the runs before it.
 pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, LateReply) {
-    let before =
-        EXPERIENCE.with_borrow_mut(|so_far| std::mem::replace(so_far, Experience { credit: TO_CONFIRM, ..*so_far }));
+    let before = EXPERIENCE.get();
+    EXPERIENCE.set(Experience { credit: TO_CONFIRM, ..before });
     let outcome = run();
-    let needed = EXPERIENCE.with_borrow(|so_far| so_far.needed);
+    let needed = EXPERIENCE.get().needed;
     let [own, other, unseen] = needed;
     let late_reply = match other > 0 || unseen > 0 || (own > 0 && before.has_cut_short) {
         false => LateReply::None,
@@ -60,12 +67,7 @@ pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, LateReply) {
     (outcome, late_reply)
 }
 
-fn limit(suspect: Suspect) -> u32 {
-    EXPERIENCE.with_borrow(|so_far| so_far.credit[suspect as usize].max(so_far.needed[suspect as usize]))
-}
-
 /// The waiting that goes on during one call, or one run of the tasks.
-#[derive(Default)]
 pub(super) struct Wait {
     /// For how many rounds each suspect has been waited for, at this instant and since the call last moved. A reply to
     /// a task does not start them anew, as a thread may feed one for ever.
@@ -78,18 +80,21 @@ pub(super) struct Wait {
 }
 
 impl Wait {
+    pub(super) const NEW: Self = Self { rounds: [0; 3], at_reply: [0; 3], given_up: [false; 3], call_wakes: 0 };
+
     /// The likeliest source of a reply that is still worth waiting for.
-    pub(super) fn suspect(&self) -> Option<Suspect> {
-        let is_open = |suspect: Suspect| !self.given_up[suspect as usize] && limit(suspect) > 0;
-        let activity = |reach| Some(helpers().activity(reach)).filter(|&seen| seen != Activity::Unknown);
+    pub(super) fn suspect(&self, helpers: &Helpers) -> Option<Suspect> {
+        let experience = EXPERIENCE.get();
+        let is_open = |suspect: Suspect| !self.given_up[suspect as usize] && experience.limit(suspect) > 0;
         // The wider look comes first, as it nearly always finds no thread at all.
-        let anywhere = is_open(Suspect::Other).then(|| activity(Reach::Process)).flatten();
-        if anywhere != Some(Activity::Idle) && activity(Reach::Case) > Some(Activity::TimedWait) {
+        let anywhere = if is_open(Suspect::Other) { helpers.activity(Reach::Process) } else { Activity::Unknown };
+        let own = if matches!(anywhere, Activity::Idle) { anywhere } else { helpers.activity(Reach::Case) };
+        if matches!(own, Activity::SleepOrIo | Activity::Running) {
             if is_open(Suspect::Own) {
                 return Some(Suspect::Own);
             }
-            EXPERIENCE.with_borrow_mut(|so_far| so_far.has_cut_short = true);
-        } else if anywhere > Some(Activity::Idle) {
+            EXPERIENCE.set(Experience { has_cut_short: true, ..experience });
+        } else if !matches!(anywhere, Activity::Idle | Activity::Unknown) {
             return Some(Suspect::Other);
         }
         is_open(Suspect::Unseen).then_some(Suspect::Unseen)
@@ -98,11 +103,13 @@ impl Wait {
     /// Waits for one more round, or gives the suspect up.
     pub(super) fn go_on(&mut self, suspect: Suspect) {
         let at = suspect as usize;
+        let mut experience = EXPERIENCE.get();
         self.rounds[at] += 1;
         match self.rounds[at] {
-            rounds if rounds > limit(suspect) => {
+            rounds if rounds > experience.limit(suspect) => {
                 (self.rounds[at], self.at_reply[at], self.given_up[at]) = (0, 0, true);
-                EXPERIENCE.with_borrow_mut(|so_far| so_far.credit[at] /= 4);
+                experience.credit[at] /= 4;
+                EXPERIENCE.set(experience);
             }
             ..32 => {}
             32..96 => thread::sleep(Duration::from_micros(50)),
@@ -124,17 +131,18 @@ impl Wait {
 
     /// Learns from what the waiting brought.
     pub(super) fn end(&mut self) {
-        let (rounds, at_reply) = (std::mem::take(&mut self.rounds), std::mem::take(&mut self.at_reply));
-        if rounds == [0; 3] {
+        if matches!(self.rounds, [0, 0, 0]) {
             return;
         }
-        EXPERIENCE.with_borrow_mut(|so_far| {
-            for at in (0..at_reply.len()).filter(|&at| at_reply[at] > 0) {
-                so_far.needed[at] = so_far.needed[at].max(at_reply[at] * 3 / 2 + MARGIN[at]);
-            }
-            // A thread that went quiet without a reply was most likely another test's.
-            let other = Suspect::Other as usize;
-            so_far.credit[other] = so_far.credit[other].saturating_sub(rounds[other] - at_reply[other]);
-        });
+        let rounds = std::mem::take(&mut self.rounds);
+        let at_reply = std::mem::take(&mut self.at_reply);
+        let mut so_far = EXPERIENCE.get();
+        for at in (0..at_reply.len()).filter(|&at| at_reply[at] > 0) {
+            so_far.needed[at] = so_far.needed[at].max(at_reply[at] * 3 / 2 + MARGIN[at]);
+        }
+        // A thread that went quiet without a reply was most likely another test's.
+        let other = Suspect::Other as usize;
+        so_far.credit[other] = so_far.credit[other].saturating_sub(rounds[other] - at_reply[other]);
+        EXPERIENCE.set(so_far);
     }
 }

@@ -1,7 +1,7 @@
 //! Stands between a runtime that has gone idle and its clock, which would jump to the next timer.
 
 use super::grace::Wait;
-use crate::host::threads::{Activity, Reach, helpers};
+use crate::host::threads::{Activity, Helpers, Reach, helpers};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Wake, Waker};
@@ -20,8 +20,8 @@ pub(super) enum Sight {
     ClockIsHeld,
 }
 
-#[derive(Default)]
 pub(super) struct Lookout {
+    helpers: Helpers,
     round: Mutex<Round>,
     /// The driving future's. It has a lock of its own, so that a thread which replies never looks blocked for long.
     waker: Mutex<Option<Waker>>,
@@ -30,13 +30,16 @@ pub(super) struct Lookout {
     jobs: AtomicUsize,
 }
 
-#[derive(Default)]
 struct Round {
     has_call: bool,
     looked_at: Option<Instant>,
     sight: Option<Sight>,
     wait: Wait,
     is_job_blocked: bool,
+}
+
+impl Round {
+    const NEW: Self = Self { has_call: false, looked_at: None, sight: None, wait: Wait::NEW, is_job_blocked: false };
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -51,10 +54,24 @@ impl Wake for Lookout {
 }
 
 impl Lookout {
-    /// A drive begins: of a call, or of the tasks alone.
-    pub(super) fn begin(&self, has_call: bool) {
-        let mut round = lock(&self.round);
-        *round = Round { has_call, is_job_blocked: round.is_job_blocked, ..Round::default() };
+    pub(super) fn new() -> Self {
+        Self {
+            helpers: helpers(),
+            round: Mutex::new(Round::NEW),
+            waker: Mutex::new(None),
+            is_call_woken: AtomicBool::new(false),
+            jobs: AtomicUsize::new(0),
+        }
+    }
+
+    /// A drive begins: of a call, or of the tasks alone. The `waker` is woken for each thing that is seen.
+    pub(super) fn begin(&self, has_call: bool, waker: &Waker) {
+        match &mut *lock(&self.waker) {
+            Some(known) if known.will_wake(waker) => {}
+            known => *known = Some(waker.clone()),
+        }
+        let round = &mut *lock(&self.round);
+        *round = Round { has_call, is_job_blocked: round.is_job_blocked, ..Round::NEW };
     }
 
     /// The runtime holds its lookout, so a lookout that held the runtime's waker would keep both, and their files, alive.
@@ -74,9 +91,8 @@ impl Lookout {
         self.jobs.load(SeqCst) > 0 && lock(&self.round).is_job_blocked
     }
 
-    /// What has been seen since the driving future was last polled. The `waker` is woken for the next thing.
-    pub(super) fn take_sight(&self, waker: &Waker) -> Option<Sight> {
-        *lock(&self.waker) = Some(waker.clone());
+    /// What has been seen since the driving future was last polled.
+    pub(super) fn take_sight(&self) -> Option<Sight> {
         let mut round = lock(&self.round);
         if self.is_call_woken.swap(false, SeqCst) {
             round.wait.note_reply_to_call();
@@ -84,33 +100,38 @@ impl Lookout {
         round.sight.take()
     }
 
-    /// Says whether there was a driving future to wake. The clock stands still while one is awake.
-    fn wake_driver(&self) -> bool {
-        lock(&self.waker).take().map(Waker::wake).is_some()
+    /// The clock stands still while the driving future is awake.
+    fn wake_driver(&self) {
+        if let Some(waker) = &*lock(&self.waker) {
+            waker.wake_by_ref();
+        }
     }
 
     pub(super) fn on_idle(&self) {
-        let (mut round, now) = (lock(&self.round), Some(Instant::now()));
-        if self.awaits_reply(&mut round) {
+        let round = &mut *lock(&self.round);
+        let now = Some(Instant::now());
+        if self.awaits_reply(round) {
             // Going round again also polls the I/O driver.
-            self.wake_driver();
         } else if round.looked_at != now {
-            if self.wake_driver() {
-                (round.looked_at, round.sight) = (now, Some(Sight::Idle));
-            }
-        } else if round.is_job_blocked && self.wake_driver() {
+            round.looked_at = now;
+            round.sight = Some(Sight::Idle);
+        } else if round.is_job_blocked {
             round.sight = Some(Sight::ClockIsHeld);
+        } else {
+            return;
         }
+        self.wake_driver();
     }
 
     /// Waits a moment if something outside the runtime may be about to wake it, and says whether it did.
     fn awaits_reply(&self, round: &mut Round) -> bool {
-        let (metrics, has_jobs) = (Handle::current().metrics(), || self.jobs.load(SeqCst) > 0);
+        let metrics = Handle::current().metrics();
+        let has_jobs = || self.jobs.load(SeqCst) > 0;
         // A thread replies before it goes quiet, so this is asked after each look at the threads.
         let is_woken = || self.is_call_woken.load(SeqCst) || metrics.global_queue_depth() > 0;
         round.is_job_blocked = false;
         if has_jobs() {
-            match helpers().activity(Reach::Case) {
+            match self.helpers.activity(Reach::Case) {
                 Activity::Idle => round.is_job_blocked = has_jobs(),
                 Activity::Unknown => {}
                 // This wait has no limit but the watchdog's, as tokio's own would have none.
@@ -123,7 +144,7 @@ impl Lookout {
             }
         }
         let has_waiter = round.has_call || metrics.num_alive_tasks() > 0;
-        let suspect = if has_waiter { round.wait.suspect() } else { None };
+        let suspect = if has_waiter { round.wait.suspect(&self.helpers) } else { None };
         if is_woken() {
             round.wait.note_reply_to_task();
             return true;

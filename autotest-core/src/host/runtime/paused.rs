@@ -45,9 +45,13 @@ pub(crate) struct Runtime {
     /// Taken only when it is dropped.
     tokio: Option<tokio::runtime::Runtime>,
     start: Instant,
+    /// The time at which the clock stands, if it has been read since it was last driven. Reading it is dear.
+    standing_at: Cell<Option<Duration>>,
     /// How early a timer must be set to fire on time.
     lead: Duration,
     lookout: Arc<Lookout>,
+    /// Tells the lookout when the call is woken.
+    call_waker: Waker,
     cut: Cell<Option<Duration>>,
     pauses: RefCell<Vec<Duration>>,
 }
@@ -70,7 +74,8 @@ impl Runtime {
     /// With a `common_origin`, its clock starts at the same instant as that of any other such runtime.
     pub(crate) fn new(common_origin: bool) -> Result<Self, String> {
         panics::guard_hook();
-        let (lookout, mailbox) = (Arc::<Lookout>::default(), panics::Mailbox::of_this_thread());
+        let lookout = Arc::new(Lookout::new());
+        let mailbox = panics::Mailbox::of_this_thread();
         let [idle, hired, done] = [(); 3].map(|()| Arc::clone(&lookout));
         let built = Builder::new_current_thread()
             .enable_all()
@@ -99,7 +104,17 @@ impl Runtime {
             Instant::now()
         };
         let lead = Duration::from_nanos(if common_origin { 999_999 } else { 0 });
-        Ok(Self { tokio: Some(tokio), start, lead, lookout, cut: Cell::new(None), pauses: RefCell::default() })
+        let call_waker = Waker::from(Arc::clone(&lookout));
+        Ok(Self {
+            tokio: Some(tokio),
+            start,
+            standing_at: Cell::new(None),
+            lead,
+            lookout,
+            call_waker,
+            cut: Cell::new(None),
+            pauses: RefCell::default(),
+        })
     }
 
     fn tokio(&self) -> &tokio::runtime::Runtime {
@@ -111,8 +126,20 @@ impl Runtime {
     }
 
     pub(crate) fn now(&self) -> Duration {
+        if let Some(now) = self.standing_at.get() {
+            return now;
+        }
         let _current = self.tokio().enter();
-        self.start.elapsed()
+        let now = self.read_clock();
+        if !IS_DRIVING.get() {
+            self.standing_at.set(Some(now));
+        }
+        now
+    }
+
+    /// The runtime must be current.
+    fn read_clock(&self) -> Duration {
+        Instant::now() - self.start
     }
 
     /// The instants at which the last call that took time was waiting.
@@ -157,40 +184,52 @@ impl Runtime {
         limit: Duration,
         look: &mut dyn FnMut(Duration) -> bool,
     ) {
-        self.lookout.begin(call.is_some());
-        let (_driving, mut interruption) = (Driving::begin(), None);
-        // The lookout must know when the call is woken.
-        let call_waker = Waker::from(Arc::clone(&self.lookout));
-        self.tokio().block_on(async {
-            let (mut alarm, mut pushed) = (pin!(sleep_until(self.start + limit - self.lead)), Duration::ZERO);
-            poll_fn(|context| {
-                let sight = self.lookout.take_sight(context.waker());
-                // Asked first, as the call would take a task that left its case for one that panicked.
-                interruption = panics::take_task_interruption();
-                let poll =
-                    |call: &mut super::PinnedFuture<'_>| call.as_mut().poll(&mut Context::from_waker(&call_waker));
-                if interruption.is_some() || call.as_mut().is_some_and(|call| poll(call).is_ready()) {
-                    return Poll::Ready(());
-                }
-                let now = self.start.elapsed();
-                match sight {
-                    Some(Sight::Idle) if !look(now) || now >= limit => return Poll::Ready(()),
-                    // The next timer cannot be seen from here, so the steps start small.
-                    Some(Sight::ClockIsHeld) => {
-                        let step = Duration::from_millis(1 + pushed.as_millis() as u64 / 64);
-                        pushed += step;
-                        let _ = pin!(advance(step.min(limit.saturating_sub(now)))).poll(context);
+        let needs_alarm = self.now() < limit;
+        self.standing_at.set(None);
+        let _driving = Driving::begin();
+        let mut interruption = None;
+        let mut has_begun = false;
+        let mut alarm = pin!(None);
+        let mut pushed = Duration::ZERO;
+        self.tokio().block_on(poll_fn(|context| {
+            let is_first_poll = !std::mem::replace(&mut has_begun, true);
+            if is_first_poll {
+                self.lookout.begin(call.is_some(), context.waker());
+            }
+            let sight = self.lookout.take_sight();
+            // Asked first, as the call would take a task that left its case for one that panicked.
+            interruption = panics::take_task_interruption();
+            if interruption.is_some() {
+                return Poll::Ready(());
+            }
+            if let Some(call) = &mut call
+                && call.as_mut().poll(&mut Context::from_waker(&self.call_waker)).is_ready()
+            {
+                return Poll::Ready(());
+            }
+            if is_first_poll && needs_alarm {
+                // The alarm only gives the clock somewhere to stop. It must be set even if the call used up its budget.
+                alarm.set(Some(unconstrained(sleep_until(self.start + limit - self.lead))));
+                let _ = alarm.as_mut().as_pin_mut().map(|alarm| alarm.poll(context));
+            }
+            match sight {
+                Some(Sight::Idle) => {
+                    let now = self.read_clock();
+                    if !look(now) || now >= limit {
+                        self.standing_at.set(Some(now));
+                        return Poll::Ready(());
                     }
-                    _ => {}
                 }
-                // The alarm only gives the clock somewhere to stop.
-                if now < limit {
-                    let _ = alarm.as_mut().poll(context);
+                // The next timer cannot be seen from here, so the steps start small.
+                Some(Sight::ClockIsHeld) => {
+                    let step = Duration::from_millis(1 + pushed.as_millis() as u64 / 64);
+                    pushed += step;
+                    let _ = pin!(advance(step.min(limit.saturating_sub(self.read_clock())))).poll(context);
                 }
-                Poll::Pending
-            })
-            .await;
-        });
+                None => {}
+            }
+            Poll::Pending
+        }));
         if let Some(interruption) = interruption {
             interrupt(interruption);
         }

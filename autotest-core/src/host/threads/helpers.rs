@@ -7,7 +7,7 @@ use super::kernel::{self, Activity, Census, Probe, Tid, View};
 use super::lock;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 const MARK_PREFIX: &str = "autotest#";
@@ -16,6 +16,8 @@ const ATTEMPTS: usize = 8;
 
 /// The engine's own threads, of every test.
 static ENLISTED: Mutex<BTreeSet<Tid>> = Mutex::new(BTreeSet::new());
+/// How many of them have left that list. Each does so before it ends.
+static DEPARTURES: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
     static ENLISTMENT: OnceCell<Enlistment> = const { OnceCell::new() };
@@ -29,6 +31,7 @@ impl Drop for Enlistment {
         // It may yet run the handlers of `exit`, which must not take it for a helper.
         kernel::rename_this_thread("autotest");
         lock(&ENLISTED).remove(&self.0);
+        DEPARTURES.fetch_add(1, SeqCst);
     }
 }
 
@@ -55,6 +58,8 @@ struct Roll {
     candidates: BTreeMap<Tid, Reach>,
     /// The threads that are not, in rising order.
     others: Vec<Tid>,
+    /// The numbers of threads and of departures when every thread was last known to be the engine's own.
+    when_alone: Option<(u64, u32)>,
 }
 
 impl Helpers {
@@ -66,8 +71,9 @@ impl Helpers {
         static TESTS: AtomicU32 = AtomicU32::new(0);
         let census = if view == View::Kernel { Census::open() } else { None };
         let helpers = Self(census.map(|census| {
-            let mark = format!("{MARK_PREFIX}{:x}", TESTS.fetch_add(1, Relaxed));
-            Arc::new(Mutex::new(Roll { census, mark, stamp: None, candidates: BTreeMap::new(), others: Vec::new() }))
+            let mark = format!("{MARK_PREFIX}{:x}", TESTS.fetch_add(1, SeqCst));
+            let candidates = BTreeMap::new();
+            Arc::new(Mutex::new(Roll { census, mark, stamp: None, candidates, others: Vec::new(), when_alone: None }))
         }));
         helpers.enlist_this_thread();
         helpers.begin_case();
@@ -99,11 +105,17 @@ impl Helpers {
     pub(crate) fn activity(&self, reach: Reach) -> Activity {
         let Some(roll) = &self.0 else { return Activity::Unknown };
         let mut roll = lock(roll);
+        if roll.is_alone() {
+            return Activity::Idle;
+        }
         // One helper can wake or start another and go idle between two looks, so a quiet look must repeat.
         let mut last = None;
         for _ in 0..ATTEMPTS {
             let is_whole = roll.refresh();
             let (activity, seen) = roll.look(reach);
+            if is_whole && roll.candidates.is_empty() {
+                roll.note_if_alone();
+            }
             if is_whole && (activity > Activity::TimedWait || seen.is_empty() || last.as_ref() == Some(&seen)) {
                 return activity;
             }
@@ -120,7 +132,7 @@ impl Helpers {
 
     /// Whether this thread is a helper that bears the mark of any test, even one that is over.
     pub(crate) fn is_this_thread_marked() -> bool {
-        let tid = kernel::this_thread().filter(|tid| *tid != std::process::id() && !lock(&ENLISTED).contains(tid));
+        let tid = kernel::this_thread().filter(|&tid| !is_the_engines(tid));
         tid.and_then(kernel::name_of).is_some_and(|name| name.starts_with(MARK_PREFIX))
     }
 
@@ -135,7 +147,24 @@ impl Helpers {
     }
 }
 
+fn is_the_engines(tid: Tid) -> bool {
+    tid == std::process::id() || lock(&ENLISTED).contains(&tid)
+}
+
 impl Roll {
+    /// Whether every thread is still the engine's own. With no departure none has ended, so a new one raises the count.
+    fn is_alone(&self) -> bool {
+        let Some((threads, departures)) = self.when_alone else { return false };
+        self.census.count() == Some(threads) && DEPARTURES.load(SeqCst) == departures
+    }
+
+    /// Call it when the roll is up to date and holds no candidate.
+    fn note_if_alone(&mut self) {
+        let departures = DEPARTURES.load(SeqCst);
+        let is_alone = self.others.iter().all(|&tid| is_the_engines(tid));
+        self.when_alone = is_alone.then_some((self.others.len() as u64, departures));
+    }
+
     /// Brings the roll up to date, and says whether that worked.
     fn refresh(&mut self) -> bool {
         let stamp = self.census.stamp();
@@ -145,6 +174,7 @@ impl Roll {
         let Some(mut tids) = (0..ATTEMPTS).find_map(|_| self.census.list()) else { return false };
         tids.sort_unstable();
         self.stamp = stamp;
+        self.when_alone = None;
         self.candidates.retain(|tid, _| tids.binary_search(tid).is_ok());
         self.others.retain(|tid| tids.binary_search(tid).is_ok());
         for tid in tids {
@@ -157,7 +187,7 @@ impl Roll {
 
     /// The least reach that takes in a thread, going by its name.
     fn place(&self, tid: Tid, if_named: Reach) -> Option<Reach> {
-        if tid == std::process::id() || lock(&ENLISTED).contains(&tid) {
+        if is_the_engines(tid) {
             return None;
         }
         // One that has just ended stays for a look, which will find it gone and make the caller look again.

@@ -116,6 +116,10 @@ impl Census {
         Some(Self { tasks, last_pid: File::open("/proc/sys/kernel/ns_last_pid").ok() })
     }
 
+    pub(super) fn count(&self) -> Option<u64> {
+        count(&self.tasks)
+    }
+
     /// A cheap value that changes when a thread starts or ends. The count alone would miss one of each.
     pub(super) fn stamp(&self) -> Option<(u64, Tid)> {
         let last_pid = read(self.last_pid.as_ref()?, &mut [0; 16])?.trim_ascii_end().parse().ok()?;
