@@ -7,6 +7,7 @@ mod cursor;
 mod detour;
 pub(crate) mod effects;
 mod feedback;
+mod fingerprint;
 mod handles;
 mod input;
 mod leaves;

@@ -1,6 +1,7 @@
 //! Reads `Debug` text: for values that arguments could reuse, and for the features that make a state a new kind.
 
 use super::chooser::Seen;
+use super::fingerprint::Fingerprint;
 use super::ties::Ties;
 use super::totals::Totals;
 use super::{Feature, Feedback, Sighting, Source};
@@ -12,13 +13,23 @@ const MOST_DEPTH: usize = 8;
 impl Source {
     /// Looks at the state that `operation` has left, and at its result.
     pub(crate) fn observe(&mut self, state: &str, result: &str, operation: usize, feedback: &mut Feedback) {
-        let (seen, mut ties, known) = (&mut self.chooser.seen, self.cursor.ties.as_mut(), feedback.features.len());
+        let known = feedback.features.len();
+        let seen = &mut self.chooser.seen;
         seen.clear();
-        ties.iter_mut().for_each(|ties| ties.clear());
-        let (features, level, outer, totals) =
-            (&mut feedback.features, Level::default(), [Level::default(); MOST_DEPTH], Totals::default());
-        let mut observer =
-            Observer { seen, ties, features, level, outer, totals, depth: 0, outline: 0, fingerprint: 1, position: 0 };
+        if let Some(ties) = &mut self.cursor.ties {
+            ties.clear();
+        }
+        let mut observer = Observer {
+            seen,
+            ties: self.cursor.ties.as_mut(),
+            features: &mut feedback.features,
+            level: Level::default(),
+            outer: [Level::default(); MOST_DEPTH],
+            depth: 0,
+            totals: Totals::default(),
+            outline: 0,
+            fingerprint: Fingerprint::default(),
+        };
         let mut has_table = scan(state, &mut observer);
         for (column, sum) in std::mem::take(&mut observer.totals).sums() {
             observer.keep(!column, sum);
@@ -28,7 +39,7 @@ impl Source {
             calls: self.handles.position.0,
             choices: self.recorder.tape.len(),
             operation,
-            fingerprint: observer.fingerprint,
+            fingerprint: observer.fingerprint.hash,
             bytes: state.len(),
             features: observer.features.len() - known,
         });
@@ -54,7 +65,6 @@ struct Level {
     is_past_key: bool,
     is_collection: bool,
     in_collection: bool,
-    in_table: bool,
 }
 
 /// A state being read.
@@ -69,9 +79,7 @@ struct Observer<'a> {
     totals: Totals,
     /// Sums up the state as a whole: its flags and variants, and what is zero or empty.
     outline: u64,
-    /// Tells the state from all others, and how many values have gone into it.
-    fingerprint: u64,
-    position: u64,
+    fingerprint: Fingerprint,
 }
 
 impl Observer<'_> {
@@ -89,10 +97,7 @@ impl Observer<'_> {
 
     fn add(&mut self, value: u64) {
         self.level.is_filled = true;
-        // A sum does not depend on the order of a table's entries.
-        self.position += !self.level.in_table as u64;
-        let position = if self.level.in_table { 0 } else { self.position << 32 };
-        self.fingerprint = self.fingerprint.wrapping_add(combine(value, position));
+        self.fingerprint.add(value);
     }
 }
 
@@ -121,6 +126,7 @@ impl Listener for Observer<'_> {
     }
 
     fn field(&mut self, name: u64) {
+        self.fingerprint.name(name);
         (self.level.entry, self.level.is_past_key) = (combine(self.level.place, name), true);
     }
 
@@ -137,19 +143,20 @@ impl Listener for Observer<'_> {
     }
 
     fn open(&mut self, bracket: Bracket) {
-        self.add(0);
+        self.level.is_filled = true;
+        self.fingerprint.open(bracket);
         if self.depth < MOST_DEPTH {
-            let (outer, place, is_collection) =
-                (self.level, combine(self.level.entry, 2), !matches!(bracket, Bracket::Fields));
-            let (in_collection, in_table) =
-                (is_collection || outer.in_collection, matches!(bracket, Bracket::Table) || outer.in_table);
-            self.outer[self.depth] = outer;
-            self.level = Level { place, entry: place, is_collection, in_collection, in_table, ..Level::default() };
+            let place = combine(self.level.entry, 2);
+            let is_collection = !matches!(bracket, Bracket::Fields);
+            let in_collection = is_collection || self.level.in_collection;
+            self.outer[self.depth] = self.level;
+            self.level = Level { place, entry: place, is_collection, in_collection, ..Level::default() };
         }
         self.depth += 1;
     }
 
     fn comma(&mut self) {
+        self.fingerprint.comma();
         self.level.commas += 1;
         self.level.is_past_key = false;
         // A table's entries come in any order, so none may leave its key to the next.
@@ -157,7 +164,7 @@ impl Listener for Observer<'_> {
     }
 
     fn close(&mut self) {
-        self.position += !self.level.in_table as u64;
+        self.fingerprint.close();
         self.depth = match self.depth {
             0 => return,
             depth => depth - 1,
