@@ -3,7 +3,7 @@
 
 use autotest::prelude::*;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 const HUGE: u64 = 1 << 62;
 
@@ -32,6 +32,14 @@ fn the_overflows_of_libraries_are() {
         black_box(i32::MIN) / black_box(-1),
         black_box(i32::MIN) % black_box(-1),
         std::collections::HashSet::<u64>::with_capacity(usize::MAX),
+        Vec::<u64>::with_capacity(usize::MAX),
+        vec![1_u64; black_box(usize::MAX)],
+        "ab".repeat(usize::MAX),
+        std::collections::VecDeque::from([1]).reserve(usize::MAX),
+        (0..=u64::MAX).collect::<Vec<_>>(),
+        (0..u64::MAX).collect::<Vec<_>>(),
+        SystemTime::now() + Duration::MAX,
+        SystemTime::now() - Duration::MAX,
         Duration::MAX + Duration::MAX,
         Duration::ZERO - Duration::MAX,
         Duration::MAX * 2,
@@ -65,6 +73,19 @@ fn the_overflows_of_libraries_are() {
     }
 }
 
+const WORDS: &str = "resulting value is out of range";
+
+#[track_caller]
+fn must_fit(sum: Option<u8>) -> u8 {
+    sum.expect("Subtraction overflowed")
+}
+
+macro_rules! fitting {
+    ($sum:expr) => {
+        $sum.expect("Multiplication overflowed")
+    };
+}
+
 #[test]
 fn no_other_panic_is_whatever_its_words() {
     for (text, act) in acts![
@@ -75,6 +96,13 @@ fn no_other_panic_is_whatever_its_words() {
         assert!(black_box(false), "`amount` out of range"),
         assert!(black_box(false), "`used + free` overflowed"),
         black_box(1) / black_box(0),
+        black_box(None::<u8>).expect("Addition overflowed"),
+        Option::<u8>::expect(black_box(None), WORDS),
+        u8::try_from(black_box(256)).expect("overflow when adding durations"),
+        black_box(None::<u8>).unwrap_or_else(|| panic!("attempt to add with overflow")),
+        std::assert!(black_box(false), "attempt to {} with overflow", "multiply"),
+        must_fit(None),
+        fitting!(black_box(None::<u8>)),
     ] {
         assert!(!is_set_aside(act), "{text}");
     }

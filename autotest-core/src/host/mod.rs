@@ -1,5 +1,6 @@
 //! Running other people's code safely: panics, `Debug` text, signs of life and executors.
 
+mod authorship;
 pub(crate) mod debug_text;
 mod heartbeat;
 mod interruption;
@@ -14,6 +15,7 @@ pub(crate) use heartbeat::Heartbeat;
 pub use interruption::assume;
 pub(crate) use interruption::{Interruption, Skip, discard, interrupt};
 pub use site::Site;
+pub(crate) use site::source_file;
 
 /// Forgets what the last case left behind on this thread.
 pub(crate) fn begin_case() {

@@ -3,7 +3,7 @@
 use super::page::Page;
 use super::text::tame;
 use crate::draw::effects::{Act, Met};
-use crate::host::Site;
+use crate::host::{Site, source_file};
 use crate::run::{Line, Moment, Schedule};
 use crate::tape::{Choice, Kind, order};
 use std::collections::HashMap;
@@ -51,9 +51,7 @@ struct Sources(HashMap<&'static str, String>);
 impl Sources {
     /// A site's line number and, if its file can be read, that line.
     fn quote(&mut self, site: &Site) -> String {
-        // The compiler names files from the root of the workspace, and tests run in their package's folder.
-        let read =
-            || std::env::current_dir().ok()?.ancestors().find_map(|root| std::fs::read(root.join(site.file)).ok());
+        let read = || std::fs::read(source_file(site.file)?).ok();
         let text = self
             .0
             .entry(site.file)
