@@ -1,7 +1,7 @@
 //! Single values: followed where the tape has them, chosen where it does not, and recorded.
 
 use super::span::{KNOWN_SIZE, Span};
-use super::{Mismatch, Source, UNBOUNDED};
+use super::{Mismatch, Mode, Source, UNBOUNDED};
 use crate::tape::order::{self, float, float_bits};
 use crate::tape::{Choice, Kind};
 use std::time::Duration;
@@ -39,6 +39,7 @@ impl Source {
         if span.is_size {
             // The shrinker may raise a number to its bound, and a size must stay affordable.
             choice.high = value.max(KNOWN_SIZE);
+            choice.is_large_size = value > span.ordinary_high && !self.chooser.is_within_reach(span, value);
         } else if span.has_extremes() && self.chooser.is_extreme(value, span) {
             choice.extreme = true;
             self.recorder.drew_extreme = true;
@@ -50,8 +51,22 @@ impl Source {
 
     fn followed_integer(&mut self, span: &Span) -> Option<i128> {
         let tied = self.cursor.tied_value().filter(|&value| self.chooser.may_borrow(span, value));
+        let recorded = self.cursor.upcoming().copied();
         let value = tied.or(self.followed(Kind::Int, span.low, span.high))?;
-        (!self.cursor.is_echoing || self.chooser.may_borrow(span, value)).then_some(value)
+        if span.is_ordinary(value) {
+            return Some(value);
+        }
+        if self.cursor.is_echoing {
+            return self.chooser.may_borrow(span, value).then_some(value);
+        }
+        // An edit may have moved or raised the number. As a capacity, a huge one would abort the process.
+        let was_drawn = |it: Choice| if span.is_size { it.is_large_size && value <= it.high } else { it.extreme };
+        match self.cursor.mode {
+            Mode::Token | Mode::Again => Some(value),
+            _ if self.chooser.is_within_reach(span, value) || recorded.is_some_and(was_drawn) => Some(value),
+            Mode::Shrink => Some(value.clamp(span.ordinary_low, span.ordinary_high)),
+            Mode::Search => None,
+        }
     }
 
     /// A position among `count` alternatives.
@@ -128,7 +143,10 @@ impl Source {
         let may_compose = self.is_free() && !self.room().is_spent;
         let Some(bytes) = may_compose.then(|| self.chooser.composed_bytes()).flatten() else { return draw(self) };
         let mut list = vec![Choice { len: bytes.len() as u32, ..Choice::new(Kind::List, 0, 0, 0) }];
-        list.extend(bytes.into_iter().map(|byte| Choice::new(Kind::Int, byte.into(), 0, 255)));
+        // Marked as extreme, they are followed even where extremes are off.
+        list.extend(
+            bytes.into_iter().map(|byte| Choice { extreme: true, ..Choice::new(Kind::Int, byte.into(), 0, 255) }),
+        );
         self.following(&list, draw)
     }
 

@@ -3,7 +3,7 @@
 use super::status::Status;
 use crate::draw::{Constants, Input, Mode, Profile, Watching};
 use crate::engine::{Bug, Gate, Outcome, Run, Target};
-use crate::plan::{Failure, FailureKind, Phase, Stop};
+use crate::plan::{Extremes, Failure, FailureKind, Phase, Stop};
 use crate::run::{Runner, Story, Trial};
 use crate::tape::{Choice, hash};
 use std::sync::Arc;
@@ -25,7 +25,8 @@ impl Subject {
 
     /// Runs a case, and says why it stopped short, if it did.
     pub(super) fn try_case(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Option<Stop> {
-        let profile = Profile { stats: self.runner.stats(), ..input.profile };
+        let extremes = input.profile.extremes && self.runner.plan().settings.extremes != Extremes::Off;
+        let profile = Profile { extremes, stats: self.runner.stats(), ..input.profile };
         let input = &Input { profile, ..input.clone() };
         let mut gate = gate.map(|gate| move |position, tape: &[Choice], _: Option<&Story>| gate(position, tape));
         self.attempt(&mut Trial { input, story: None, gate: gate.as_mut().map(|gate| gate as _) })

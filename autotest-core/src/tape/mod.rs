@@ -10,8 +10,6 @@ pub(crate) mod token;
 
 /// What a choice decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-// Two bytes leave a `Choice` without padding, so that it is written in fewer stores.
-#[repr(u16)]
 pub(crate) enum Kind {
     Int,
     /// A position among alternatives. Arithmetic on it means nothing.
@@ -57,6 +55,8 @@ pub(crate) struct Choice {
     pub kind: Kind,
     /// The number is not an ordinary one.
     pub extreme: bool,
+    /// It is a size that the search draws only while all else is tiny.
+    pub is_large_size: bool,
     /// A sibling has the same short name.
     pub long_name: bool,
     /// The hashed name of a variant or an operation, or zero where the position identifies it. Of an integer being
@@ -93,7 +93,18 @@ impl Choice {
 
     #[inline(always)]
     pub(crate) const fn new(kind: Kind, value: i128, low: i128, high: i128) -> Self {
-        Self { kind, extreme: false, long_name: false, name: 0, len: 0, seal: Seal::NONE, value, low, high }
+        Self {
+            kind,
+            extreme: false,
+            is_large_size: false,
+            long_name: false,
+            name: 0,
+            len: 0,
+            seal: Seal::NONE,
+            value,
+            low,
+            high,
+        }
     }
 
     /// Whether it stands for the effects of its parent, if that is a call of the case.

@@ -8,6 +8,9 @@ use crate::tape::order::simplest_number;
 
 /// The one large size that a case may have is near this.
 const LARGE_SIZE: i128 = 1 << 16;
+/// A number in the code makes a size worth trying if it is less than this, and so are the sizes this close to it.
+const LARGEST_SIZE: i128 = i32::MAX as i128;
+const NEIGHBOURHOOD: u128 = 8;
 /// What is added to a related number.
 const NUDGES: [i8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, -1, -1, -1, 2];
 
@@ -54,6 +57,17 @@ impl Chooser {
     pub(in crate::draw) fn is_extreme(&self, value: i128, span: &Span) -> bool {
         let is_limit = value == span.low || value == span.high;
         !span.is_ordinary(value) && (is_limit || !self.constants.numbers.contains(&value))
+    }
+
+    /// Whether any case could have a number as large as `value`, in a place where it is not ordinary.
+    pub(in crate::draw) fn is_within_reach(&self, span: &Span, value: i128) -> bool {
+        let limit = if span.is_size { LARGEST_SIZE as u128 } else { span.high as u128 / 2 };
+        let vouches = |constant: u128| constant < limit && value.unsigned_abs() <= constant + NEIGHBOURHOOD;
+        let is_routine = match span.is_size {
+            true => value <= KNOWN_SIZE,
+            false => self.style.tolerates_extremes || !self.is_extreme(value, span),
+        };
+        is_routine || self.constants.numbers.iter().any(|constant| vouches(constant.unsigned_abs()))
     }
 
     pub(crate) fn integer(&mut self, span: &Span) -> i128 {
@@ -142,10 +156,10 @@ impl Chooser {
             // A helper's number may be a mask or a factor, unless something is compared with it.
             let is_threshold = |constant| self.offered.by_name.iter().any(|known| known.1.numbers.contains(&constant));
             let is_affordable = |constant| match self.constants.numbers.contains(&constant) {
-                true => value < i32::MAX.into(),
+                true => value < LARGEST_SIZE,
                 false => value < 2 * LARGE_SIZE && is_threshold(constant),
             };
-            value <= KNOWN_SIZE || constant.is_some_and(|it| value.abs_diff(it) <= 8 && is_affordable(it))
+            value <= KNOWN_SIZE || constant.is_some_and(|it| value.abs_diff(it) <= NEIGHBOURHOOD && is_affordable(it))
         } else {
             // Where extremes are off, only the code's own numbers and their neighbours are tried.
             self.style.tolerates_extremes || (constant.is_some() && value.unsigned_abs() < span.high as u128 / 2)

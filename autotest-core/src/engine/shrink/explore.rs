@@ -20,7 +20,7 @@ fn varying(tape: &[Choice], seed: u64, profile: Profile) -> Input {
 /// Looks for the same failure in fewer calls, by leaving some out and drawing parts of the rest afresh.
 pub(super) fn shorter_cases(shrinker: &mut Shrinker<'_>) {
     let count = shrinker.count(None);
-    if !(3..=100).contains(&count) || shrinker.explored == count {
+    if !(3..=100).contains(&count) || shrinker.explored == count || shrinker.has_large_size() {
         return;
     }
     shrinker.explored = count;
@@ -61,7 +61,8 @@ impl Shrinker<'_> {
         let matters = |choice: &Choice| {
             is_reducible(choice) || choice.kind == Kind::Handle || (choice.kind == Kind::Variant && choice.value > 0)
         };
-        if self.is_out_of_budget || at >= self.best.len() || subtree(&self.best, at).iter().any(matters) {
+        let can_probe = !self.is_out_of_budget && !self.has_large_size() && at < self.best.len();
+        if !can_probe || subtree(&self.best, at).iter().any(matters) {
             return false;
         }
         let input = edit::replace(&self.best, at, &[Choice::AFRESH]);

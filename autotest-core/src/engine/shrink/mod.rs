@@ -156,6 +156,11 @@ impl<'a> Shrinker<'a> {
         });
     }
 
+    /// Sizes are often multiplied, so beside a large one no number is raised or drawn afresh.
+    fn has_large_size(&self) -> bool {
+        self.best.iter().any(|choice| choice.is_large_size)
+    }
+
     /// How many children `parent` has now. An adopted case may have ended before it.
     fn count(&self, parent: Option<usize>) -> usize {
         if parent.is_some_and(|at| at >= self.best.len()) { 0 } else { children(&self.best, parent).len() }

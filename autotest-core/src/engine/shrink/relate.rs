@@ -120,7 +120,7 @@ pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
             .collect();
         let shrinks = shrinker.shrinks;
         for b in partners {
-            if shrinker.shrinks == shrinks {
+            if shrinker.shrinks == shrinks && !shrinker.has_large_size() {
                 shrinker.shift_amount(a, b);
             }
             if shrinker.shrinks == shrinks && is_reducible(&shrinker.best[b]) {
@@ -134,7 +134,7 @@ pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
 pub(super) fn trades(shrinker: &mut Shrinker<'_>) {
     shrinker.each_position(|shrinker, a| {
         let (origin, value) = (simplest(&shrinker.best[a]), shrinker.best[a].value);
-        if shrinker.best[a].kind != Kind::Int || value <= origin {
+        if shrinker.best[a].kind != Kind::Int || value <= origin || shrinker.has_large_size() {
             return;
         }
         let tape = shrinker.best.clone();

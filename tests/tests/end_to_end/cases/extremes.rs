@@ -63,6 +63,25 @@ fn extremes_fail_counts_it() {
 }
 
 #[derive(Debug, Default)]
+struct Till(u64);
+
+#[autotest(cases = 100, steps = 8)]
+impl Till {
+    #[monotonic(|till| till.0)]
+    fn take(&mut self, amount: u64) {
+        self.0 = match planted("own words") {
+            true => self.0.checked_add(amount).expect("Addition overflowed"),
+            false => self.0.saturating_add(amount),
+        };
+    }
+}
+
+#[test]
+fn a_panic_in_the_words_of_a_library_is_a_failure() {
+    law!(till_take_monotonic).plant("own words").fails("A call panicked.").says("Addition overflowed");
+}
+
+#[derive(Debug, Default)]
 struct Gauge(i64, u32);
 
 #[autotest(cases = 100, steps = 8)]
@@ -106,4 +125,70 @@ fn they_are_drawn_in_every_profile_unless_they_are_off() {
     };
     test().check().fails("Invariant failed.");
     test().extremes_off().check().unwrap();
+}
+
+/// Stands for an allocation, which aborts and cannot be caught.
+fn reserve(cells: usize) {
+    if cells.ilog2() > 25 {
+        std::process::abort();
+    }
+}
+
+#[derive(Debug)]
+struct Basket;
+
+#[autotest(cases = 200, steps = 8)]
+#[never_panics]
+impl Basket {
+    fn new(capacity: usize) -> Self {
+        reserve(capacity.max(1));
+        Self
+    }
+
+    fn grow(&mut self, more: usize) {
+        reserve(more.max(1));
+    }
+
+    fn add(&mut self, price: u64, quantity: u64) {
+        assert!(!planted("overflows") || price.checked_mul(quantity).is_some(), "too dear");
+    }
+}
+
+#[test]
+fn shrinking_moves_no_huge_number_into_a_size() {
+    for law in law!(basket_never_panics).plant("overflows").under_seeds(10) {
+        law.fails("A call panicked.").says("too dear").starts("Basket::new(0)");
+    }
+}
+
+#[never_panics(cases = 200)]
+fn canvas(width: usize, height: usize, layers: usize) {
+    let is_wide = u16::try_from(width).is_err();
+    if is_wide {
+        reserve(width * height.max(layers).max(1));
+    }
+    assert!(!(planted("wide") && is_wide), "too wide");
+}
+
+#[test]
+fn beside_a_large_size_the_others_stay_small() {
+    for report in super::found(law!(canvas_never_panics), "wide", "A call panicked.") {
+        report.says("too wide").says("canvas(65536, 0, 0)");
+    }
+}
+
+#[derive(Debug, Default)]
+struct Jar(u16);
+
+#[autotest(extremes = off, cases = 100)]
+#[invariant(|jar| !planted("spills") || jar.0.leading_zeros() > 6)]
+impl Jar {
+    fn pour(&mut self, amount: u16) {
+        self.0 = self.0.saturating_add(amount);
+    }
+}
+
+#[test]
+fn shrinking_makes_no_extreme_where_they_are_off() {
+    law!(jar_invariant).plant("spills").fails("Invariant failed.").calls(&["pour(2)", "pour(255)", "pour(255)"]);
 }
