@@ -47,6 +47,7 @@ mod tests {
         let budget = Budget::new(None, None);
         assert!(budget.is_spent(MINUTE) && !budget.is_spent(MINUTE / 4));
         assert!(budget.shortfall(41, MINUTE).unwrap().contains("after 30s, with 41 of 1000 cases tried"));
+        assert!(Budget::BEFORE_VACANCY.shortfall(41, MINUTE).unwrap().contains("after 15s, with 41 of 10000"));
         assert_eq!(budget.shortfall(1000, MINUTE), None);
         assert_eq!(budget.shortfall(41, MINUTE / 4), None);
     }

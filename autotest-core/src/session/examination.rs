@@ -45,12 +45,18 @@ pub(super) fn run(
         let seed = environment.seed;
         let first = Campaign { seed, budget, goal: Goal::Failure }.run(&investigator, &mut subject, &mut overflows)?;
         let mut second = Searched::default();
-        if subject.runner.vacancy().is_some() && !subject.runner.is_bound_to_be_vacuous() {
+        let could_be_exercised = !subject.runner.is_bound_to_be_vacuous();
+        if could_be_exercised && subject.runner.vacancy().is_some() {
             second = SECOND_CHANCE.run(&investigator, &mut subject, &mut overflows)?;
         }
         let cases = first.cases + second.cases;
         if let Some(vacancy) = subject.runner.vacancy() {
-            return Err(Report::of_vacancy(about, &vacancy, cases));
+            let mut report = Report::of_vacancy(about, &vacancy, cases);
+            if let Some(shortfall) = second.shortfall.or(first.shortfall).filter(|_| could_be_exercised) {
+                let doubt = "so a faster machine may give another verdict";
+                report.note(&format!("Time ran out: it {shortfall}, {doubt}. {}", Budget::ADVICE));
+            }
+            return Err(report);
         }
         summary = format!("{} held in {cases} cases (AUTOTEST_SEED={seed}): {}", about.name, subject.runner.summary());
         warnings.extend(first.shortfall.map(|shortfall| format!("{shortfall}. {}", Budget::ADVICE)));
