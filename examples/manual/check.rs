@@ -51,6 +51,7 @@ fn the_manual_is_true() {
         .args(["test", "--workspace", "--all-features", "--test", "manual_blocks", "--", "--show-output"])
         .envs([("AUTOTEST_SEED", "1"), ("AUTOTEST_CASES", ""), ("AUTOTEST_TIME", ""), ("AUTOTEST_REPLAY", "")])
         .env_remove("RUST_TEST_NOCAPTURE")
+        .env_remove("PSModulePath")
         .env("RUST_LIB_BACKTRACE", "0")
         .output()
         .unwrap();

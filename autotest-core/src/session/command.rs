@@ -1,9 +1,9 @@
 //! The shell command that repeats a failure.
 
-use super::environment::Environment;
+use super::environment::{Environment, may_be_powershell};
 use crate::report::Report;
-use std::env;
 use std::path::Path;
+use std::{env, fs};
 
 /// Call it on the test's own thread, which has the test's name.
 pub(super) fn add(mut report: Report, environment: &Environment) -> Report {
@@ -14,15 +14,23 @@ pub(super) fn add(mut report: Report, environment: &Environment) -> Report {
 }
 
 fn repeating(token: Option<&str>, environment: &Environment) -> String {
-    let mut words = match token {
-        Some(token) => vec![format!("AUTOTEST_REPLAY={token}")],
-        None => vec![format!("AUTOTEST_SEED={}", environment.seed)],
+    let variables = match token {
+        Some(token) => vec![("REPLAY", token.to_owned())],
+        None => {
+            let cases = environment.cases.map(|cases| ("CASES", cases.to_string()));
+            let time = environment.time.map(|time| ("TIME", format!("{}ms", time.as_millis())));
+            [("SEED", environment.seed.to_string())].into_iter().chain(cases).chain(time).collect()
+        }
     };
-    if token.is_none() {
-        words.extend(environment.cases.map(|cases| format!("AUTOTEST_CASES={cases}")));
-        words.extend(environment.time.map(|time| format!("AUTOTEST_TIME={}ms", time.as_millis())));
+    let mut words = vec!["cargo test".to_owned()];
+    for (index, (name, value)) in variables.into_iter().enumerate() {
+        if may_be_powershell() {
+            // Unlike `$env:`, this works in every shell and holds for one command only.
+            words.push(format!("--config \"env.AUTOTEST_{name}='{value}'\""));
+        } else {
+            words.insert(index, format!("AUTOTEST_{name}={value}"));
+        }
     }
-    words.push("cargo test".to_owned());
     words.extend(env::var("CARGO_PKG_NAME").ok().map(|package| format!("-p {package}")));
     words.extend(env::current_exe().ok().iter().flat_map(|binary| build_options(binary)));
     let thread = std::thread::current();
@@ -30,18 +38,25 @@ fn repeating(token: Option<&str>, environment: &Environment) -> String {
     words.join(" ")
 }
 
-/// What the place of a test binary, `<profile>/<kind>/<target>-<hash>`, says of how it was built.
+/// What the place of a test binary says of how it was built.
 fn build_options(binary: &Path) -> Vec<String> {
-    let names: Vec<&str> = binary.iter().rev().map_while(|name| name.to_str()).take(3).collect();
-    let &[_, kind @ ("deps" | "examples"), profile] = &names[..] else { return Vec::new() };
+    let names: Vec<&str> = binary.iter().rev().map_while(|name| name.to_str()).collect();
+    let (profile, is_example) = match names[..] {
+        [_, kind @ ("deps" | "examples"), profile, ..] => (profile, kind == "examples"),
+        // In cargo's newer layout, `<profile>/build/<package>/<hash>/out`, only the fingerprint names the kind.
+        [_, "out", _, _, "build", profile, ..] => {
+            let mut files = fs::read_dir(binary.with_file_name("../fingerprint")).into_iter().flatten().flatten();
+            (profile, files.any(|file| file.file_name().to_string_lossy().starts_with("test-example-")))
+        }
+        _ => return Vec::new(),
+    };
     let profile = match profile {
         "debug" => None,
         "release" => Some("--release".to_owned()),
         _ => Some(format!("--profile {profile}")),
     };
     // A plain `cargo test` runs no example's tests.
-    let example = (kind == "examples").then(|| "--examples".to_owned());
-    profile.into_iter().chain(example).collect()
+    profile.into_iter().chain(is_example.then(|| "--examples".to_owned())).collect()
 }
 
 #[cfg(test)]
@@ -54,6 +69,19 @@ mod tests {
         assert_eq!(options("/shop/target/debug/deps/shop-0a1b"), "");
         assert_eq!(options("/shop/target/release/examples/bank-0a1b"), "--release --examples");
         assert_eq!(options("/shop/target/soak/deps/shop-0a1b"), "--profile soak");
+        assert_eq!(options("/cache/soak/build/shop/0a1b/out/shop-0a1b"), "--profile soak");
         assert_eq!(options("/opt/bin/laws"), "");
+    }
+
+    #[test]
+    fn an_example_is_known_in_the_newer_layout() {
+        let root = env::temp_dir().join(format!("autotest-layout-{}", std::process::id()));
+        let unit = root.join("release/build/shop/0a1b");
+        fs::create_dir_all(unit.join("out")).unwrap();
+        fs::create_dir_all(unit.join("fingerprint")).unwrap();
+        fs::write(unit.join("fingerprint/test-example-bank"), "").unwrap();
+        let options = build_options(&unit.join("out/bank-0a1b"));
+        fs::remove_dir_all(root).unwrap();
+        assert_eq!(options, ["--release", "--examples"]);
     }
 }

@@ -35,7 +35,11 @@ fn number(text: &str) -> Option<u64> {
 }
 
 fn is_ci() -> bool {
-    text("CI").is_some_and(|value| !["false", "0", "no", "off"].contains(&value.to_lowercase().as_str()))
+    match text("CI") {
+        Some(value) => !["false", "0", "no", "off"].contains(&value.to_lowercase().as_str()),
+        // The crate knows the services that do not set `CI`, all but TeamCity.
+        None => is_ci::uncached() || text("TEAMCITY_VERSION").is_some(),
+    }
 }
 
 impl Environment {
@@ -69,6 +73,23 @@ pub(super) fn warn_of_unclaimed_replay() {
     }
 }
 
+/// Whether escape codes mean anything to the stream.
+pub(super) fn is_capable_terminal(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && text("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
 pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && text("NO_COLOR").is_none() && text("TERM").is_none_or(|terminal| terminal != "dumb")
+    is_capable_terminal(stream) && text("NO_COLOR").is_none()
+}
+
+/// Whether `NAME=value command` may not work in the user's shell. PowerShell sets this variable on every system.
+pub(super) fn may_be_powershell() -> bool {
+    cfg!(windows) || text("PSModulePath").is_some()
+}
+
+/// What else may have made a token stale. A strategy takes this variable in as it is built, out of autotest's reach.
+pub(super) fn doubt_about_generators() -> String {
+    const SIZES: &str = "PROPTEST_MAX_DEFAULT_SIZE_RANGE";
+    let value = text(SIZES).filter(|_| cfg!(feature = "proptest"));
+    value.map(|_| format!(". {SIZES} is set, which changes the values of strategies: unset it")).unwrap_or_default()
 }

@@ -1,8 +1,9 @@
 //! Shows on a terminal that a long search or shrink is still going.
 
+use super::environment::is_capable_terminal;
 use super::status::Status;
 use crate::run::About;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -23,7 +24,7 @@ impl ProgressLine {
 
     pub(super) fn show(&mut self, about: &About, status: &Status) {
         let is_due = self.shown.map_or(self.started.elapsed() > QUIET_PERIOD, |shown| shown.elapsed() > REFRESH);
-        if is_due && std::io::stderr().is_terminal() {
+        if is_due && is_capable_terminal(&std::io::stderr()) {
             let doing = if status.is_shrinking.load(Relaxed) { "shrinking" } else { "searching" };
             let line = format!(
                 "{:.40}: {doing}, {} cases in {}s",

@@ -39,7 +39,7 @@ pub(super) fn tokens(
                 let evidence = evidence(about, subject, story, Provenance::Replayed);
                 return Err(Report::of_failure(about, &failure, &evidence));
             }
-            Some(Stop::Stale(cause)) => return Err(stale(cause)),
+            Some(Stop::Stale(cause)) => return Err(stale(cause + &environment::doubt_about_generators())),
             Some(Stop::Discarded(skip)) => return Err(stale(format!("its case is now ruled out: {}", skip.reason()))),
             Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(about, &problem)),
             _ if subject.runner.has_missed_a_fault() => warnings.push(format!(

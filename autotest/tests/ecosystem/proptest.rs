@@ -40,3 +40,19 @@ fn a_strategy_that_rejects_everything_is_no_pass() {
 fn a_changed_strategy_makes_a_token_stale() {
     assert_stale(proptest(5000..6000), &token(proptest(0..1000), |&number| number > 10));
 }
+
+/// It needs a process of its own, as proptest reads its variables once.
+#[test]
+fn another_default_size_makes_a_token_stale_and_is_named() {
+    let lists = || proptest(any::<Vec<u8>>());
+    if let Ok(token) = std::env::var("TOKEN_OF_A_LIST") {
+        return println!("{}", crate::support::replayed(lists(), &token).unwrap_err());
+    }
+    let child = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(["another_default_size", "--nocapture"])
+        .env("TOKEN_OF_A_LIST", token(lists(), |list| list.len() > 20))
+        .env("PROPTEST_MAX_DEFAULT_SIZE_RANGE", "5")
+        .output();
+    let printed = String::from_utf8(child.unwrap().stdout).unwrap();
+    assert!(printed.contains("Replay is stale.") && printed.contains("PROPTEST_MAX_DEFAULT_SIZE_RANGE"), "{printed}");
+}

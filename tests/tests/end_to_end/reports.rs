@@ -56,6 +56,12 @@ fn the_command_repeats_the_case() {
     report.says("-- --exact reports::shelf_is_light");
 }
 
+#[test]
+fn the_command_suits_powershell() {
+    let report = law!(shelf_is_light).plant("in the call").set("PSModulePath", "modules").fails("A call panicked.");
+    report.says(&format!("now: cargo test --config \"env.AUTOTEST_REPLAY='{}'\" -p autotest-tests", report.token()));
+}
+
 #[property(cases = 200)]
 fn a_sum_is_no_less(a: u32, b: u32) -> bool {
     (if planted("wraps") { a.wrapping_add(b) } else { a.saturating_add(b) }) >= a

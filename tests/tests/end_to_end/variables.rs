@@ -77,6 +77,21 @@ fn without_one_each_run_is_fresh_except_on_ci() {
 }
 
 #[test]
+fn services_that_do_not_set_ci_are_known() {
+    for variable in ["SYSTEM_TEAMFOUNDATIONCOLLECTIONURI", "TEAMCITY_VERSION", "CODEBUILD_SRC_DIR"] {
+        let on_service = law().unset("AUTOTEST_SEED").set(variable, "1");
+        on_service.clone().set("CI", "").passes().says("(AUTOTEST_SEED=0)");
+        on_service.set("CI", "false").passes().lacks("(AUTOTEST_SEED=0)");
+    }
+}
+
+#[test]
+fn a_failure_is_placed_whatever_the_seed_and_the_cases() {
+    let law = law().plant("rolls over").set("AUTOTEST_SEED", "1").set("AUTOTEST_CASES", "10000");
+    law.fails("Monotonicity failed.").says("Found in case").says("with AUTOTEST_SEED=1.");
+}
+
+#[test]
 fn cases_come_from_the_variable_then_the_law_then_the_block() {
     let own = || law!(odometer_drive_never_panics).unset("AUTOTEST_CASES");
     law().passes().says("30 cases");

@@ -115,7 +115,8 @@ fn walk<T: ValueTree>(mut tree: T, answers: &mut Vec<bool>) -> (T::Value, bool) 
 fn runner(seed: u64) -> TestRunner {
     let high = hash::combine(hash::combine(seed, 1), 2);
     let bytes = (u128::from(high) << 64 | u128::from(hash::combine(high, seed))).to_le_bytes();
-    // Whatever bears on a value is set here, or `PROPTEST_` variables would change what a token means.
+    // Whatever bears on a value is set here, or `PROPTEST_` variables would change what a token means. The default size
+    // of a collection cannot be: a strategy reads it as it is built. The seal then finds the token stale.
     // `cases` is how often `prop_flat_map` draws its inner value again while it shrinks.
     let config = Config {
         cases: 32,

@@ -109,10 +109,12 @@ impl Child {
     fn run(&self) -> (bool, Printed) {
         let mut command = Command::new(&self.binary);
         for (name, _) in env::vars_os() {
-            if name.to_string_lossy().starts_with("AUTOTEST_") || name == "CI" || name == "RUST_TEST_THREADS" {
+            if name.to_string_lossy().starts_with("AUTOTEST_") || name == "PSModulePath" || name == "RUST_TEST_THREADS"
+            {
                 command.env_remove(name);
             }
         }
+        command.env("CI", "false");
         command.args([self.test, "--exact", "--nocapture", "--include-ignored"]).envs(self.variables.clone());
         let output = command.output().unwrap();
         (output.status.success(), Printed::new(String::from_utf8_lossy(&[output.stdout, output.stderr].concat())))
