@@ -3,7 +3,7 @@
 use super::method::Method;
 use super::support;
 use crate::parse::attributes::Laws;
-use crate::parse::item::{Block, Function};
+use crate::parse::item::Block;
 use crate::parse::law::{Kind, as_closure};
 use crate::parse::marks::{Marker, Marks};
 use crate::parse::pattern::bindings;
@@ -18,6 +18,7 @@ use syn::{Error, Expr, Result};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hazards {
     cancel: Option<Span>,
+    cancel_on_method: Option<Span>,
     restart: Option<Span>,
     concurrent: Option<(Span, usize)>,
 }
@@ -25,22 +26,31 @@ pub(super) struct Hazards {
 impl Hazards {
     pub(super) fn of(block: &Block, settings: &Settings, laws: &Laws) -> Result<Self> {
         let mut restart = None;
+        let mut cancel_on_method = None;
         for function in block.functions() {
             let span = function.signature.ident.span();
-            if Marks::of(&function.helpers)?.marker == Some(Marker::Restart) && restart.replace(span).is_some() {
+            let marks = Marks::of(&function.helpers)?;
+            cancel_on_method = cancel_on_method.or(marks.cancel);
+            if marks.marker == Some(Marker::Restart) && restart.replace(span).is_some() {
                 return Err(Error::new(span, "a type has one way to restart, and this is its second: keep one"));
             }
         }
         let linearizable = laws.laws.iter().find(|law| law.kind == Kind::Linearizable).map(|law| (law.span, GROUP));
-        Ok(Self { cancel: settings.cancel, restart, concurrent: settings.concurrent.or(linearizable) })
+        Ok(Self {
+            cancel: settings.cancel,
+            cancel_on_method,
+            restart,
+            concurrent: settings.concurrent.or(linearizable),
+        })
     }
 
-    /// Whether the function's body is to have points.
-    pub(super) fn interrupt(self, function: &Function) -> bool {
-        self.cancel.is_some()
-            || self.restart.is_some()
-            || self.concurrent.is_some()
-            || Marks::of(&function.helpers).is_ok_and(|marks| marks.cancel.is_some())
+    /// Whether the block's bodies are to have points. Any of them may be a helper of a method that has `cancel`.
+    pub(super) fn interrupt(self) -> bool {
+        self.reach_every_method() || self.cancel_on_method.is_some()
+    }
+
+    fn reach_every_method(self) -> bool {
+        self.cancel.is_some() || self.restart.is_some() || self.concurrent.is_some()
     }
 
     /// Fails if something was asked for that could never happen.
@@ -97,7 +107,9 @@ impl Method<'_> {
         let has_points = |attribute: &syn::Attribute| {
             attribute.path().segments.last().is_some_and(|last| last.ident == "interruptible")
         };
-        self.owner.hazards.interrupt(self.function) || self.function.attributes.iter().any(has_points)
+        self.owner.hazards.reach_every_method()
+            || self.cancel.is_some()
+            || self.function.attributes.iter().any(has_points)
     }
 
     fn check_hazards(&self) -> Result<()> {

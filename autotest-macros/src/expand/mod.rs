@@ -47,7 +47,7 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
         let (added, mentions) = (with_crate_path(added, root), keep_alive::block(&mut block));
         for member in &mut block.members {
             if let Member::Function(function) = member
-                && hazards.interrupt(function)
+                && hazards.interrupt()
             {
                 *member = Member::Other(interruptible(function.to_token_stream(), root));
             }

@@ -97,3 +97,30 @@ impl Pool {
 fn a_block_can_ask_for_cancellation() {
     law!(pool_gets_all_back).plant("leaks").fails("Invariant failed.").calls(&["query()"]).says("cancelled");
 }
+
+#[derive(Debug, Default)]
+struct Seats {
+    free: Mutex<i32>,
+    sold: Mutex<i32>,
+}
+
+#[autotest(cases = 50, steps = 4)]
+impl Seats {
+    #[autotest(cancel)]
+    #[conserves(async |s| *s.free.lock().await + *s.sold.lock().await)]
+    pub async fn sell(&self) {
+        self.move_one().await;
+    }
+
+    async fn move_one(&self) {
+        let mut free = self.free.lock().await;
+        *free -= i32::from(planted("takes first"));
+        *self.sold.lock().await += 1;
+        *free -= i32::from(!planted("takes first"));
+    }
+}
+
+#[test]
+fn a_methods_cancel_reaches_the_helpers_in_its_block() {
+    law!(seats_sell_conserves).plant("takes first").fails("Conservation failed.").says("cancelled in `move_one`");
+}
