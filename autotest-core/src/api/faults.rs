@@ -8,7 +8,7 @@ use std::panic::Location;
 #[track_caller]
 fn caller() -> Site {
     let place = Location::caller();
-    Site { function: "", file: place.file(), line: place.line() }
+    Site::new("", place.file(), place.line())
 }
 
 /// Whether something goes wrong here. In a case it may be `true`, and anywhere else it is `false`.

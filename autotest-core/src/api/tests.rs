@@ -11,7 +11,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
-const SITE: &Site = &Site { function: "work", file: file!(), line: line!() };
+const SITE: &Site = &Site::new("work", file!(), line!());
 
 fn work(count: &AtomicU32) -> Answer {
     let attempt = Attempt::begin(SITE, false);

@@ -11,6 +11,14 @@ pub struct Site {
     pub file: &'static str,
     /// The line of the statement, the call, the `.await`, or the name of a `may_fail` function.
     pub line: u32,
+    /// Whether it is in the input of a macro. Tokens count the turns of such places apart.
+    pub is_in_macro: bool,
+}
+
+impl Site {
+    pub(crate) const fn new(function: &'static str, file: &'static str, line: u32) -> Self {
+        Self { function, file, line, is_in_macro: false }
+    }
 }
 
 /// Where the file is that the compiler gave this name.

@@ -1,5 +1,6 @@
 //! Finds functions and constants by name in the package's source files, which an attribute is not shown.
 
+use crate::parse::files::rust_files;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::BTreeMap;
@@ -36,7 +37,7 @@ impl Sources {
     pub(super) fn around(file: &Path) -> Self {
         let (file, mut files) = (std::path::absolute(file).unwrap_or_default(), Vec::new());
         if let Some(package) = env::var_os("CARGO_MANIFEST_DIR") {
-            list(&Path::new(&package).join("src"), &mut files);
+            files = rust_files(&Path::new(&package).join("src"));
         }
         files.retain(|other| *other != file);
         let shared = |other: &Path| other.iter().zip(&file).take_while(|(a, b)| a == b).count();
@@ -69,16 +70,6 @@ impl Sources {
         let files = home.filter(|_| !qualifier.is_empty()).map_or(&*self.0, std::slice::from_ref);
         let definitions = files.iter().flat_map(|file| file.definitions.iter()).filter(is_meant);
         definitions.take(NAMESAKES).filter_map(|definition| syn::parse_str(&definition.text).ok())
-    }
-}
-
-fn list(folder: &Path, files: &mut Vec<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            list(&entry.path(), files);
-        } else if entry.path().extension().is_some_and(|extension| extension == "rs") {
-            files.push(entry.path());
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod attributes;
 pub(crate) mod concrete;
 pub(crate) mod crate_path;
+pub(crate) mod files;
 pub(crate) mod item;
 pub(crate) mod law;
 pub(crate) mod lifetimes;

@@ -1,6 +1,6 @@
 //! Puts points around the calls and awaits of an expression.
 //!
-//! Types, patterns, constants and macros are never entered.
+//! Types, patterns and constants are never entered.
 
 use super::shapes::{self, acts};
 use super::sites::{Sites, remove_parentheses};
@@ -27,7 +27,7 @@ impl Position {
     }
 
     /// For a part of a value or of a place.
-    fn part(self) -> Self {
+    pub(super) fn part(self) -> Self {
         Self { is_followed: false, ..self }
     }
 }
@@ -86,6 +86,7 @@ impl Sites {
                 self.value(&mut repeated.expr, Position::OPERAND);
                 self.block(&mut repeated.body, Position::OPERAND);
             }
+            Expr::Macro(_) => self.macro_expression(expression, position),
             other => self.operands(other, position),
         }
         None
@@ -215,7 +216,7 @@ impl Sites {
     }
 
     /// Rewrites an expression that drops its own temporaries, so that braces around it change nothing.
-    fn scope(&self, expression: &mut Expr, position: Position) {
+    pub(super) fn scope(&self, expression: &mut Expr, position: Position) {
         // Braces that held no point of their own would be warned of.
         if acts(expression) && !matches!(expression, Expr::Block(_)) && !opens_with_point(expression) {
             remove_parentheses(expression);

@@ -24,6 +24,12 @@ impl Target {
     }
 }
 
+/// An expression from a macro's input, made fit to be printed again.
+pub(super) fn ungrouped(mut expression: Expr) -> Expr {
+    Ungroup.visit_expr_mut(&mut expression);
+    expression
+}
+
 /// The compiler ignores the invisible group around an `$expr` once a macro has printed it, so `$sum * 2` would change
 /// its value. Without the group, syn prints parentheses where they are needed.
 struct Ungroup;

@@ -11,18 +11,25 @@ use syn::{Block, Expr, Ident, Stmt, Token};
 /// Writes the points of one function.
 pub(super) struct Sites {
     function: String,
+    is_in_macro: bool,
 }
 
 impl Sites {
     pub(super) fn of(function: &Ident) -> Self {
-        Self { function: function.unraw().to_string() }
+        Self { function: function.unraw().to_string(), is_in_macro: false }
+    }
+
+    pub(super) fn inside_a_macro(&self) -> Self {
+        Self { function: self.function.clone(), is_in_macro: true }
     }
 
     /// A `&'static Site` for the line of the span.
     pub(super) fn site(&self, span: Span) -> TokenStream {
-        let function = &self.function;
+        let Self { function, is_in_macro } = self;
         quote_spanned! {span=>
-            &::autotest::__support::Site { function: #function, file: ::core::file!(), line: ::core::line!() }
+            &::autotest::__support::Site {
+                function: #function, file: ::core::file!(), line: ::core::line!(), is_in_macro: #is_in_macro
+            }
         }
     }
 
@@ -55,6 +62,13 @@ impl Sites {
     /// Lets the operand of an `.await` suspend.
     pub(super) fn suspend(&self, future: &mut Expr, keyword: Span) {
         self.wrap("suspending", future, keyword);
+    }
+
+    /// A statement that may suspend, and does nothing else.
+    pub(super) fn pause(&self, span: Span) -> Stmt {
+        let site = self.site(span);
+        let pause = quote_spanned!(span=> ::autotest::__support::pause(#site).await);
+        Stmt::Expr(Expr::Verbatim(pause), Some(Token![;](span)))
     }
 
     fn point(&self, span: Span) -> TokenStream {

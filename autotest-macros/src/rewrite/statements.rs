@@ -58,7 +58,11 @@ impl Sites {
                 }
                 None
             }
-            Stmt::Item(_) | Stmt::Macro(_) => None,
+            Stmt::Macro(_) => {
+                self.macro_statement(statement);
+                None
+            }
+            Stmt::Item(_) => None,
         }
     }
 }

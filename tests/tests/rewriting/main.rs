@@ -8,6 +8,7 @@ mod failing;
 mod failing_futures;
 mod futures;
 mod inference;
+mod macros;
 mod places;
 #[path = "../setups/project.rs"]
 mod project;

@@ -3,17 +3,8 @@
 // Clippy is shown the bodies without their points.
 #![cfg(not(clippy))]
 
-use crate::stage::{finish, note, sites, trace};
+use crate::stage::{assert_trace, finish, note, sites, trace};
 use autotest::prelude::*;
-
-/// The body, run with points, leaves this trace.
-macro_rules! assert_trace {
-    ($expected:literal, $($body:tt)*) => {{
-        #[interruptible(crate = crate::stage)]
-        fn body() { $($body)* }
-        assert_eq!(trace(body), $expected);
-    }};
-}
 
 struct Guard;
 
@@ -48,7 +39,7 @@ fn one_point_stands_between_two_statements() {
 fn a_point_stands_between_a_read_and_its_write() {
     assert_trace!(". load . store .", store(note("load") + 1));
     assert_trace!(". load . store .", store(&note("load")));
-    assert_trace!(". load . store .", store(format!("{}", note("load"))));
+    assert_trace!(". load . . store .", store(format!("{}", note("load"))));
     assert_trace!(
         ". . lock . read . unlock . store .",
         store({
@@ -117,8 +108,7 @@ fn each_await_may_suspend() {
 }
 
 #[test]
-fn macros_and_nested_items_have_none() {
-    assert_trace!(". a b", assert_eq!(note("a"), note("b")););
+fn nested_items_have_none() {
     assert_trace!(". a b .", fn nested() { note("a"); note("b"); } nested(););
 }
 

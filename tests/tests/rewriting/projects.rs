@@ -38,6 +38,23 @@ fn a_renamed_dependency_serves_with_and_without_the_engine() {
 }
 
 #[test]
+fn a_namesake_of_a_known_macro_is_left_alone() {
+    let define = |name: &str| format!("#[macro_export] macro_rules! {name} {{ ($call:ident()) => {{ $call() }} }}");
+    let source = "
+        #[macro_use]
+        mod macros;
+        use other::format;
+        fn one() -> u8 { 1 }
+        #[autotest::interruptible]
+        pub fn three() -> u8 { vec![one()] + join!(one()) + format!(one()) }";
+    let project = Project::new("rewritten_namesakes", "2021", &format!("{PLAIN}\nother = {{ path = 'other' }}"))
+        .with_member("other", "", &define("format"))
+        .with("src/macros.rs", &(define("vec") + &define("join")))
+        .with("src/lib.rs", source);
+    succeeds(&project, "check --tests");
+}
+
+#[test]
 fn only_may_fail_reaches_a_build_without_tests() {
     // This stand-in for the engine is empty, so whatever calls it fails to compile.
     let stand_in = "pub mod stage { pub mod __support {} }";

@@ -30,6 +30,19 @@ pub fn trace<T>(run: impl FnOnce() -> T) -> String {
     NOTES.take().join(" ")
 }
 
+/// The body, run with points, leaves this trace.
+#[cfg(not(clippy))]
+macro_rules! assert_trace {
+    ($expected:literal, $($body:tt)*) => {{
+        #[interruptible(crate = crate::stage)]
+        fn body() { $($body)* }
+        assert_eq!(crate::stage::trace(body), $expected);
+    }};
+}
+
+#[cfg(not(clippy))]
+pub(crate) use assert_trace;
+
 pub fn sites(run: impl FnOnce()) -> Vec<&'static __support::Site> {
     SITES.take();
     run();

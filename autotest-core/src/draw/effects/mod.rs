@@ -81,6 +81,10 @@ impl Hazards {
 
 /// Stands for any function.
 const ANYWHERE: u32 = 0;
+/// Is added to a function's hashed name for the places inside its macros, which have turns of their own.
+const IN_MACROS: u32 = 1 << 30;
+/// Stands for all other places together, in whichever function, as the turns of a switch are counted.
+const OUTSIDE_MACROS: u32 = 1 << 31;
 /// Stands for the turn at which a call of a group ends or blocks.
 pub(super) const LAST_TURN: u32 = u32::MAX - 1;
 

@@ -1,6 +1,6 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
-use super::{ANYWHERE, Act, CodeStats, Effect, LAST_TURN, Script};
+use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script};
 use crate::draw::{Constants, Input, Mode, Source};
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
@@ -123,14 +123,10 @@ impl Playback {
         0
     }
 
-    /// Counts an occasion, and gives its turn and the effect that is due there, by the name of its function.
-    fn due(&mut self, occasion: Act, name: &str) -> (u32, Option<Effect>) {
+    /// Counts an occasion, and gives its turn and the effect that is due there, both by its function.
+    fn due(&mut self, occasion: Act, function: u32) -> (u32, Option<Effect>) {
         let overall = self.count(occasion, ANYWHERE);
-        let (mut function, mut turn) = (ANYWHERE, overall);
-        if !name.is_empty() {
-            function = hash::name(name);
-            turn = self.count(occasion, function);
-        }
+        let turn = if function == ANYWHERE { overall } else { self.count(occasion, function) };
         for effect in &self.script.effects {
             let is_now = (effect.function == ANYWHERE && effect.turn == overall)
                 || (effect.function == function && effect.turn == turn);
@@ -146,18 +142,19 @@ impl Playback {
     }
 
     /// Whether the call halts here.
-    fn halts(&mut self, act: Act, counted_as: &str, site: &Site) -> bool {
+    fn halts(&mut self, act: Act, counted_as: u32, site: &Site) -> bool {
         let Some(effect) = self.due(act, counted_as).1.filter(|_| self.halt.is_none()) else { return false };
         self.note(effect, site.function, site);
         self.halt = Some(act);
         true
     }
 
-    fn switch(&mut self, is_last: bool) -> (u32, Option<usize>) {
-        let (turn, mut effect) = self.due(Act::Switch, "");
-        if is_last && effect.is_none() {
+    fn switch(&mut self, site: Option<&Site>) -> (u32, Option<usize>) {
+        let function = if site.is_some_and(|site| site.is_in_macro) { IN_MACROS } else { OUTSIDE_MACROS };
+        let (turn, mut effect) = self.due(Act::Switch, function);
+        if site.is_none() && effect.is_none() {
             let last = self.script.effects.iter().find(|effect| effect.act == Act::Switch && effect.turn == LAST_TURN);
-            effect = last.map(|last| Effect { turn, ..last.clone() });
+            effect = last.map(|last| Effect { function, turn, ..last.clone() });
         }
         let Some(effect) = effect else { return (turn, None) };
         let whom = effect.value.first().map_or(0, |whom| whom.value as usize);
@@ -166,7 +163,12 @@ impl Playback {
     }
 }
 
-const NOWHERE: Site = Site { function: "", file: "", line: 0 };
+/// What the turns of a cancellation or a crash at the site are counted by.
+fn function_of(site: &Site) -> u32 {
+    hash::name(site.function) + if site.is_in_macro { IN_MACROS } else { 0 }
+}
+
+const NOWHERE: Site = Site::new("", "", 0);
 
 impl Effects {
     pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
@@ -206,7 +208,7 @@ impl Effects {
         if self.expects(Act::LoseReply) {
             self.playback().trail.iter_mut().for_each(|trail| trail.push(*site));
         }
-        self.expects(Act::Crash) && self.playback().halts(Act::Crash, site.function, site)
+        self.expects(Act::Crash) && self.playback().halts(Act::Crash, function_of(site), site)
     }
 
     /// Begins an attempt, and gives the fault that it is to meet. That counts once it is [`Self::met`].
@@ -219,7 +221,7 @@ impl Effects {
         if !self.expects(Act::Fail) {
             return None;
         }
-        playback.due(Act::Fail, name).1.map(|effect| (effect.act, effect.turn))
+        playback.due(Act::Fail, hash::name(name)).1.map(|effect| (effect.act, effect.turn))
     }
 
     pub(crate) fn met(&self, act: Act, turn: u32, name: &str, site: &Site) {
@@ -231,14 +233,14 @@ impl Effects {
         let mut playback = self.playback();
         playback.awaiting = Some(*site);
         if playback.halt == Some(Act::Cancel)
-            || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, site.function, site))
+            || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, function_of(site), site))
         {
             return true;
         }
         if !self.expects(Act::Join) {
             return false;
         }
-        let (turn, whom) = playback.switch(false);
+        let (turn, whom) = playback.switch(Some(site));
         playback.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(playback.gave_way);
         playback.gave_way.is_some()
     }
@@ -247,7 +249,8 @@ impl Effects {
     pub(crate) fn ends_pending(&self) -> bool {
         let mut playback = self.playback();
         let site = playback.awaiting.unwrap_or(NOWHERE);
-        playback.halt.is_some() || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, "(pending)", &site))
+        playback.halt.is_some()
+            || (self.expects(Act::Cancel) && playback.halts(Act::Cancel, hash::name("(pending)"), &site))
     }
 
     /// Makes the call one of a group, whose points are kept if it `is_traced`.
@@ -258,9 +261,9 @@ impl Effects {
     }
 
     /// Counts a moment at which another call could go on. If one is to, this says which of the others.
-    /// It `is_last` if this call has ended or blocked.
-    pub(crate) fn switch(&self, is_last: bool) -> Option<usize> {
-        self.playback().switch(is_last).1
+    /// There is no `site` if this call has ended or blocked.
+    pub(crate) fn switch(&self, site: Option<&Site>) -> Option<usize> {
+        self.playback().switch(site).1
     }
 
     /// The same for the `.await` at which the call has just suspended, and the points that it has passed on its way.
@@ -293,7 +296,7 @@ impl Effects {
         let (mut input, mut recorded) = (Input::following(&[], Mode::Shrink), None);
         if let Some(mut playback) = effects.map(Self::playback) {
             playback.has_choices = true;
-            match (playback.due(Act::Choose, ""), playback.script.seed) {
+            match (playback.due(Act::Choose, ANYWHERE), playback.script.seed) {
                 ((turn, Some(effect)), _) => (input.tape, recorded) = (Some(effect.value.into()), Some(turn)),
                 ((turn @ ..MOST_CHOSEN, None), Some(seed)) => {
                     (input.tape, input.mode, input.seed, recorded) =

@@ -1,6 +1,6 @@
 //! Effects on the tape: a last child of their call, which is absent where there are none.
 
-use super::{Act, Effect, Script};
+use super::{ANYWHERE, Act, Effect, OUTSIDE_MACROS, Script};
 use crate::draw::{Source, UNBOUNDED};
 use crate::tape::{self, Choice, EFFECTS, Kind, children, end_of};
 
@@ -9,7 +9,8 @@ impl Effect {
         tape.push(Choice { len: 3 + self.value.len() as u32, ..Choice::new(Kind::Group, 0, 0, 0) });
         // Only a lost reply has a simpler kin.
         tape.push(Choice::new(Kind::Pick, self.act as i128, self.act.occasion() as i128, self.act as i128));
-        tape.push(Choice::new(Kind::Pick, self.function.into(), self.function.into(), self.function.into()));
+        let function = if self.function == OUTSIDE_MACROS { ANYWHERE } else { self.function }.into();
+        tape.push(Choice::new(Kind::Pick, function, function, function));
         tape.push(Choice::new(Kind::Int, self.turn.into(), 0, self.turn.max(64).into()));
         tape.extend_from_slice(&self.value);
     }
@@ -21,9 +22,10 @@ impl Effect {
             return None;
         }
         let act = *Act::ALL.get(usize::try_from(act.value).ok()?)?;
+        let function = function.value.try_into().ok()?;
         Some(Self {
             act,
-            function: function.value.try_into().ok()?,
+            function: if act == Act::Switch && function == ANYWHERE { OUTSIDE_MACROS } else { function },
             turn: turn.value.try_into().ok()?,
             value: value.to_vec(),
         })

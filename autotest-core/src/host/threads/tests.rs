@@ -13,11 +13,11 @@ const ENDLESS: Timeouts = Timeouts { in_silence: HOUR, in_doubt: HOUR, reach: Re
 /// Gives up as soon as all is silent, and never otherwise, so that only the kernel's view can save a slow job.
 const SHORT: Timeouts = Timeouts { in_doubt: HOUR, ..Timeouts::QUICK };
 
-const BEFORE_SECOND_LOCK: Point = &crate::host::Site { function: "take_both", file: file!(), line: line!() };
+const BEFORE_SECOND_LOCK: Point = &crate::host::Site::new("take_both", file!(), line!());
 
 #[track_caller]
 fn point() -> Point {
-    let site = Box::leak(Box::new(crate::host::Site { function: "", file: file!(), line: Location::caller().line() }));
+    let site = Box::leak(Box::new(crate::host::Site::new("", file!(), Location::caller().line())));
     at_point(site);
     site
 }

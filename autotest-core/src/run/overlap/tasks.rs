@@ -43,7 +43,7 @@ impl TaskGroup<'_> {
         self.tasks[member] = None;
         self.overlap.replies[member] = Some(reply);
         self.overlap.trace.extend(self.is_traced.then_some((member, Moment::Ended)));
-        self.effects[member].switch(true)
+        self.effects[member].switch(None)
     }
 
     /// Gives each member a turn, and more turns where one gives way.

@@ -9,7 +9,7 @@ use std::any::TypeId;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-const SITE: &Site = &Site { function: "visit", file: file!(), line: line!() };
+const SITE: &Site = &Site::new("visit", file!(), line!());
 
 #[derive(Debug, Default)]
 struct Cubicle {

@@ -16,8 +16,8 @@ fn scheduler(effects: Vec<Effects>) -> Scheduler {
     let mut last = None;
     Box::new(move |choice| {
         let current = choice.current.map(|(job, _)| job).or(last);
-        let switched =
-            current.and_then(|job| Some(other(choice.ready, job, effects[job].switch(choice.current.is_none())?)));
+        let switched = current
+            .and_then(|job| Some(other(choice.ready, job, effects[job].switch(choice.current.map(|(_, site)| site))?)));
         *last.insert(switched.unwrap_or_else(|| choice.simplest()))
     })
 }

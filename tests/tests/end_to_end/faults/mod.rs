@@ -4,5 +4,6 @@ mod builder;
 mod cancellation;
 mod crashes;
 mod failures;
+mod macros;
 mod retries;
 mod tasks;

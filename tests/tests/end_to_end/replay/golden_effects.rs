@@ -56,7 +56,8 @@ impl Ladder {
     pub fn reopen(&mut self) {}
 
     pub fn climb(&mut self) {
-        self.rung = 1;
+        // The point inside the macro does not move the turns of the others.
+        assert_ne!(std::mem::replace(&mut self.rung, 1), u32::MAX);
         self.rung = 2;
         self.rung = 3;
     }
@@ -98,7 +99,8 @@ struct Turnstile {
 #[invariant(|gate| gate.counted.load(SeqCst) == gate.passed.load(SeqCst) || !planted("any"), name = "counts")]
 impl Turnstile {
     pub fn pass(&self) {
-        self.passed.fetch_add(1, SeqCst);
+        // The point inside the macro does not move the turns of the others.
+        assert_ne!(self.passed.fetch_add(1, SeqCst), u32::MAX);
         let counted = self.counted.load(SeqCst);
         self.counted.store(counted + 1, SeqCst);
     }
