@@ -22,6 +22,7 @@ pub(super) fn add_faults(function: &mut ImplItemFn, outcome: &Outcome, failure: 
         site: Sites::of(name).site(name.span()),
         result: &outcome.result,
         error: failure.error.to_token_stream(),
+        error_type: failure.error_type.as_ref(),
         is_clean: failure.is_clean,
         is_async: outcome.delivery != Delivery::Direct,
     };
@@ -45,20 +46,23 @@ struct Attempt<'a> {
     site: TokenStream,
     result: &'a Type,
     error: TokenStream,
+    /// Present where the result may be of another type. The added code is then out of reach, even for the borrow checker.
+    error_type: Option<&'a Type>,
     is_clean: bool,
     is_async: bool,
 }
 
 impl Attempt<'_> {
     fn around(&self, body: &mut Block) {
-        let (pause, begin, fail) = (self.pause(), self.begin(), self.fail());
+        let (probe, pause, begin, fails, fail) = (self.probe(), self.pause(), self.begin(), self.fails(), self.fail());
         let finish = self.finish(&as_expression(body.clone()));
-        replace(body, hygienic!(#pause #begin if __attempt.fails() { #fail } #finish));
+        replace(body, hygienic!(#probe #pause #begin if #fails { #fail } #finish));
     }
 
     /// Such a body may do its work before it is awaited, so the attempt begins with the call.
     fn around_making_of_future(&self, body: &mut Block, future: &Type, delivery: Delivery) {
         let (pause, begin, fail, made) = (self.pause(), self.begin(), self.fail(), as_expression(body.clone()));
+        let (probe, fails) = (self.probe(), self.fails());
         let finish = self.finish(&hygienic!(__future.await));
         let mut whole = hygienic!(async move {
             #pause
@@ -69,7 +73,7 @@ impl Attempt<'_> {
             whole = hygienic!(::autotest::__support::std::boxed::Box::pin(#whole));
         }
         let start = hygienic! {
-            let __future: ::core::option::Option<#future> = if __attempt.fails() {
+            let __future: ::core::option::Option<#future> = if #fails {
                 ::core::option::Option::None
             } else {
                 let __future: #future = #made;
@@ -77,21 +81,56 @@ impl Attempt<'_> {
                 ::core::option::Option::Some(__future)
             };
         };
-        replace(body, quote!(#begin #start #whole));
+        replace(body, quote!(#probe #begin #start #whole));
+    }
+
+    fn probe(&self) -> Option<TokenStream> {
+        let (result, error_type) = (self.result, self.error_type?);
+        Some(hygienic!(let __returned = ::autotest::__support::MaybeResult::<#result, #error_type>::new();))
     }
 
     fn begin(&self) -> TokenStream {
         let Self { site, is_clean, .. } = self;
-        hygienic!(let __attempt = ::autotest::__support::Attempt::begin(#site, #is_clean);)
+        let begin = hygienic!(::autotest::__support::Attempt::begin(#site, #is_clean));
+        match self.error_type {
+            Some(_) => hygienic!(let __attempt = __returned.can_fail().then(|| #begin);),
+            None => hygienic!(let __attempt = #begin;),
+        }
+    }
+
+    fn fails(&self) -> TokenStream {
+        match self.error_type {
+            Some(_) => hygienic!(__attempt.is_some_and(::autotest::__support::Attempt::fails)),
+            None => hygienic!(__attempt.fails()),
+        }
+    }
+
+    /// Statements that are only reached, and only checked for borrows, where the result can hold the error.
+    fn confirmed(&self, statements: TokenStream) -> TokenStream {
+        match self.error_type {
+            Some(_) => hygienic!(#[allow(unreachable_code)] { __returned.confirm(); #statements }),
+            None => statements,
+        }
     }
 
     fn pause(&self) -> Option<TokenStream> {
         let site = &self.site;
-        self.is_async.then(|| hygienic!(::autotest::__support::pause(#site).await;))
+        let pause = self.confirmed(self.is_async.then(|| hygienic!(::autotest::__support::pause(#site).await;))?);
+        Some(if self.error_type.is_some() { hygienic!(if __returned.can_fail() { #pause }) } else { pause })
     }
 
     fn fail(&self) -> TokenStream {
         let error = &self.error;
+        if let Some(error_type) = self.error_type {
+            // Where the result turns out to be no `Result`, nothing would say what to convert into.
+            let failure = match (error_type, syn::parse2(error.clone())) {
+                (Type::Infer(_), Ok(Expr::MethodCall(call))) if call.method == "into" => {
+                    self.call("failure_from", &call.receiver.to_token_stream())
+                }
+                _ => self.call("failure", error),
+            };
+            return self.confirmed(hygienic!(return #failure;));
+        }
         // The annotation puts a mismatch in plain words, but nothing would infer a `_` in it.
         if mentions(self.result, "_") {
             let failure = self.call("failure", error);
@@ -104,7 +143,7 @@ impl Attempt<'_> {
     /// Runs the body, and gives the reply. Only its value is held across the pause, as an error need not be `Send`.
     fn finish(&self, body: &TokenStream) -> TokenStream {
         let (result, pause, fail) = (self.result, self.pause(), self.fail());
-        let opened = self.call("into_result", &hygienic!(__result));
+        let opened = self.call("open", &hygienic!(__result));
         let (success, failure) = (self.call("success", &hygienic!(__value)), self.call("failure", &hygienic!(__error)));
         // A clean failure is still asked, as a crash may come here. Its error may use what the body has moved.
         let lose = if self.is_clean {
@@ -112,14 +151,24 @@ impl Attempt<'_> {
         } else {
             hygienic!(if __attempt.loses_reply() { ::core::mem::drop(__value); #fail })
         };
+        let open = hygienic!(match #opened {
+            ::core::result::Result::Ok(__value) => __value,
+            ::core::result::Result::Err(__error) => return #failure,
+        });
+        if self.error_type.is_some() {
+            let rest = self.confirmed(hygienic!(let __value = #open; #pause #lose #success));
+            return hygienic! {
+                let __result: #result = #body;
+                #[allow(unreachable_code)]
+                let ::core::option::Option::Some(__attempt) = __attempt else { return __result };
+                #rest
+            };
+        }
         hygienic! {
             let __value = {
                 let __result: #result = #body;
                 #[allow(unreachable_code)]
-                match #opened {
-                    ::core::result::Result::Ok(__value) => __value,
-                    ::core::result::Result::Err(__error) => return #failure,
-                }
+                #open
             };
             #pause
             #lose
@@ -136,6 +185,10 @@ impl Attempt<'_> {
 
     /// The compiler may blame the argument in place of the call, so `identity` lends it the same span.
     fn call(&self, function: &str, argument: &TokenStream) -> TokenStream {
+        if self.error_type.is_some() {
+            let function = Ident::new(function, Span::call_site());
+            return hygienic!(__returned.#function(#argument));
+        }
         let (function, (first, last)) = (self.member(function), ends(&self.result.to_token_stream()));
         let identity = quote_spanned!(first=> ::core::convert::identity);
         quote_spanned!(last=> #function(#identity(#argument)))

@@ -1,10 +1,11 @@
 //! `#[may_fail]`: which functions it applies to, and when.
 
 use super::attempt::add_faults;
+use super::fallible::{Reach, reaches};
 use super::fragments::Target;
 use super::options::Failure;
 use super::outcome::Outcome;
-use super::tokens::{ends_with, mentions};
+use super::tokens::{ends_with, is_punct, mentions};
 use super::with_crate_path;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -29,12 +30,11 @@ fn refused(item: TokenStream, error: Error) -> TokenStream {
 
 fn expand(arguments: &TokenStream, item: &TokenStream) -> Result<TokenStream> {
     let failure = Failure::parse(arguments.clone())?;
-    let again: Attribute = parse_quote!(#[::autotest::may_fail(#arguments)]);
     let expansion = match Target::parse(item) {
         None => return Ok(item.clone()),
-        Some(Target::Function(function)) => on_function(*function, &failure, again)?,
+        Some(Target::Function(function)) => on_function(*function, &failure, attribute(arguments))?,
         Some(Target::Other(other)) => match *other {
-            Item::Impl(block) => on_block(block, &again)?,
+            Item::Impl(block) => on_block(block, arguments, &failure)?,
             _ => {
                 let message = "`#[may_fail]` goes on a function that has a body, or on an `impl` block";
                 return Err(Error::new(Span::call_site(), message));
@@ -59,25 +59,32 @@ fn on_function(mut function: ImplItemFn, failure: &Failure, again: Attribute) ->
 }
 
 /// Hands the attribute down to the methods, where it is expanded after every other attribute of the block.
-fn on_block(mut block: ItemImpl, again: &Attribute) -> Result<TokenStream> {
-    let mut has_fallible_method = false;
-    for member in &mut block.items {
-        let ImplItem::Fn(method) = member else { continue };
-        if method.attrs.iter().any(|attribute| mentions(attribute, "may_fail")) {
-            has_fallible_method = true;
-        } else if method.sig.constness.is_none() && Outcome::of(&method.sig).is_some_and(|it| it.is_named_result()) {
-            has_fallible_method = true;
-            method.attrs.push(again.clone());
-        }
+fn on_block(mut block: ItemImpl, arguments: &TokenStream, failure: &Failure) -> Result<TokenStream> {
+    let methods =
+        block.items.iter_mut().filter_map(|it| if let ImplItem::Fn(method) = it { Some(method) } else { None });
+    let (with_their_own, mut methods): (Vec<_>, Vec<_>) =
+        methods.partition(|method| method.attrs.iter().any(|attribute| mentions(attribute, "may_fail")));
+    methods.retain(|method| method.sig.constness.is_none());
+    let reaches = reaches(&Vec::from_iter(methods.iter().map(|method| &**method)), failure);
+    if with_their_own.is_empty() && reaches.iter().all(Option::is_none) {
+        let message = "no method of this block returns a `Result`, so none can fail: remove `#[may_fail]`";
+        return Err(Error::new(Span::call_site(), message));
     }
-    if !has_fallible_method {
-        return Err(Error::new(
-            Span::call_site(),
-            "no method of this block returns a `Result`, so none can fail: remove `#[may_fail]`, or put it on the \
-             method if that returns an alias by another name",
-        ));
+    // The only method that could fail has to, and the compiler says so if it cannot.
+    let is_alone = with_their_own.is_empty() && reaches.iter().flatten().count() == 1;
+    let has_comma = arguments.clone().into_iter().last().is_some_and(|last| is_punct(&last, ','));
+    let comma = (!has_comma).then(|| quote!(,));
+    for (method, reach) in methods.into_iter().zip(reaches) {
+        method.attrs.extend(reach.map(|reach| match reach {
+            Reach::IfErrorIs(error_type) if !is_alone => attribute(&quote!(#arguments #comma __error_type #error_type)),
+            _ => attribute(arguments),
+        }));
     }
     Ok(block.into_token_stream())
+}
+
+fn attribute(arguments: &TokenStream) -> Attribute {
+    parse_quote!(#[::autotest::may_fail(#arguments)])
 }
 
 fn no_result(signature: &Signature) -> Error {

@@ -4,6 +4,7 @@ mod attempt;
 mod crate_path;
 mod exits;
 mod expressions;
+mod fallible;
 mod fragments;
 mod interruptible;
 mod items;

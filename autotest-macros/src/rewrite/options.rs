@@ -2,13 +2,19 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Expr, Ident, Path, Result, Token};
+use syn::{Error, Expr, Ident, Path, Result, Token, Type};
+
+mod keyword {
+    syn::custom_keyword!(__error_type);
+}
 
 /// The arguments of `#[may_fail]`.
 pub(super) struct Failure {
     pub error: Expr,
     pub is_clean: bool,
     pub crate_path: Option<Path>,
+    /// Where a block has handed this down to a method that may return no `Result`: the type of error to look for.
+    pub error_type: Option<Type>,
 }
 
 impl Failure {
@@ -21,7 +27,7 @@ impl Failure {
         if input.is_empty() || is_at_crate_path(input) {
             return Err(Error::new(Span::call_site(), NO_ERROR));
         }
-        let mut failure = Self { error: input.parse()?, is_clean: false, crate_path: None };
+        let mut failure = Self { error: input.parse()?, is_clean: false, crate_path: None, error_type: None };
         if matches!(&failure.error, Expr::Path(name) if name.path.is_ident("cleanly")) {
             return Err(Error::new_spanned(failure.error, NO_ERROR));
         }
@@ -35,6 +41,9 @@ impl Failure {
             let span = input.span();
             let is_repeated = if is_at_crate_path(input) {
                 failure.crate_path.replace(crate_path(input)?).is_some()
+            } else if input.peek(keyword::__error_type) {
+                input.parse::<keyword::__error_type>()?;
+                failure.error_type.replace(input.parse()?).is_some()
             } else if input.parse::<Ident>().is_ok_and(|name| name == "cleanly") {
                 if input.peek(Token![=]) {
                     return Err(Error::new(span, "`cleanly` takes no value: write it alone, or leave it out"));

@@ -1,7 +1,11 @@
 //! Finds the `Result` in what a function returns.
 
+use super::tokens::mentions;
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, PathArguments, PathSegment, ReturnType, Signature, Type, TypeParamBound, parse_quote};
+use syn::{
+    GenericArgument, Generics, ImplItemFn, Lifetime, PathArguments, PathSegment, ReturnType, Signature, Type,
+    TypeParamBound, parse_quote,
+};
 
 /// How a function hands over its result.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +16,17 @@ pub(super) enum Delivery {
     Future,
     /// `-> Pin<Box<dyn Future<Output = …>>>`, or an alias such as `BoxFuture<'a, …>`.
     BoxedFuture,
+}
+
+/// What the name of a type says about its being a `Result`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    Result,
+    /// As `StoreResult<T>` does.
+    EndsInResult,
+    Unknown,
+    /// It is one of the standard types.
+    OtherType,
 }
 
 /// What a call gives in the end.
@@ -34,12 +49,56 @@ impl Outcome {
         matches!(bare(result), Type::Path(_) | Type::Macro(_)).then(|| Self { delivery, result: nameable(result) })
     }
 
-    /// Whether its name says that it is a `Result`. A `StoreResult<T>` is one, but a `SearchResult` may be a struct.
-    pub(super) fn is_named_result(&self) -> bool {
-        last_segment(&self.result).is_some_and(|last| {
-            last.ident == "Result" || (last.ident.to_string().ends_with("Result") && last_type(last).is_some())
-        })
+    pub(super) fn naming(&self) -> Naming {
+        let Some(last) = last_segment(&self.result) else { return Naming::Unknown };
+        match last.ident.to_string().as_str() {
+            "Result" => Naming::Result,
+            name if name.ends_with("Result") && last_type(last).is_some() => Naming::EndsInResult,
+            "Self" | "Option" | "Vec" | "String" | "Box" | "Rc" | "Arc" | "bool" | "char" | "f32" | "f64" => {
+                Naming::OtherType
+            }
+            "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Naming::OtherType,
+            "i8" | "i16" | "i32" | "i64" | "i128" | "isize" => Naming::OtherType,
+            _ => Naming::Unknown,
+        }
     }
+
+    /// The type of the `method`'s error, if the other methods of its block can name it.
+    pub(super) fn error_type(&self, method: &ImplItemFn) -> Option<Box<Type>> {
+        let generics = &method.sig.generics;
+        let is_its_own = |ty: &Type| {
+            mentions(ty, "_")
+                || generics.type_params().any(|it| mentions(ty, &it.ident.to_string()))
+                || generics.const_params().any(|it| mentions(ty, &it.ident.to_string()))
+        };
+        let mut result = bare(&self.result).clone();
+        if is_its_own(&result) {
+            *value_type(&mut result)? = parse_quote!(());
+        }
+        if is_its_own(&result) || method.attrs.iter().any(|attribute| attribute.path().is_ident("cfg")) {
+            return None;
+        }
+        Elide(generics).visit_type_mut(&mut result);
+        Some(parse_quote!(<#result as ::autotest::__support::Fallible>::Error))
+    }
+}
+
+/// Leaves these lifetimes to be inferred.
+struct Elide<'a>(&'a Generics);
+
+impl VisitMut for Elide<'_> {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if self.0.lifetimes().any(|declared| declared.lifetime.ident == lifetime.ident) {
+            *lifetime = parse_quote!('_);
+        }
+    }
+}
+
+/// The first type among the arguments of a `Result`.
+fn value_type(result: &mut Type) -> Option<&mut Type> {
+    let Type::Path(named) = result else { return None };
+    let PathArguments::AngleBracketed(list) = &mut named.path.segments.last_mut()?.arguments else { return None };
+    list.args.iter_mut().find_map(|it| if let GenericArgument::Type(ty) = it { Some(ty) } else { None })
 }
 
 /// The type with `_` for each `impl Trait`.

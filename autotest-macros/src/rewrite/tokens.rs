@@ -38,6 +38,23 @@ pub(super) fn mentions(syntax: &impl ToTokens, name: &str) -> bool {
     })
 }
 
+/// Whether the code uses a variable of this name, and not just a field or a module. A format string may use one too.
+pub(super) fn uses_variable(code: &impl ToTokens, name: &str) -> bool {
+    let tokens = Vec::from_iter(code.to_token_stream());
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => uses_variable(&group.stream(), name),
+        TokenTree::Literal(text) => ['}', ':'].iter().any(|end| text.to_string().contains(&format!("{{{name}{end}"))),
+        _ => {
+            let is_member = match &tokens[..at] {
+                [.., first, second] if is_punct(first, ':') => is_punct(second, ':'),
+                [.., first, second] => !is_punct(first, '.') && is_punct(second, '.'),
+                _ => false,
+            };
+            is_word(token, name) && !is_member && !tokens.get(at + 1).is_some_and(|next| is_punct(next, ':'))
+        }
+    })
+}
+
 pub(super) fn is_word(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(ident) if ident == word)
 }

@@ -3,6 +3,7 @@
 #![deny(warnings, unused_qualifications, rust_2018_idioms)]
 #![forbid(unsafe_code)]
 
+mod aliases;
 mod combined;
 mod failing;
 mod failing_futures;
