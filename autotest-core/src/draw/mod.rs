@@ -166,6 +166,12 @@ impl Source {
         self.cursor.window = frame.outer;
     }
 
+    /// Closes a call that can be made, and forgets any other.
+    #[inline(always)]
+    pub(crate) fn close_if(&mut self, can_be_made: bool, frame: Frame) {
+        if can_be_made { self.close(frame) } else { self.abandon(frame) }
+    }
+
     /// Leaves a container and forgets it.
     pub(crate) fn abandon(&mut self, frame: Frame) {
         self.rewind(frame.at);

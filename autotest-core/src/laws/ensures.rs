@@ -69,8 +69,7 @@ impl Ensures {
     }
 
     fn holds_of_result(&self, holds: &OfResult, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict<bool> {
-        let holds_from =
-            |old: &dyn Any| holds(old, case.state(), step.arguments(), result.output.result().unwrap_or(&()));
+        let holds_from = |old: &dyn Any| holds(old, case.state(), step.arguments(), result.value().unwrap_or(&()));
         let answer = if self.reads_old {
             case.past().ask(step, &|old| Ok(holds_from(old.state())))?
         } else {

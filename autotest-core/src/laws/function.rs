@@ -53,7 +53,7 @@ impl Law for Function {
     }
 
     fn after(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
-        self.exercised += result.output.result().map_or(0, |result| cast::<Exercised>(result).0);
+        self.exercised += result.value().map_or(0, |result| cast::<Exercised>(result).0);
         Ok(())
     }
 

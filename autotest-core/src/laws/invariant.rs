@@ -62,9 +62,11 @@ impl Law for Invariant {
 
     /// The state may miss `when` while another value meets it.
     fn after_other(&mut self, _: &Case, _: &Step, result: &StepResult<'_>) -> Verdict {
-        let Some(offender) = &result.output.offender else { return Ok(()) };
+        let Some(offender) = result.output.extras.as_ref().and_then(|extras| extras.offender.as_ref()) else {
+            return Ok(());
+        };
         Failure::of_law(format!("{} is false of another value that the call returned or changed", self.text))
-            .row("That value", (**offender).clone())
+            .row("That value", offender.clone())
             .raise()
     }
 

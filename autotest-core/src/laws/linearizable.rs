@@ -2,7 +2,7 @@
 
 use super::{axis, unless_exercised};
 use crate::host::{Skip, panics};
-use crate::plan::{Answer, Exhibit, Failure, Phase, Plan, Reply, Stop, Vacancy, Verdict};
+use crate::plan::{Answer, Exhibit, Failure, Plan, Reply, Stop, Vacancy, Verdict};
 use crate::run::{Case, Declaration, Exposure, Fork, Judges, Law, Record, Step, StepKind, StepResult, Tally, orders};
 use std::collections::BTreeSet;
 
@@ -212,11 +212,8 @@ impl Law for Linearizable {
             return Ok(());
         }
         self.groups += u64::from(matches!(step.kind, StepKind::Group { .. }));
-        let phase = case.enter(Phase::Experiment);
         self.note_what_is_compared(case);
-        self.explain(case)?;
-        case.enter(phase);
-        Ok(())
+        case.past().experiment(|| self.explain(case))
     }
 
     fn forget(&mut self) {

@@ -107,9 +107,9 @@ impl Reorder {
             rearrange(arguments, turn).map(|order| noted.set(Some(order))).is_some()
         });
         let request = Request { keeps_result: self.results.is_some(), ..Request::default() };
-        let output = other.attempt_altered(case, &step.call, Some(alter), request)?;
+        let output = other.attempt_altered(case, &step.call, Some(alter), &request)?;
         let (Some(output), Some(order)) = (output, order.take()) else { return Ok(false) };
-        let results = self.results.as_ref().zip(result.output.result()).zip(output.result());
+        let results = self.results.as_ref().zip(result.value()).zip(output.result());
         let mut difference = results
             .filter(|((traits, ours), theirs)| !traits.are_equal(*ours, *theirs))
             .map(|((traits, ours), theirs)| Difference(traits.show(ours).into(), traits.show(theirs).into()));

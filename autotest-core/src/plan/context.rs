@@ -1,6 +1,6 @@
 //! One call as its body sees it: what is asked of the result, and what has been made of that.
 
-use super::{Answer, Plan};
+use super::Answer;
 use crate::draw::Source;
 use crate::host::Heartbeat;
 use crate::host::debug_text::{self, Text};
@@ -25,14 +25,16 @@ pub(crate) enum Detail {
 }
 
 /// What the maker of a call wants to know of it. Whatever is not asked for costs nothing.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Request<'a> {
+#[derive(Default)]
+pub(crate) struct Request {
     pub detail: Detail,
     pub keeps_result: bool,
     /// The law judges the call, so a body that can tell that it went wrong may fail.
     pub is_judged: bool,
+    /// A returned iterator is read.
+    pub reads_items: bool,
     /// Is shown the other values of the type under test that the call returns or changes.
-    pub inspector: Option<&'a Inspector>,
+    pub inspector: Option<Box<Inspector>>,
 }
 
 /// What a call gave, in a form that can cross threads.
@@ -43,32 +45,33 @@ pub struct Reply {
     pub(crate) text: Option<String>,
 }
 
-/// A result that is kept for a law to read.
-pub(crate) struct KeptResult {
-    pub value: Box<dyn Any>,
-    /// Present where it holds a handle without `Clone`, which is offered once the law has seen it.
+/// What a [`Request`] has asked for.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub text: Option<String>,
+    pub result: Option<Box<dyn Any>>,
+    /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
     pub unwrap: Option<Unwrapper>,
-    /// It holds the next state, which has no `Clone`.
+    /// The result holds the next state, which has no `Clone`.
     pub holds_next: bool,
+    /// The first value that the inspector refused.
+    pub offender: Option<Text>,
+    /// Stands for the kind of result that a free function gave.
+    pub kind: Option<u64>,
 }
 
-/// The answer to a [`Request`].
+/// What came of a call.
 pub struct Output {
-    pub(crate) reply: Reply,
-    pub(crate) kept: Option<Box<KeptResult>>,
-    /// The first value that the inspector refused.
-    pub(crate) offender: Option<Box<Text>>,
-    /// Stands for the kind of result that a free function gave.
-    pub(crate) kind: Option<u64>,
+    pub(crate) answer: Answer,
+    /// Absent for most calls, of which nothing is asked.
+    pub(crate) extras: Option<Box<Extras>>,
 }
 
 pub struct Context<'a> {
     pub(crate) source: &'a mut Source,
     pub(crate) heartbeat: &'a Heartbeat,
-    pub(crate) request: Request<'a>,
-    /// Whether a returned iterator is read.
-    pub(crate) reads_items: bool,
-    pub(crate) output: Output,
+    pub(crate) request: &'a Request,
+    pub(crate) extras: Option<Box<Extras>>,
 }
 
 impl Reply {
@@ -83,50 +86,50 @@ impl Reply {
     }
 }
 
+impl Extras {
+    /// The handle without `Clone` that the result holds.
+    pub(crate) fn into_handle(self) -> Option<Box<dyn Any>> {
+        self.unwrap?(self.result?)
+    }
+}
+
 impl Output {
     #[inline(always)]
     pub(crate) fn of(answer: Answer) -> Self {
-        Self { reply: Reply { answer, text: None }, kept: None, offender: None, kind: None }
+        Self { answer, extras: None }
     }
 
     /// That of a call which is taken back, for the `reason` that a report gives.
     pub(crate) fn undone(reason: &str) -> Self {
         let text = Some(format!("{reason}, so the call is undone"));
-        Self { reply: Reply { answer: Answer::Err, text }, ..Self::of(Answer::Err) }
+        Self { answer: Answer::Err, extras: Some(Box::new(Extras { text, ..Extras::default() })) }
+    }
+
+    pub(crate) fn reply(&self) -> Reply {
+        Reply { answer: self.answer, text: self.text().map(str::to_owned) }
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.extras.as_ref()?.text.as_deref()
     }
 
     pub(crate) fn result(&self) -> Option<&dyn Any> {
-        self.kept.as_ref().map(|kept| &*kept.value)
-    }
-
-    pub(crate) fn holds_next(&self) -> bool {
-        self.kept.as_ref().is_some_and(|kept| kept.holds_next)
+        self.extras.as_ref()?.result.as_deref()
     }
 }
 
-impl<'a> Context<'a> {
-    #[inline(always)]
-    pub(crate) fn new(plan: &Plan, source: &'a mut Source, heartbeat: &'a Heartbeat, request: Request<'a>) -> Self {
-        Self {
-            source,
-            heartbeat,
-            request,
-            reads_items: plan.settings.reads_iterators,
-            output: Output::of(Answer::Done),
-        }
-    }
-
+impl Context<'_> {
     /// Shows the law a value of its type that the call returned or changed, besides the state itself.
     pub fn inspect(&mut self, value: &dyn Any) {
-        if let (Some(inspector), None) = (self.request.inspector, &self.output.offender) {
-            self.output.offender = inspector(value).map(Box::new);
+        if let Some(offender) = self.request.inspector.as_ref().and_then(|inspector| inspector(value)) {
+            self.extras().offender.get_or_insert(offender);
         }
     }
 
     /// Puts a result into words, if they are wanted.
     #[inline]
     pub fn tell(&mut self, result: Option<&dyn Debug>) {
-        self.output.reply.text = match self.request.detail {
+        self.extras().text = match self.request.detail {
             Detail::Nothing => return,
             // A mere flag holds no values.
             Detail::Values => result.filter(|&result| size_of_val(result) > 1).map(debug_text::of),
@@ -134,13 +137,18 @@ impl<'a> Context<'a> {
         };
     }
 
-    pub(crate) fn keep(&mut self, result: impl Any) -> &mut KeptResult {
-        self.output.kept.insert(Box::new(KeptResult { value: Box::new(result), unwrap: None, holds_next: false }))
+    pub(crate) fn keep(&mut self, result: impl Any) -> &mut Extras {
+        let extras = self.extras();
+        extras.result = Some(Box::new(result));
+        extras
+    }
+
+    pub(crate) fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 
     #[inline(always)]
-    pub(crate) fn finish(mut self, answer: Answer) -> Output {
-        self.output.reply.answer = answer;
-        self.output
+    pub(crate) fn finish(self, answer: Answer) -> Output {
+        Output { answer, extras: self.extras }
     }
 }

@@ -181,23 +181,10 @@ impl Plan {
 }
 
 impl Menu {
-    /// Records one call: of the operation that the followed tape names, or else of `fallback`. `draw_arguments` is told
-    /// which it is, and says whether the call can be made. If not, nothing is recorded.
+    /// Begins to record a call, of the operation that the followed tape names or else of `fallback`, and says of which.
     #[inline(always)]
-    pub(crate) fn draw(
-        &self,
-        source: &mut Source,
-        fallback: usize,
-        draw_arguments: impl FnOnce(usize, &mut Source) -> bool,
-    ) -> Option<Frame> {
-        let (frame, index) = source.open_variant(Kind::Call, self.all.len(), &self.names, fallback);
-        if draw_arguments(index, source) {
-            source.close(frame);
-            Some(frame)
-        } else {
-            source.abandon(frame);
-            None
-        }
+    pub(crate) fn open(&self, source: &mut Source, fallback: usize) -> (Frame, usize) {
+        source.open_variant(Kind::Call, self.all.len(), &self.names, fallback)
     }
 
     /// A method goes by its own name wherever it moves. Where two share one, neither keeps it, so that a

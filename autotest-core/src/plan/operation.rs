@@ -94,7 +94,8 @@ where
             source.skip = Skip::Requires;
             return false;
         }
-        *into.downcast_mut().expect(OWN_ARGUMENTS) = Some(drawn);
+        let Some(place) = into.downcast_mut() else { unreachable!("{OWN_ARGUMENTS}") };
+        *place = Some(drawn);
         true
     }
 
@@ -106,8 +107,9 @@ where
     }
 
     fn perform(&self, slot: &mut Slot, arguments: &mut dyn Any, context: Context<'_>) -> Verdict<Output> {
-        let held: &mut Option<A> = arguments.downcast_mut().expect(OWN_ARGUMENTS);
-        (self.perform)(slot, held.take().expect(OWN_ARGUMENTS), context)
+        let Some(held) = arguments.downcast_mut::<Option<A>>() else { unreachable!("{OWN_ARGUMENTS}") };
+        let Some(arguments) = held.take() else { unreachable!("{OWN_ARGUMENTS}") };
+        (self.perform)(slot, arguments, context)
     }
 }
 

@@ -9,7 +9,6 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     pub extremes: Extremes,
     pub tokio: bool,
-    pub(crate) reads_iterators: bool,
 }
 
 /// What becomes of extreme numbers.

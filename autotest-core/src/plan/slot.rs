@@ -19,7 +19,8 @@ const PRESENT: &str = "a method is called only when there is a state";
 
 /// A state, a tuple of arguments or a result as the type that it is known to have.
 pub fn cast<T: 'static>(value: &dyn Any) -> &T {
-    value.downcast_ref().expect("an expression is given only values of its own types")
+    let Some(value) = value.downcast_ref() else { unreachable!("an expression is given only values of its own types") };
+    value
 }
 
 impl Slot {
@@ -38,7 +39,9 @@ impl Slot {
     }
 
     pub fn get_mut<S: 'static>(&mut self) -> &mut S {
-        self.0.as_mut().and_then(|state| state.downcast_mut()).expect(PRESENT)
+        let Some(state) = &mut self.0 else { unreachable!("{PRESENT}") };
+        let Some(state) = state.downcast_mut() else { unreachable!("{PRESENT}") };
+        state
     }
 
     pub fn take<S: 'static>(&mut self) -> S {
@@ -54,6 +57,7 @@ impl Slot {
     }
 
     /// The value, or `()` where there is none.
+    #[inline(always)]
     pub(crate) fn value(&self) -> &dyn Any {
         match &self.0 {
             Some(state) => &**state,

@@ -116,15 +116,17 @@ impl Construction {
     fn call(&mut self, menu: &Menu, source: &mut Source) -> bool {
         let instance = &mut self.instance;
         let fallback = if source.is_searching() { source.chooser.rng.below(menu.all.len()) } else { 0 };
-        let mut drawn = None;
-        let frame = menu.draw(source, fallback, |index, source| {
-            let (operation, arguments) = drawn.insert((&menu.all[index], menu.all[index].body.no_arguments()));
-            operation.body.draw(instance.state(), source, &mut **arguments, true)
-        });
-        let (Some(_), Some((operation, mut arguments))) = (frame, drawn) else { return false };
+        let (frame, index) = menu.open(source, fallback);
+        let operation = &menu.all[index];
+        let mut arguments = operation.body.no_arguments();
+        let is_drawn = operation.body.draw(instance.state(), source, &mut *arguments, true);
+        source.close_if(is_drawn, frame);
+        if !is_drawn {
+            return false;
+        }
         let spare = instance.spare_for(operation);
         // No law judges this call.
-        let _ = instance.call(operation, &mut *arguments, &mut self.results, Request::default());
+        let _ = instance.call(operation, &mut *arguments, &mut self.results, &Request::default());
         if instance.slot.is_empty() {
             instance.slot.0 = spare;
         }

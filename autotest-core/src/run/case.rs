@@ -32,7 +32,9 @@ pub struct Case {
     pub(crate) lens: Lens,
     /// The law's `when`, where that depends on the state alone.
     when: Option<Predicate>,
-    phase: Cell<Phase>,
+    /// Whose code is running, unless it is that of an experiment.
+    pub(crate) phase: Phase,
+    pub(super) is_experimenting: Cell<bool>,
     pub(super) archive: Archive,
     pub(super) knowledge: Knowledge,
 }
@@ -48,9 +50,13 @@ impl Case {
             fuel: 0,
             lens: plan.lens(),
             when,
-            phase: Cell::new(Phase::Call),
+            phase: Phase::Call,
+            is_experimenting: Cell::new(false),
             archive: Archive::new(part),
-            knowledge: Knowledge { gives_no_option: vec![false; plan.operations.all.len()], ..Knowledge::default() },
+            knowledge: Knowledge {
+                gives_no_option: vec![false; plan.operations.all.len()].into(),
+                ..Knowledge::default()
+            },
             instance: Instance::new(plan, heartbeat),
         }
     }
@@ -113,12 +119,6 @@ impl Case {
         self.when.as_ref().is_none_or(|when| when(state, &()))
     }
 
-    /// Says whose code runs from here on, and gives whose did.
-    #[inline(always)]
-    pub(crate) fn enter(&self, phase: Phase) -> Phase {
-        self.phase.replace(phase)
-    }
-
     /// Turns a panic in `work` into its verdict.
     pub(super) fn catching<T>(&mut self, work: impl FnOnce(&mut Self) -> Verdict<T>) -> Verdict<T> {
         panics::catch(|| work(self)).unwrap_or_else(|caught| self.stop_at(caught).raise())
@@ -126,7 +126,7 @@ impl Case {
 
     pub(super) fn stop_at(&mut self, caught: panics::Caught) -> Stop {
         self.source.recorder.close_all();
-        Stop::from_caught(caught, self.phase.get())
+        Stop::from_caught(caught, if self.is_experimenting.take() { Phase::Experiment } else { self.phase })
     }
 
     /// Lets time pass in the case itself. `look` may end the wait early under tokio, and is told if the fuel has run out.
@@ -136,7 +136,7 @@ impl Case {
         look: &mut dyn FnMut(&dyn Any, Duration, bool) -> bool,
     ) -> Verdict {
         let start = self.now();
-        let phase = self.enter(Phase::Call);
+        self.phase = Phase::Call;
         let cost = self.plan().settings.tokio.into();
         let look: Look<'_> = &mut |state, now| {
             self.fuel = self.fuel.saturating_sub(cost);
@@ -145,7 +145,7 @@ impl Case {
         self.instance.wait(duration, &mut self.source, look)?;
         let script = self.instance.surroundings.effects.as_ref().map(|effects| Rc::new(effects.cut()));
         self.history.push(Record::Wait(self.now() - start, script));
-        self.enter(phase);
+        self.phase = Phase::Law;
         Ok(())
     }
 

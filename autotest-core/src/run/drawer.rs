@@ -11,18 +11,14 @@ use crate::tape::Seal;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// What it takes to make a call that has been drawn.
-pub(super) struct Invocation {
-    pub arguments: Arguments,
-    pub script: Option<Box<Script>>,
-}
-
 /// A step, ready to be taken.
 pub(super) struct Drawn {
     pub step: Step,
-    pub invocation: Invocation,
+    /// Those of its call.
+    pub arguments: Arguments,
+    pub script: Option<Box<Script>>,
     /// The other calls of its group.
-    pub partners: Vec<(Call, Invocation)>,
+    pub partners: Option<Vec<Drawn>>,
 }
 
 pub(super) struct Drawer {
@@ -33,14 +29,20 @@ pub(super) struct Drawer {
     faults_in_groups: bool,
     law_reads_arguments: bool,
     pub chooser: StepChooser,
-    /// For each operation, a place for its arguments that is used again and again.
-    places: Vec<Option<Arguments>>,
+    /// For each operation, a step that has been taken, to draw the next one into. That saves a tenth of a cheap call.
+    spares: Box<[Option<Box<Drawn>>]>,
     /// How many calls of the case have been taken from the followed tape.
     followed: usize,
     /// The start or the operation that was drawn last, even if it gave no call.
     pub latest: usize,
     /// The followed tape has a fault that the law does not allow.
     pub has_dropped_a_fault: bool,
+}
+
+impl Drawn {
+    fn blank(operation: &Operation) -> Box<Self> {
+        Box::new(Self { step: Step::default(), arguments: operation.body.no_arguments(), script: None, partners: None })
+    }
 }
 
 impl Drawer {
@@ -53,7 +55,7 @@ impl Drawer {
     ) -> Self {
         Self {
             chooser: StepChooser::new(&selection.operations),
-            places: plan.operations.all.iter().map(|_| None).collect(),
+            spares: plan.operations.all.iter().map(|_| None).collect(),
             plan,
             selection,
             hazards,
@@ -78,7 +80,7 @@ impl Drawer {
         case: &mut Case,
         law: &mut dyn Law,
         trial: &mut Trial<'_>,
-    ) -> Verdict<Option<Drawn>> {
+    ) -> Verdict<Option<Box<Drawn>>> {
         let plan = self.plan.clone();
         let origin = match self.selection.only_start {
             _ if !case.source.is_free() => Origin::Followed,
@@ -96,7 +98,7 @@ impl Drawer {
         law: &mut dyn Law,
         trial: &mut Trial<'_>,
         plan: &Plan,
-    ) -> Verdict<Option<Drawn>> {
+    ) -> Verdict<Option<Box<Drawn>>> {
         let origin =
             if case.source.is_following() { Origin::Followed } else { self.chooser.next(&mut case.source.chooser.rng) };
         let mut drawn = self.call(case, law, trial, &plan.operations, origin, 0);
@@ -109,10 +111,11 @@ impl Drawer {
         drawn
     }
 
-    /// Takes back the place that the arguments of a call were in.
+    /// Takes back a step of which nothing is left but what each draw sets anew.
     #[inline(always)]
-    pub(super) fn recycle(&mut self, drawn: &mut Drawn) {
-        self.places[drawn.step.call.operation] = Some(std::mem::replace(&mut drawn.invocation.arguments, Box::new(())));
+    pub(super) fn recycle(&mut self, drawn: Box<Drawn>) {
+        let operation = drawn.step.call.operation;
+        self.spares[operation] = Some(drawn);
     }
 
     /// Draws one call of the `menu`, which follows so many `others` in its step.
@@ -125,79 +128,78 @@ impl Drawer {
         menu: &Menu,
         origin: Origin,
         others: usize,
-    ) -> Verdict<Option<Drawn>> {
-        case.enter(Phase::Arguments);
+    ) -> Verdict<Option<Box<Drawn>>> {
+        case.phase = Phase::Arguments;
         let position = case.made + others;
         let source = &mut case.source;
         source.handles.position = (position, usize::MAX);
-        let (fallback, seal, followed_script, detour) = match origin {
-            Origin::Picked(operation) => (operation, Seal::NONE, None, None),
-            Origin::Twin(at) => (0, Seal::NONE, None, Some(source.follow_own(at))),
-            Origin::Followed => {
-                source.handles.position.1 = self.followed;
-                self.followed += 1;
-                (
-                    0,
-                    source.cursor.upcoming().map_or(Seal::NONE, |call| call.seal),
-                    source.upcoming_script().map(Box::new),
-                    None,
-                )
-            }
+        let (fallback, detour) = match origin {
+            Origin::Picked(operation) => (operation, None),
+            Origin::Twin(at) => (0, Some(source.follow_own(at))),
+            Origin::Followed => (0, None),
         };
-        let mut kind = if position == 0 { StepKind::Start } else { StepKind::Call };
-        let mut arguments = None;
-        let frame = menu.draw(source, fallback, |index, source| {
-            self.latest = index;
-            if !matches!(origin, Origin::Picked(_)) {
-                source.pass_over_effects();
-            }
-            let operation = &menu.all[index];
-            let reused = if position > 0 { self.places[index].take() } else { None };
-            let place =
-                arguments.insert(if let Some(reused) = reused { reused } else { operation.body.no_arguments() });
-            let mut is_drawn = true;
-            if matches!(operation.role, Role::Wait) {
-                kind = StepKind::Wait(source.wait(&law.aims(case.instance.surroundings.now)));
-            } else {
-                is_drawn = operation.body.draw(case.instance.state(), source, &mut **place, true);
-            }
-            let is_in_scope = position > 0 && self.selection.operations[index];
-            let is_unwanted_restart = matches!(operation.role, Role::Restart) && !self.hazards.crash && !is_in_scope;
-            if is_unwanted_restart || (others > 0 && operation.sharing.is_none()) {
-                source.skip = Skip::Requires;
-                return false;
-            }
-            if is_drawn && is_in_scope {
-                law.draw(source);
-            }
-            is_drawn
-        });
+        let mut seal = Seal::NONE;
+        let mut followed_script = None;
+        if let Origin::Followed = origin {
+            source.handles.position.1 = self.followed;
+            self.followed += 1;
+            seal = source.cursor.upcoming().map_or(seal, |call| call.seal);
+            followed_script = source.upcoming_script().map(Box::new);
+        }
+        let (frame, index) = menu.open(source, fallback);
+        if !matches!(origin, Origin::Picked(_)) {
+            source.pass_over_effects();
+        }
+        self.latest = index;
+        let operation = &menu.all[index];
+        let is_start = position == 0;
+        let is_in_scope = !is_start && self.selection.operations[index];
+        let spare = if is_start { None } else { self.spares[index].take() };
+        let mut drawn = if let Some(spare) = spare { spare } else { Drawn::blank(operation) };
+        let step = &mut drawn.step;
+        step.kind = match operation.role {
+            Role::Wait => StepKind::Wait(source.wait(&law.aims(case.instance.surroundings.now))),
+            _ if is_start => StepKind::Start,
+            _ => StepKind::Call,
+        };
+        let mut is_drawn =
+            step.is_wait() || operation.body.draw(case.instance.state(), source, &mut *drawn.arguments, true);
+        let is_unwanted_restart = matches!(operation.role, Role::Restart) && !self.hazards.crash && !is_in_scope;
+        if is_unwanted_restart || (others > 0 && operation.sharing.is_none()) {
+            source.skip = Skip::Requires;
+            is_drawn = false;
+        }
+        if is_drawn && is_in_scope {
+            law.draw(source);
+        }
+        source.close_if(is_drawn, frame);
         if let Some(detour) = detour {
-            case.source.resume(detour);
+            source.resume(detour);
         }
-        let (Some(frame), Some(arguments)) = (frame, arguments) else { return Ok(None) };
-        let operation = &menu.all[self.latest];
-        let mut script = None;
-        if followed_script.is_some() || (self.chooser.has_scripts() && origin != Origin::Followed) {
-            script = self.script(case, operation, followed_script, frame.at, others);
+        if !is_drawn {
+            return Ok(None);
         }
+        step.calls = 1;
+        step.since = case.history.len();
+        step.call.since = step.since;
+        step.call.operation = index;
+        step.call.at = frame.at;
+        step.call.position = position;
+        step.call.line = None;
+        let has_script =
+            if let Origin::Followed = origin { followed_script.is_some() } else { self.chooser.has_scripts() };
+        if has_script {
+            drawn.script = self.script(case, operation, followed_script, frame.at, others);
+        }
+        step.may_meet_a_fault = matches!(&drawn.script, Some(script) if script.has_faults());
         case.instance.surroundings.heartbeat.reach(position);
-        let mut line = None;
-        if trial.story.is_some() || trial.gate.is_some() {
-            let wait = if let StepKind::Wait(wait) = kind { Some(wait) } else { None };
-            line = trial.announce(case, operation, (frame, seal), position, wait)?;
+        if !matches!(trial, Trial { story: None, gate: None, .. }) {
+            step.call.line = trial.announce(case, operation, step, frame, seal)?;
         }
-        let since = case.history.len();
-        let is_read = self.law_reads_arguments && position > 0 && others == 0 && self.selection.operations[self.latest];
-        let step = Step {
-            kind,
-            call: Call { operation: self.latest, at: frame.at, position, since, line, script: None },
-            calls: 1,
-            since,
-            may_meet_a_fault: matches!(&script, Some(script) if script.has_faults()),
-            arguments: if is_read { arguments_for_law(case, operation, kind, frame.at) } else { None },
-        };
-        Ok(Some(Drawn { step, invocation: Invocation { arguments, script }, partners: Vec::new() }))
+        if self.law_reads_arguments && is_in_scope && others == 0 {
+            step.arguments = arguments_for_law(case, operation, step);
+        }
+        Ok(Some(drawn))
     }
 
     /// What is allowed of the `followed` script, or else a new one. It goes on the tape at once, so that a call which
@@ -243,31 +245,30 @@ impl Drawer {
             if let [first] = &calls[..] {
                 self.rehearse(case, first)?;
             }
-            let Some(Drawn { step, invocation, .. }) =
-                self.call(case, law, trial, &plan.operations, origin, calls.len())?
-            else {
+            let Some(partner) = self.call(case, law, trial, &plan.operations, origin, calls.len())? else {
                 require_no_token(case, case.made + calls.len())?;
                 break;
             };
-            self.rehearse(case, &step.call)?;
-            calls.push(step.call.clone());
+            let call = &partner.step.call;
+            self.rehearse(case, call)?;
+            calls.push(call.clone());
             if !allows_every_order(case, &calls)? {
-                case.source.rewind(step.call.at);
+                calls.pop();
+                case.source.rewind(call.at);
                 if let Some(story) = &mut trial.story {
                     story.lines.pop();
                 }
-                require_no_token(case, step.call.position)?;
+                require_no_token(case, call.position)?;
                 break;
             }
-            first.partners.push((step.call, invocation));
+            first.partners.get_or_insert_default().push(*partner);
         }
-        let step = &mut first.step;
-        self.latest = step.call.operation;
-        case.source.handles.position.0 = step.call.position + first.partners.len();
-        if !first.partners.is_empty() {
-            let are_twins = first.partners.iter().all(|(call, _)| call.is_twin_of(&step.call, case.tape()));
-            step.kind = StepKind::Group { are_twins };
-            step.calls += first.partners.len();
+        self.latest = calls[0].operation;
+        case.source.handles.position.0 = calls[calls.len() - 1].position;
+        if calls.len() > 1 {
+            first.step.kind =
+                StepKind::Group { are_twins: calls.iter().all(|call| call.is_twin_of(&calls[0], case.tape())) };
+            first.step.calls = calls.len();
         }
         Ok(())
     }
@@ -297,14 +298,15 @@ pub(super) fn require_no_token(case: &Case, position: usize) -> Verdict {
     Ok(())
 }
 
-/// A second set of the arguments of the call at `at`, as the call consumes its own.
-fn arguments_for_law(case: &mut Case, operation: &Operation, kind: StepKind, at: usize) -> Option<Arguments> {
-    if let StepKind::Wait(wait) = kind {
+/// A second set of the arguments of the step's call, as the call consumes its own.
+fn arguments_for_law(case: &mut Case, operation: &Operation, step: &Step) -> Option<Arguments> {
+    if let StepKind::Wait(wait) = step.kind {
         return Some(Box::new(Some((wait,))));
     }
     let mut arguments = operation.body.no_arguments();
-    let (is_drawn, mismatch) =
-        case.source.again(at, |source| operation.body.draw(case.instance.state(), source, &mut *arguments, false));
+    let (is_drawn, mismatch) = case
+        .source
+        .again(step.call.at, |source| operation.body.draw(case.instance.state(), source, &mut *arguments, false));
     (is_drawn && mismatch != Some(Mismatch::NoHandle)).then_some(arguments)
 }
 

@@ -4,7 +4,7 @@ use super::drawer::Drawn;
 use super::overlap::{Member, Overlap};
 use super::{Call, Case, Exposure, Law, Record, StepKind, blocking};
 use crate::draw::effects::{Act, Effects, Played, Script};
-use crate::plan::{Answer, Output, Phase, Plan, Request, Role, Verdict};
+use crate::plan::{Answer, Operation, Output, Phase, Plan, Request, Role, Verdict};
 use crate::tape::end_of;
 use std::rc::Rc;
 use std::time::Duration;
@@ -37,56 +37,62 @@ pub(super) fn execute(
     case: &mut Case,
     plan: &Plan,
     drawn: &mut Drawn,
-    request: Request<'_>,
+    request: &Request,
     law: &mut dyn Law,
 ) -> Execution {
     if let StepKind::Group { .. } = drawn.step.kind {
         return overlap(case, drawn, law.exposure() == Exposure::All);
     }
-    let mut execution = Execution { output: Ok(Output::of(Answer::Done)), left_no_value: false, scripted: None };
     let may_block = plan.overlapping.most > 0 && drawn.step.kind == StepKind::Call && law.exposure() != Exposure::None;
     if may_block && let Err(stop) = blocking::rehearse(case, &drawn.step.call) {
-        execution.output = Err(stop);
-        return execution;
+        return Execution { output: Err(stop), left_no_value: false, scripted: None };
     }
-    case.enter(Phase::Call);
-    let operation = if case.made == 0 { &plan.starts } else { &plan.operations };
-    let operation = &operation.all[drawn.step.call.operation];
+    let operation = &(if case.made == 0 { &plan.starts } else { &plan.operations }).all[drawn.step.call.operation];
     let spare = case.instance.spare_for(operation);
-    let script = drawn.invocation.script.take();
-    let mut take = |case: &mut Case| match drawn.step.kind {
-        StepKind::Wait(wait) => pass_time(case, drawn, wait, request.is_judged, law),
-        _ => case.instance.call(operation, &mut *drawn.invocation.arguments, &mut case.source, request),
-    };
-    if let Some(script) = script {
-        let effects = Effects::new(script.into_only(|act| act != Act::Switch), plan.constants.clone());
+    let mut scripted = None;
+    let output = if let Some(script) = &drawn.script {
+        let effects = Effects::new(script.keeping(|act| act != Act::Switch), plan.constants.clone());
         case.instance.surroundings.effects = Some(effects.clone());
-        execution.output = case.catching(take);
+        let output = case.catching(|case| take(case, operation, drawn, request, law));
         case.instance.surroundings.effects = None;
         let played = close(case, &mut drawn.step.call, effects, operation.role == Role::Method);
-        execution.scripted =
-            Some(Box::new(Scripted { played: vec![(drawn.step.call.clone(), played)], overlap: None }));
+        scripted = Some(Box::new(Scripted { played: vec![(drawn.step.call.clone(), played)], overlap: None }));
+        output
     } else {
-        execution.output = take(case);
-    }
-    let Ok(output) = &execution.output else { return execution };
+        take(case, operation, drawn, request, law)
+    };
     let call = &drawn.step.call;
-    match drawn.step.kind {
-        StepKind::Start => execution.left_no_value = !start(case, operation.role, call),
-        StepKind::Call if case.instance.slot.is_empty() => {
-            execution.left_no_value = true;
-            case.made += 1;
-            let has_next = spare.is_some() || output.holds_next();
-            case.history.push(if has_next { Record::Call(call.clone()) } else { Record::Undone(call.clone()) });
+    let mut left_no_value = false;
+    match (&output, drawn.step.kind, &case.instance.slot.0) {
+        (Err(_), ..) => return Execution { output, left_no_value, scripted },
+        (_, StepKind::Start, _) => left_no_value = !start(case, operation.role, call),
+        (_, StepKind::Call, Some(_)) => case.history.push(Record::Call(call.clone())),
+        (Ok(output), StepKind::Call, None) => {
+            left_no_value = !output.extras.as_ref().is_some_and(|extras| extras.holds_next);
+            let is_undone = left_no_value && spare.is_none();
+            case.history.push(if is_undone { Record::Undone(call.clone()) } else { Record::Call(call.clone()) });
             case.instance.slot.0 = spare;
         }
-        StepKind::Call => {
-            case.made += 1;
-            case.history.push(Record::Call(call.clone()));
-        }
-        StepKind::Wait(_) | StepKind::Group { .. } => case.made += 1,
+        // A wait adds its pieces to the history as they pass.
+        _ => {}
     }
-    execution
+    case.made += usize::from(case.made > 0 || !left_no_value);
+    Execution { output, left_no_value, scripted }
+}
+
+#[inline(always)]
+fn take(
+    case: &mut Case,
+    operation: &Operation,
+    drawn: &mut Drawn,
+    request: &Request,
+    law: &mut dyn Law,
+) -> Verdict<Output> {
+    if let StepKind::Wait(wait) = drawn.step.kind {
+        return pass_time(case, &drawn.step.call, wait, request.is_judged, law);
+    }
+    case.phase = Phase::Call;
+    case.instance.call(operation, &mut *drawn.arguments, &mut case.source, request)
 }
 
 /// Puts back a state without `Clone` that the latest call consumed, by making the calls again.
@@ -99,25 +105,24 @@ pub(super) fn restore(case: &mut Case) -> Verdict {
 
 /// Whether the start that has just been called gave a valid value. If so, the history begins with it.
 fn start(case: &mut Case, role: Role, call: &Call) -> bool {
-    case.enter(Phase::Law);
+    case.phase = Phase::Law;
     let instance = &mut case.instance;
     let is_invalid = |state: &mut Box<dyn std::any::Any>| role == Role::Generated && !instance.plan.is_valid(&**state);
     instance.surroundings.entrance().enter(|| drop(instance.slot.0.take_if(is_invalid)));
     let has_started = role == Role::Function || !instance.slot.is_empty();
     if has_started {
-        case.made = 1;
         case.history.push(Record::Start(call.clone()));
     }
     has_started
 }
 
-fn pass_time(case: &mut Case, drawn: &Drawn, wait: Duration, is_judged: bool, law: &mut dyn Law) -> Verdict<Output> {
+fn pass_time(case: &mut Case, call: &Call, wait: Duration, is_judged: bool, law: &mut dyn Law) -> Verdict<Output> {
     let start = case.now();
-    case.enter(Phase::Law);
-    law.wait(case, drawn.step.call.line, is_judged, wait)?;
+    case.phase = Phase::Law;
+    law.wait(case, call.line, is_judged, wait)?;
     // A search cuts short a wait that is too much work, and the tape must say what really happened.
     let passed = (case.now() - start).min(wait);
-    case.source.amend(drawn.step.call.at + 1, passed.as_millis() as i128);
+    case.source.amend(call.at + 1, passed.as_millis() as i128);
     Ok(Output::of(Answer::Done))
 }
 
@@ -131,17 +136,18 @@ fn close(case: &mut Case, call: &mut Call, effects: Effects, is_method: bool) ->
 
 fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
     let is_allowed = |act: Act| !matches!(act, Act::Crash | Act::DeferTasks) && (with_faults || !act.is_fault());
-    let partners = drawn.partners.iter_mut().map(|(call, invocation)| (&*call, invocation));
     let mut staged = Vec::new();
     let mut members = Vec::new();
-    for (call, invocation) in [(&drawn.step.call, &mut drawn.invocation)].into_iter().chain(partners) {
-        let script = invocation.script.take().map_or_else(Script::default, |script| script.into_only(is_allowed));
+    let mut partners = drawn.partners.take().unwrap_or_default();
+    for drawn in [&mut *drawn].into_iter().chain(&mut partners) {
+        let call = &drawn.step.call;
+        let script = drawn.script.take().map_or_else(Script::default, |script| script.into_only(is_allowed));
         let effects = Effects::new(script, case.plan().constants.clone());
-        let arguments = std::mem::replace(&mut invocation.arguments, case.operation(call).body.no_arguments());
+        let arguments = std::mem::replace(&mut drawn.arguments, case.operation(call).body.no_arguments());
         staged.push((call.clone(), effects.clone()));
         members.push(Member { operation: call.operation, arguments, effects });
     }
-    case.enter(Phase::Call);
+    case.phase = Phase::Call;
     let mut overlap = case.instance.overlap(members, blocking::timeouts(case), case.source.is_narrated());
     // Recording what a call met moves the calls after it on the tape.
     let mut at = drawn.step.call.at;

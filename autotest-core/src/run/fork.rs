@@ -62,7 +62,7 @@ impl Lineage {
         for deviation in &self.deviations {
             match deviation {
                 Deviation::Call(call, alter) => {
-                    if fork.attempt_altered(case, call, alter.clone(), Request::default())?.is_none() {
+                    if fork.attempt_altered(case, call, alter.clone(), &Request::default())?.is_none() {
                         return Ok(false);
                     }
                 }
@@ -138,7 +138,7 @@ impl Fork {
 
     /// Makes a recorded call, in its place or out of it, unless this state rules it out.
     pub(crate) fn attempt(&mut self, case: &Case, call: &Call) -> Verdict<Option<Output>> {
-        self.attempt_altered(case, call, None, Request::default())
+        self.attempt_altered(case, call, None, &Request::default())
     }
 
     /// Makes it once its arguments have been altered. Arguments that come from the state are those that the call had.
@@ -147,7 +147,7 @@ impl Fork {
         case: &Case,
         call: &Call,
         alter: Option<Alteration>,
-        request: Request<'_>,
+        request: &Request,
     ) -> Verdict<Option<Output>> {
         let has_called = self.lineage.deviations.iter().any(|deviation| matches!(deviation, Deviation::Call(..)));
         let needs_basis = case.operation(call).reads_state && (has_called || self.lineage.at != call.since);
@@ -165,7 +165,7 @@ impl Fork {
     /// Makes a call that lies on another `tape`, with the arguments that this state gives. No lineage can tell of that.
     pub(crate) fn improvise(&mut self, call: &Call, tape: &[Choice]) -> Verdict<Option<Output>> {
         let Some(mut arguments) = self.arguments_out_of_place(call, tape, None) else { return Ok(None) };
-        self.call_if_allowed(call, &mut *arguments, Request::default())
+        self.call_if_allowed(call, &mut *arguments, &Request::default())
     }
 
     /// Goes through the next record of the history with its calls one at a time, in this `order`, and gives their
@@ -181,7 +181,8 @@ impl Fork {
         for &member in order {
             let call = record.calls()[member].keeping(|act| !matches!(act, Act::Join | Act::Switch));
             let request = Request { detail: Detail::Whole, ..Request::default() };
-            replies[member] = self.call_if_allowed(&call, &mut *arguments[member], request)?.map(|output| output.reply);
+            replies[member] =
+                self.call_if_allowed(&call, &mut *arguments[member], &request)?.map(|output| output.reply());
         }
         if let Some(wanted) = wanted {
             self.source.handles.wanted = wanted;
@@ -198,7 +199,7 @@ impl Fork {
 
     pub(crate) fn restart(&mut self) -> Verdict {
         self.lineage.deviations.push(Deviation::Restart);
-        self.instance.restart(&mut self.source, Request::default()).map(drop)
+        self.instance.restart(&mut self.source, &Request::default()).map(drop)
     }
 
     /// The arguments of a recorded call, as the present state gives them.
@@ -240,15 +241,10 @@ impl Fork {
     /// Makes a call in its place. False if it does not go as it went.
     fn relive(&mut self, operation: &Operation, call: &Call, tape: &[Choice]) -> Verdict<bool> {
         let Some(mut arguments) = self.redraw(operation, call, tape, None) else { return Ok(false) };
-        Ok(self.call(operation, call, &mut *arguments, Request::default())?.is_some())
+        Ok(self.call(operation, call, &mut *arguments, &Request::default())?.is_some())
     }
 
-    fn call_if_allowed(
-        &mut self,
-        call: &Call,
-        arguments: &mut dyn Any,
-        request: Request<'_>,
-    ) -> Verdict<Option<Output>> {
+    fn call_if_allowed(&mut self, call: &Call, arguments: &mut dyn Any, request: &Request) -> Verdict<Option<Output>> {
         let plan = self.instance.plan.clone();
         let operation = &plan.operations.all[call.operation];
         let is_allowed = self.instance.surroundings.entrance().enter(|| operation.body.allows(self.state(), arguments));
@@ -261,7 +257,7 @@ impl Fork {
         operation: &Operation,
         call: &Call,
         arguments: &mut dyn Any,
-        request: Request<'_>,
+        request: &Request,
     ) -> Verdict<Option<Output>> {
         let spare = self.instance.spare_for(operation);
         let effects = self.effects_of(call.script.as_deref());

@@ -36,7 +36,7 @@ impl Instance {
         operation: &Operation,
         arguments: &mut dyn Any,
         source: &mut Source,
-        request: Request<'_>,
+        request: &Request,
     ) -> Verdict<Output> {
         self.surroundings.heartbeat.beat();
         if matches!(operation.role, Role::Restart) {
@@ -50,10 +50,8 @@ impl Instance {
         let output = effects.around(|| self.perform(operation, arguments, source, request, runs_tasks));
         match (effects.halt(), output) {
             (Some(Act::Crash), output) => {
-                self.restart(source, Request::default())?;
-                let mut output = output.and_then(Result::ok).unwrap_or(Output::of(Answer::Err));
-                output.reply.answer = Answer::Err;
-                Ok(output)
+                self.restart(source, &Request::default())?;
+                Ok(Output { answer: Answer::Err, extras: output.and_then(|output| output.ok()?.extras) })
             }
             (_, Some(output)) => output,
             (_, None) if runs_tasks => self.surroundings.settle_tasks().map(|()| Output::of(Answer::Err)),
@@ -67,26 +65,28 @@ impl Instance {
         operation: &Operation,
         arguments: &mut dyn Any,
         source: &mut Source,
-        request: Request<'_>,
+        request: &Request,
         runs_tasks: bool,
     ) -> Verdict<Output> {
-        self.surroundings.entrance().enter(|| {
-            let context = Context::new(&self.plan, source, &self.surroundings.heartbeat, request);
-            let output = operation.body.perform(&mut self.slot, arguments, context);
-            if runs_tasks && self.surroundings.runtime.is_some() && output.is_ok() {
-                self.surroundings.settle_tasks()?;
-            }
-            output
-        })
+        let context = Context { source, heartbeat: &self.surroundings.heartbeat, request, extras: None };
+        let Some(_) = self.surroundings.runtime else {
+            return operation.body.perform(&mut self.slot, arguments, context);
+        };
+        let output =
+            self.surroundings.entrance().enter(|| operation.body.perform(&mut self.slot, arguments, context))?;
+        if runs_tasks {
+            self.surroundings.settle_tasks()?;
+        }
+        Ok(output)
     }
 
     /// Ends the tasks, and has the type's own method bring the value back. No fault reaches that.
-    pub(super) fn restart(&mut self, source: &mut Source, request: Request<'_>) -> Verdict<Output> {
+    pub(super) fn restart(&mut self, source: &mut Source, request: &Request) -> Verdict<Output> {
         let plan = self.plan.clone();
         let Some(restart) = plan.restart() else { return Ok(Output::of(Answer::Done)) };
         self.surroundings.reboot()?;
         let output = self.meeting(None, |instance| instance.perform(restart, &mut Some(()), source, request, true))?;
-        if !self.slot.is_empty() && !output.reply.answer.may_be_refusal() {
+        if !self.slot.is_empty() && !output.answer.may_be_refusal() {
             return Ok(output);
         }
         let detail = format!("`{}` was refused, so the value cannot come back", restart.name);
@@ -117,7 +117,7 @@ impl Instance {
         let plan = self.plan.clone();
         let Some(clock) = plan.clock().map(|clock| &plan.operations.all[clock]) else { return Ok(()) };
         let end = self.surroundings.now + duration;
-        self.call(clock, &mut Some((duration,)), source, Request::default())?;
+        self.call(clock, &mut Some((duration,)), source, &Request::default())?;
         if self.slot.is_empty() {
             let problem = format!("the clock method `{}` consumed the value and gave none back", clock.name);
             return Stop::Misuse(problem).raise();

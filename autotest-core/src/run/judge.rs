@@ -1,15 +1,15 @@
 //! Shows the steps of a case to its law, with whatever that has asked to know of them.
 
 use super::drawer::Drawn;
-use super::executor::Execution;
+use super::executor::{self, Execution};
 use super::interest::{Interest, Occasion};
 use super::past::Archive;
 use super::scope::Selection;
 use super::watch::{Care, Watch};
-use super::{Case, Declaration, Judges, Law, Needs, Step, StepKind, StepResult, Tally};
+use super::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
 use crate::draw::{Feedback, Watching};
 use crate::host::runtime;
-use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Reply, Request, Verdict};
+use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Request, Verdict};
 use std::any::Any;
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ use std::rc::Rc;
 const SUSPICIOUS_CALLS: u64 = 100;
 
 /// What has been settled before a step is taken.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Briefing {
     is_judged: bool,
     keeps_result: bool,
@@ -39,31 +39,28 @@ pub(super) struct Judge {
     interest: Interest,
     selection: Rc<Selection>,
     when: Option<Predicate>,
-    pub inspector: Option<Box<Inspector>>,
+    /// What is asked of the next call.
+    request: Request,
     keeps_replies: bool,
     watch: Watch,
     deferred: Option<Deferred>,
 }
 
 impl Briefing {
-    /// What is to be kept of the call's result.
-    #[inline(always)]
-    pub(super) fn request(self, is_told_whole: bool, inspector: Option<&Inspector>) -> Request<'_> {
-        let detail = match () {
-            () if is_told_whole => Detail::Whole,
-            () if self.learns => Detail::Values,
-            () => Detail::Nothing,
-        };
-        Request { detail, keeps_result: self.keeps_result, is_judged: self.is_judged, inspector }
-    }
+    pub(super) const NONE: Self = Self { is_judged: false, keeps_result: false, watches: false, learns: false };
 }
 
 impl Judge {
     pub(super) fn new(plan: &Plan, declaration: &Declaration, law: Box<dyn Law>, selection: Rc<Selection>) -> Self {
         let holds = law.holds_of_every_value().filter(|_| declaration.scope.is_about_the_type());
-        Self {
-            interest: Interest::of(declaration, &*law),
+        let request = Request {
             inspector: holds.map(|holds| inspector(plan, holds.clone(), declaration.when.clone())),
+            reads_items: declaration.about.axis.is_about_panics,
+            ..Request::default()
+        };
+        Self {
+            request,
+            interest: Interest::of(declaration, &*law),
             keeps_replies: law.keeps_replies(),
             when: declaration.when.clone(),
             law,
@@ -73,9 +70,18 @@ impl Judge {
         }
     }
 
+    /// Has a step taken, with what the law and the search want to know of its call.
     #[inline(always)]
-    pub(super) fn keeps_replies(&self) -> bool {
-        self.keeps_replies
+    pub(super) fn execute(&mut self, case: &mut Case, plan: &Plan, drawn: &mut Drawn, briefing: Briefing) -> Execution {
+        self.request.detail = match drawn.step.call.line {
+            _ if self.keeps_replies => Detail::Whole,
+            Some(2..) => Detail::Whole,
+            _ if briefing.learns => Detail::Values,
+            _ => Detail::Nothing,
+        };
+        self.request.keeps_result = briefing.keeps_result;
+        self.request.is_judged = briefing.is_judged;
+        executor::execute(case, plan, drawn, &self.request, &mut *self.law)
     }
 
     /// The case has its start value.
@@ -88,31 +94,28 @@ impl Judge {
         tally: &mut Tally,
     ) -> Verdict {
         if learns(case) && !case.instance.slot.is_empty() {
-            case.enter(Phase::Watch);
+            case.phase = Phase::Watch;
             self.watch.read(case);
             self.observe(case, 0, "", feedback);
         }
-        case.enter(Phase::Law);
+        case.phase = Phase::Law;
         let defers_tasks = step.call.defers_tasks();
         let are_judged = self.interest.judges == Judges::States;
         self.deferred = defers_tasks.then_some(Deferred { are_judged, since: 1, calls: 1 });
         let occasion = Occasion::Started { is_in_scope: self.selection.starts[step.call.operation], defers_tasks };
         let is_judged = self.is_judged(occasion, case, &(), tally);
-        self.law.start(
-            case,
-            step,
-            &StepResult { answer: Answer::Done, changed: false, is_judged, output, replies: &[] },
-        )
+        let result = StepResult { answer: Answer::Done, changed: false, is_judged, output, replies: &[] };
+        self.law.start(case, step, &result)
     }
 
     /// A step is about to be taken.
     #[inline(always)]
     pub(super) fn before(&mut self, case: &mut Case, drawn: &mut Drawn, tally: &mut Tally) -> Briefing {
-        case.enter(Phase::Law);
+        case.phase = Phase::Law;
         let step = &mut drawn.step;
         let mut is_in_scope = self.selection.operations[step.call.operation];
-        if !drawn.partners.is_empty() {
-            is_in_scope &= drawn.partners.iter().all(|(call, _)| self.selection.operations[call.operation]);
+        if let Some(partners) = &drawn.partners {
+            is_in_scope &= partners.iter().all(|partner| self.selection.operations[partner.step.call.operation]);
         }
         let overtaken = self.deferred.map(|deferred| deferred.are_judged);
         let occasion =
@@ -124,7 +127,7 @@ impl Judge {
             if self.interest.judges != Judges::Events {
                 step.since = earlier.since;
                 step.calls += earlier.calls;
-                return Briefing { is_judged, ..Briefing::default() };
+                return Briefing { is_judged, ..Briefing::NONE };
             }
         }
         let needs = if is_judged { self.law.before(case, step) } else { Needs::NOTHING };
@@ -142,7 +145,7 @@ impl Judge {
             let count = &tally.operations[step.call.operation];
             let is_suspect = case.is_careful() && count.changed == 0 && count.watched > SUSPICIOUS_CALLS;
             let cross_checks = case.is_watched() && (self.law.compares().is_some() || is_suspect);
-            case.enter(Phase::Watch);
+            case.phase = Phase::Watch;
             self.watch.before(case, step, Care { compares: is_needed || case.is_careful(), cross_checks });
         }
         briefing
@@ -158,13 +161,13 @@ impl Judge {
         feedback: &mut Feedback,
         tally: &mut Tally,
     ) -> Verdict {
-        let answer = output.reply.answer;
+        let answer = output.answer;
         let mut changed = false;
         if briefing.watches {
-            case.enter(Phase::Watch);
+            case.phase = Phase::Watch;
             changed = self.watch.after(case, step)?;
             if briefing.learns {
-                self.observe(case, step.call.operation, output.reply.text.as_deref().unwrap_or_default(), feedback);
+                self.observe(case, step.call.operation, output.text().unwrap_or_default(), feedback);
             }
         } else {
             self.watch.is_current = false;
@@ -173,31 +176,28 @@ impl Judge {
         if step.calls == 1 && !step.is_halted() {
             case.knowledge.gives_no_option[step.call.operation] = matches!(answer, Answer::Done | Answer::Err);
         }
-        case.enter(Phase::Law);
-        let defers_tasks = step.call.script.is_some() && step.call.defers_tasks();
+        case.phase = Phase::Law;
+        let defers_tasks = step.call.defers_tasks();
         if defers_tasks {
             self.deferred = Some(Deferred { are_judged: briefing.is_judged, since: step.since, calls: step.calls });
         }
-        let used_the_value_up = execution.left_no_value && !output.holds_next() && !answer.may_be_refusal();
+        let used_the_value_up = execution.left_no_value && !answer.may_be_refusal();
         let occasion = Occasion::After { was_judged: briefing.is_judged, used_the_value_up, defers_tasks };
         let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
-        let replies_of_group: Vec<Reply>;
-        let replies = match step.kind {
-            StepKind::Group { .. } => {
-                replies_of_group =
-                    execution.overlap().into_iter().flat_map(|it| it.replies.iter().flatten().cloned()).collect();
-                &replies_of_group[..]
-            }
-            StepKind::Wait(_) => &[],
-            _ => std::slice::from_ref(&output.reply),
-        };
-        let result = StepResult { answer, changed, is_judged, output, replies };
+        let mut result = StepResult { answer, changed, is_judged, output, replies: &[] };
+        let replies;
+        if self.keeps_replies && !step.is_wait() {
+            replies = execution
+                .overlap()
+                .map_or_else(|| vec![output.reply()], |it| it.replies.iter().flatten().cloned().collect());
+            result.replies = &replies;
+        }
         if is_judged { self.law.after(case, step, &result) } else { self.law.after_other(case, step, &result) }
     }
 
     /// The last step has been taken.
     pub(super) fn finish(&mut self, case: &mut Case, tally: &mut Tally) -> Verdict {
-        case.enter(Phase::Law);
+        case.phase = Phase::Law;
         let is_in_scope = case.plan().clock().is_none_or(|clock| self.selection.operations[clock]);
         let is_judged = self.is_judged(Occasion::Settling { is_in_scope }, case, &(), tally);
         case.fuel = case.input.fuel(true);

@@ -22,7 +22,7 @@ pub(super) struct Knowledge {
     /// each timer a tick late, so it is not done from the start.
     pub holds_instants: Cell<bool>,
     /// For each operation, whether it has been seen to return something other than an `Option`.
-    pub gives_no_option: Vec<bool>,
+    pub gives_no_option: Box<[bool]>,
     /// How many lone calls have been tried on a thread first, and whether calls have been confirmed to block.
     pub rehearsals: usize,
     pub has_deadlock: bool,

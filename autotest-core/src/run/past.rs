@@ -4,7 +4,7 @@ use super::fork::{Lineage, Version};
 use super::{Case, Fork, Record, Step};
 use crate::draw::Cloner;
 use crate::host::{debug_text, panics};
-use crate::plan::{Lens, Phase, Verdict};
+use crate::plan::{Lens, Verdict};
 use std::any::Any;
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -127,9 +127,9 @@ impl<'a> Past<'a> {
     /// Runs calls on forks. If they reach the original through a clone, their outcome is void and the case starts again.
     pub(crate) fn experiment<T>(self, run: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
         let noted = if self.forks_are_clones() { self.note(self.case.state()) } else { None };
-        let phase = self.case.enter(Phase::Experiment);
+        let outer = self.case.is_experimenting.replace(true);
         let outcome = run();
-        self.case.enter(phase);
+        self.case.is_experimenting.set(outer);
         self.verify(self.case.state(), &noted)?;
         outcome
     }

@@ -9,7 +9,7 @@ use super::{Case, Declaration, Judges, Story, Tally, Trial, hazards};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::{Heartbeat, Skip, panics};
-use crate::plan::{Answer, FailureKind, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use crate::plan::{Answer, FailureKind, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -202,11 +202,10 @@ impl Runner {
                 require_no_token(&self.case, 0).map(|()| false)
             };
         };
-        let request = Briefing::default().request(false, self.judge.inspector.as_deref());
-        let execution = executor::execute(&mut self.case, plan, &mut drawn, request, &mut *self.judge.law);
+        let execution = self.judge.execute(&mut self.case, plan, &mut drawn, Briefing::NONE);
         self.take_note(&drawn, &execution, trial);
         let output = execution.output?;
-        if let Some(kind) = output.kind {
+        if let Some(kind) = output.extras.as_ref().and_then(|extras| extras.kind) {
             self.feedback.note_outcome(kind, self.case.source.position());
         }
         let answer = if execution.left_no_value { Answer::Err } else { Answer::Done };
@@ -240,47 +239,44 @@ impl Runner {
     /// Draws a step and, if it can be taken, takes and judges it.
     #[inline(always)]
     fn step(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
-        let mut briefing = Briefing::default();
-        let mut drawn = self.case.instance.surroundings.entrance().enter(|| {
+        let mut briefing = Briefing::NONE;
+        let drawn = self.case.instance.surroundings.entrance().enter(|| {
             let mut drawn = self.drawer.step(&mut self.case, &mut *self.judge.law, trial, plan);
             if let Ok(Some(drawn)) = &mut drawn {
                 briefing = self.judge.before(&mut self.case, drawn, &mut self.tally);
             }
             drawn
         });
-        let Ok(Some(step)) = &mut drawn else { return drawn.map(|_| false) };
-        let is_told_whole = self.judge.keeps_replies() || step.step.call.line.is_some();
-        let request = briefing.request(is_told_whole, self.judge.inspector.as_deref());
-        let mut execution = executor::execute(&mut self.case, plan, step, request, &mut *self.judge.law);
-        if execution.scripted.is_some() || trial.story.is_some() {
-            self.take_note(step, &execution, trial);
+        let Some(mut drawn) = drawn? else { return Ok(false) };
+        let execution = self.judge.execute(&mut self.case, plan, &mut drawn, briefing);
+        let is_plain = matches!(
+            (&execution, &drawn.step.arguments, &trial.story),
+            (Execution { output: Ok(Output { extras: None, .. }), left_no_value: false, scripted: None }, None, None)
+        );
+        if !is_plain {
+            self.take_note(&drawn, &execution, trial);
         }
         let Ok(output) = &execution.output else { return execution.output.map(|_| false) };
-        if self.case.instance.slot.is_empty() {
+        if !is_plain && self.case.instance.slot.is_empty() {
             executor::restore(&mut self.case)?;
         }
-        let verdict = self.case.instance.surroundings.entrance().enter(|| {
-            self.judge.after(
-                &mut self.case,
-                (&step.step, briefing),
-                (&execution, output),
-                &mut self.feedback,
-                &mut self.tally,
-            )
-        });
-        if step.step.arguments.is_some() || output.kept.is_some() {
-            self.release(step, &mut execution);
+        self.case.instance.surroundings.entrance().enter(|| {
+            let taken = (&execution, output);
+            self.judge.after(&mut self.case, (&drawn.step, briefing), taken, &mut self.feedback, &mut self.tally)
+        })?;
+        if is_plain {
+            self.drawer.recycle(drawn)
+        } else {
+            self.release(*drawn, execution)
         }
-        self.drawer.recycle(step);
-        verdict.map(|()| true)
+        Ok(true)
     }
 
     /// Lets go of the arguments and the result that the law has seen. A handle in the result is kept for later calls.
-    fn release(&mut self, drawn: &mut Drawn, execution: &mut Execution) {
+    fn release(&mut self, drawn: Drawn, execution: Execution) {
         self.case.instance.surroundings.entrance().enter(|| {
-            drawn.step.arguments = None;
-            let kept = execution.output.as_mut().ok().and_then(|output| output.kept.take());
-            if let Some(handle) = kept.and_then(|kept| kept.unwrap?(kept.value)) {
+            drop(drawn);
+            if let Some(handle) = execution.output.ok().and_then(|output| output.extras?.into_handle()) {
                 self.case.source.handles.offer(handle, 0, None);
             }
         });
@@ -295,7 +291,7 @@ impl Runner {
         self.has_missed_a_fault |= scripted.played.iter().any(|(_, played)| played.has_missed_a_fault);
         self.tally.add_scripted(scripted, execution.output.is_ok());
         if let (Some(call), Ok(output)) = (drawn.step.lone_call(), &execution.output)
-            && output.reply.answer.may_be_refusal()
+            && output.answer.may_be_refusal()
             && call.met_a_fault()
         {
             self.drawer.chooser.may_retry(call.at);

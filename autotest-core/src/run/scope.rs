@@ -17,7 +17,7 @@ pub(crate) enum Scope {
 
 /// A scope, worked out for one plan.
 pub(super) struct Selection {
-    pub operations: Vec<bool>,
+    pub operations: Box<[bool]>,
     pub starts: Vec<bool>,
     /// The operations that must have run for the law to count.
     pub required: Vec<bool>,
@@ -89,7 +89,7 @@ fn of_block(
             && (restarts || operation.role != Role::Restart)
             && (operation.role < Role::Wait || judges != Judges::Calls || is_named(only, &operation.name))
     };
-    let operations: Vec<bool> = plan.operations.all.iter().map(is_judged).collect();
+    let operations: Box<[bool]> = plan.operations.all.iter().map(is_judged).collect();
     Ok(Selection {
         required: plan
             .operations

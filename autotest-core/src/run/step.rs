@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 /// A call of a case, which can be made again from the tape.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Call {
     pub operation: usize,
     /// Its place among the choices of the tape, and among the calls.
@@ -42,8 +42,9 @@ impl Call {
     }
 
     /// Whether the next step comes before the tasks that this call left have run.
+    #[inline(always)]
     pub(crate) fn defers_tasks(&self) -> bool {
-        self.has(Act::DeferTasks) && !self.has(Act::Crash)
+        matches!(&self.script, Some(script) if script.has(Act::DeferTasks) && !script.has(Act::Crash))
     }
 
     /// Whether both are of one operation, with the same choices for their arguments.
@@ -56,8 +57,9 @@ impl Call {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) enum StepKind {
+    #[default]
     Start,
     Call,
     Wait(Duration),
@@ -68,6 +70,7 @@ pub(crate) enum StepKind {
 }
 
 /// A step that has been drawn, as a law sees it.
+#[derive(Default)]
 pub(crate) struct Step {
     pub kind: StepKind,
     /// Its call, or the first of its group.
@@ -88,6 +91,7 @@ impl Step {
         if let Some(arguments) = &self.arguments { &**arguments } else { &() }
     }
 
+    #[inline(always)]
     pub(crate) fn is_wait(&self) -> bool {
         matches!(self.kind, StepKind::Wait(_))
     }
@@ -98,10 +102,10 @@ impl Step {
     }
 
     /// Whether it was one call, which was cancelled or crashed.
+    #[inline(always)]
     pub(crate) fn is_halted(&self) -> bool {
-        self.call.script.is_some()
-            && self.kind == StepKind::Call
-            && (self.call.has(Act::Cancel) || self.call.has(Act::Crash))
+        let Some(script) = &self.call.script else { return false };
+        self.kind == StepKind::Call && (script.has(Act::Cancel) || script.has(Act::Crash))
     }
 }
 
@@ -112,13 +116,18 @@ pub(crate) struct StepResult<'a> {
     /// It was watched, and seen to change the state.
     pub changed: bool,
     pub is_judged: bool,
-    /// What its lone call gave.
+    /// What was asked of its lone call.
     pub output: &'a Output,
-    /// What each of its calls gave.
+    /// What each of its calls gave, if the law keeps that.
     pub replies: &'a [Reply],
 }
 
 impl StepResult<'_> {
+    /// What its call returned, if the law needs that.
+    pub(crate) fn value(&self) -> Option<&dyn Any> {
+        self.output.result()
+    }
+
     /// Whether it is refused, if it has changed nothing that matters.
     pub(crate) fn may_be_refused(&self) -> bool {
         self.answer.may_be_refusal()

@@ -58,7 +58,7 @@ impl Story {
         let lines = &mut self.lines[first_line - 1..];
         let shown = |reply: &Reply| reply.shown().map(str::to_owned);
         if let (StepKind::Call, Ok(output)) = (step.kind, &execution.output) {
-            lines[0].result = shown(&output.reply);
+            lines[0].result = shown(&output.reply());
         }
         for (line, (_, played)) in lines.iter_mut().zip(execution.scripted.iter().flat_map(|it| &it.played)) {
             line.restart = plan.restart().filter(|_| played.has_crashed).map(|restart| restart.name.clone());

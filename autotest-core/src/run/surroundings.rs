@@ -25,7 +25,8 @@ impl Entrance {
     /// Runs code of the user's, which finds its runtime current. A restart ends the runtime, so none may come in `work`.
     #[inline(always)]
     pub(crate) fn enter<T>(self, work: impl FnOnce() -> T) -> T {
-        let _current = runtime::enter(&self.0);
+        let runtime @ Some(_) = self.0 else { return work() };
+        let _current = runtime::enter(&runtime);
         work()
     }
 }

@@ -61,8 +61,8 @@ struct Endings {
 
 pub(crate) struct Tally {
     plan: Arc<Plan>,
-    pub(super) operations: Vec<Count>,
-    pub(super) starts: Vec<Count>,
+    pub(super) operations: Box<[Count]>,
+    pub(super) starts: Box<[Count]>,
     pub(super) when_met: bool,
     pub(super) hazards: HazardCounts,
     /// What is to be said of the tokens that were replayed.
@@ -106,7 +106,7 @@ impl Skip {
 
 impl Tally {
     pub(super) fn new(plan: Arc<Plan>, allowed: Hazards) -> Self {
-        let counts = |length| vec![Count::default(); length];
+        let counts = |length| vec![Count::default(); length].into();
         Self {
             operations: counts(plan.operations.all.len()),
             starts: counts(plan.starts.all.len()),

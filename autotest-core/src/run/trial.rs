@@ -1,11 +1,10 @@
 //! One run of one case, and whoever wants to be told of its calls.
 
-use super::{Case, Line, Story};
+use super::{Case, Line, Step, StepKind, Story};
 use crate::draw::{Frame, Input};
 use crate::host::debug_text::Text;
 use crate::plan::{Operation, Role, Stop, Verdict};
 use crate::tape::{Choice, Seal};
-use std::time::Duration;
 
 /// Asked before each call, with its position, the tape up to it and the story so far. A no ends the run.
 type Admission<'a> = &'a mut dyn FnMut(usize, &[Choice], Option<&Story>) -> bool;
@@ -18,16 +17,17 @@ pub(crate) struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Tells of the call at `position` that has just been drawn, and gives its line in the story. `seal` is that of the
-    /// call that it followed.
+    /// Tells of the call that has just been drawn, and gives its line in the story. `seal` is that of the call that it
+    /// followed.
     pub(super) fn announce(
         &mut self,
         case: &mut Case,
         operation: &Operation,
-        (frame, seal): (Frame, Seal),
-        position: usize,
-        wait: Option<Duration>,
+        step: &Step,
+        frame: Frame,
+        seal: Seal,
     ) -> Verdict<Option<usize>> {
+        let position = step.call.position;
         let arguments = case.source.seal(frame, seal);
         if let Some(mismatch) = case.source.cursor.mismatch {
             return stale(case, position, mismatch.cause());
@@ -37,6 +37,7 @@ impl Trial<'_> {
             Role::Constructor if operation.name != "start" => Some(format!("{}::{}", case.plan().name, operation.name)),
             _ => Some(operation.name.clone()),
         };
+        let wait = if let StepKind::Wait(wait) = step.kind { Some(wait) } else { None };
         let line = Line { name, arguments, wait, ..Line::default() };
         let line = self.story.as_mut().map(|story| story.add(line, state_in_words(case)));
         let is_admitted = self.gate.as_mut().is_none_or(|gate| gate(position, case.tape(), self.story.as_deref()));

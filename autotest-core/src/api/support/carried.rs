@@ -222,7 +222,7 @@ impl Slot {
     pub fn settle<S: 'static>(&mut self, next: Option<S>, context: &Context) {
         match next {
             Some(next) => self.put(next),
-            None if context.output.holds_next() => self.0 = None,
+            None if matches!(&context.extras, Some(extras) if extras.holds_next) => self.0 = None,
             None => {}
         }
     }

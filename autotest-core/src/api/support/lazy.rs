@@ -55,7 +55,7 @@ impl<I: Iterator> Tag<I> {
 
 impl<I: IntoIterator> Tag<I> {
     pub fn read_into_items(self, context: &Context, items: Option<I>) {
-        if let Some(items) = items.filter(|_| context.reads_items) {
+        if let Some(items) = items.filter(|_| context.request.reads_items) {
             items.into_iter().take(MOST_ITEMS).for_each(|_| context.heartbeat.beat());
         }
     }

@@ -82,8 +82,7 @@ impl Declaration {
         self.about.is_never_panics() && (only.is_empty() || is_in(only)) && !is_in(except)
     }
 
-    pub fn test_on(self, mut plan: Plan) {
-        plan.settings.reads_iterators = self.about.is_never_panics();
+    pub fn test_on(self, plan: Plan) {
         session::conclude([self.over(&Arc::new(plan.finished())).examine(true)]);
     }
 

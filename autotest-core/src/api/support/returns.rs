@@ -136,7 +136,7 @@ impl Context<'_> {
 
     /// Tells the search what kind of result a function gave.
     pub fn classify<R>(&mut self, shape: impl Shape<R>, result: &R, message: Option<&str>) {
-        self.output.kind.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
+        self.extras().kind.get_or_insert_with(|| outcome(shape.answer(result), shape.variant(result), message));
     }
 }
 
@@ -203,8 +203,10 @@ impl Next {
         result: R,
         cloning: impl Cloning<S>,
     ) -> Option<S> {
-        if context.output.reply.text.is_some() && shape.peek(&result).is_some() {
-            context.output.reply.text = None;
+        if let Some(extras) = &mut context.extras
+            && shape.peek(&result).is_some()
+        {
+            extras.text = None;
         }
         if context.request.keeps_result {
             let next = shape.peek(&result).map(|next| cloning.copy(next));
@@ -258,11 +260,12 @@ impl Kept {
         let is_wanted = context.source.handles.wants(TypeId::of::<H::Inner>());
         if context.request.keeps_result {
             let copy = shape.peek(&result).filter(|_| is_wanted).map(|inner| cloning.copy(inner));
-            let kept = context.keep(result);
+            context.keep(result);
             match copy {
                 Some(Some(copy)) => context.source.handles.offer(Box::new(copy), 0, cloning.cloner()),
                 Some(None) => {
-                    kept.unwrap = Some(|result| Some(Box::new(H::default().into_inner(*result.downcast().ok()?)?)))
+                    context.extras().unwrap =
+                        Some(|result| Some(Box::new(H::default().into_inner(*result.downcast().ok()?)?)))
                 }
                 None => {}
             }

@@ -190,7 +190,7 @@ impl EventLaw {
             // What `settle` starts may need time, and what time brings may need `settle`.
             for round in 0..3 {
                 let seen = self.monitor.seen();
-                case.enter(Phase::Law);
+                case.phase = Phase::Law;
                 settle(&mut case.instance.slot);
                 case.instance.surroundings.settle_tasks()?;
                 // No copy can repeat that, so from here on triggers get the benefit of the doubt.

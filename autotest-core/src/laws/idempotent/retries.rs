@@ -12,7 +12,7 @@ fn after_one_call(case: &Case, step: &Step, restarts: bool) -> Verdict<Option<Fo
         once.restart()?;
     }
     let output = once.attempt(case, &step.call.clean())?;
-    Ok(output.filter(|output| output.reply.answer != Answer::Err).map(|_| once))
+    Ok(output.filter(|output| output.answer != Answer::Err).map(|_| once))
 }
 
 /// A call that a fault made refuse, and then a clean one, must end where one clean call does.

@@ -63,9 +63,9 @@ impl Declaration {
                 let mut fresh = Slot::default();
                 let mut output = start.get().body.perform(&mut fresh, arguments, context)?;
                 if fresh.is_empty() || (start.get().role == Role::Generated && !start.plan.is_valid(fresh.value())) {
-                    output.reply.answer = Answer::Err;
+                    output.answer = Answer::Err;
                 } else {
-                    output.reply.answer = Answer::Done;
+                    output.answer = Answer::Done;
                     *slot = fresh;
                 }
                 Ok(output)

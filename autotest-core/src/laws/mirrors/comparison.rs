@@ -254,7 +254,8 @@ impl<'a> Comparison<'a> {
         let (own, model) = self.successors.swap_remove(turn);
         if self.transcript.is_some() {
             let text = || format!("{}, which the case goes on with", self.terms.lens.text(&*own, &()).line);
-            self.context.output.reply.text = (count > 1).then(text);
+            let text = (count > 1).then(text);
+            self.context.extras().text = text;
         }
         sides.own.0 = Some(own);
         if model.is_some() {

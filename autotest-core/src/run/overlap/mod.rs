@@ -83,11 +83,11 @@ fn call_shared(plan: &Plan, operation: usize, state: Lent, arguments: &mut dyn A
     let mut slot = Slot::default();
     slot.put(state);
     let mut source = Source::new(plan.constants.clone());
-    let heartbeat = Heartbeat::default();
-    let context = Context::new(plan, &mut source, &heartbeat, Request { detail: Detail::Whole, ..Request::default() });
+    let request = Request { detail: Detail::Whole, ..Request::default() };
+    let context = Context { source: &mut source, heartbeat: &Heartbeat::default(), request: &request, extras: None };
     let _effects = effects::enter(Some(effects));
     let output = plan.operations.all[operation].body.perform(&mut slot, arguments, context);
-    output.map_or(Reply::new(Answer::Err, None), |output| output.reply)
+    output.map_or(Reply::new(Answer::Err, None), |output| output.reply())
 }
 
 /// The `whom`th of the members other than `current`, or that one if there is no other.
