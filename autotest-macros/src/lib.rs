@@ -7,6 +7,8 @@ mod expand;
 mod parse;
 mod rewrite;
 
+use parse::lexer::alone;
+use parse::tokens::compile_error;
 use proc_macro::TokenStream;
 
 macro_rules! attributes {
@@ -14,7 +16,7 @@ macro_rules! attributes {
         #[allow(missing_docs, reason = "the facade has the manual")]
         #[proc_macro_attribute]
         pub fn $name(arguments: TokenStream, item: TokenStream) -> TokenStream {
-            expand::attribute(stringify!($name), arguments.into(), item.into()).into()
+            alone(|| expand::attribute(stringify!($name), arguments.into(), item.into()).into())
         }
     )*};
 }
@@ -27,29 +29,29 @@ attributes! {
 #[allow(missing_docs, reason = "the facade has the manual")]
 #[proc_macro_attribute]
 pub fn interruptible(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    rewrite::interruptible_attribute(arguments.into(), item.into()).into()
+    alone(|| rewrite::interruptible_attribute(arguments.into(), item.into()).into())
 }
 
 #[allow(missing_docs, reason = "the facade has the manual")]
 #[proc_macro_attribute]
 pub fn may_fail(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    rewrite::may_fail_attribute(arguments.into(), item.into()).into()
+    alone(|| rewrite::may_fail_attribute(arguments.into(), item.into()).into())
 }
 
 #[allow(missing_docs, reason = "the facade exports it as `may_fail` where the engine is off")]
 #[proc_macro_attribute]
 pub fn may_fail_without_engine(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    rewrite::may_fail_attribute_without_engine(arguments.into(), item.into()).into()
+    alone(|| rewrite::may_fail_attribute_without_engine(arguments.into(), item.into()).into())
 }
 
 #[allow(missing_docs, reason = "the facade has the manual")]
 #[proc_macro_derive(Generate, attributes(with, autotest))]
 pub fn generate(item: TokenStream) -> TokenStream {
-    syn::parse(item).and_then(|item| expand::derive(&item)).unwrap_or_else(syn::Error::into_compile_error).into()
+    alone(|| syn::parse(item).and_then(|item| expand::derive(&item)).unwrap_or_else(compile_error).into())
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn helper_constants(input: TokenStream) -> TokenStream {
-    syn::parse_macro_input!(input with expand::helper_constants).into()
+    alone(|| syn::parse_macro_input!(input with expand::helper_constants).into())
 }

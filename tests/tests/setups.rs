@@ -40,6 +40,31 @@ fn a_plain_dependency_is_clean_in_both_editions() {
 }
 
 #[test]
+fn older_editions_build_and_give_their_constants() {
+    let reserved_in_2021 = r##"div"main" k#word x'y'"##;
+    for (edition, reserved) in [("2015", reserved_in_2021), ("2018", reserved_in_2021), ("2021", "")] {
+        // As saved on Windows, and with tokens that later editions reserve in the very function that is read.
+        let words = format!(
+            "\u{feff}pub fn is_the_word(word: &str) -> bool {{\r\n\
+                 !stringify!(#\"main\" ##title {reserved}).is_empty() && word == \"open\\u{{202e}} sesame\"\r\n\
+             }}\r\n"
+        );
+        let project = Project::new(&format!("antique_{edition}"), edition, PLAIN)
+            .with("src/lib.rs", include_str!("setups/antique.rs"))
+            .with("src/words.rs", &words)
+            .with("src/no_module.rs", "const UNFINISHED: [u8; 2] = [0b12, 1e];");
+        builds_and_passes(&project, 14);
+    }
+}
+
+#[test]
+fn a_mistake_is_explained_in_edition_2015() {
+    let source = "#[macro_use] extern crate autotest; #[idempotent(twice = 2)] pub fn set(level: u8) -> u8 { level }";
+    let printed = Project::new("mistaken_2015", "2015", PLAIN).with("src/lib.rs", source).cargo("build").text;
+    assert!(printed.contains("`twice`") && !printed.contains("`core`"), "{printed}");
+}
+
+#[test]
 fn a_lean_dependency_keeps_the_engine_out_of_production() {
     let project = Project::new("lean", "2024", LEAN).with("src/main.rs", LEDGER);
     builds_and_passes(&project, 6);

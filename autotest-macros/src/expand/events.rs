@@ -12,7 +12,7 @@ use syn::spanned::Spanned;
 
 fn iterator(log: &Expr) -> TokenStream {
     let value = applied(log);
-    quote_spanned!(log.span()=> ::core::iter::IntoIterator::into_iter(#value))
+    quote_spanned!(log.span()=> ::autotest::__support::std::iter::IntoIterator::into_iter(#value))
 }
 
 /// The plan's way to visit the events of `log`.

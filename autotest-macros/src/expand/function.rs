@@ -233,7 +233,7 @@ impl Judge<'_> {
         let fed = if first.is_lent_mutably() {
             quote!(::core::mem::drop(__inner); ::core::option::Option::Some(__tuple0))
         } else {
-            quote_spanned!(self.law.span=> ::core::option::Option::Some(::autotest::__support::Feeds::<#owned>::feed(#inner)))
+            quote_spanned!(self.law.span=> ::autotest::__support::std::option::Option::Some(::autotest::__support::Feeds::<#owned>::feed(#inner)))
         };
         // An `Option` or a `Result` is a refusal, unless it is what the function takes.
         let takes_wrapper = crate::parse::types::is_named(owned, &["Option", "Result"]);

@@ -4,8 +4,10 @@
 
 use super::constants::Harvest;
 use super::sources::Sources;
+use crate::parse::lexer::apart_from_the_compiler;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::path::Path;
 use syn::punctuated::Punctuated;
 use syn::{Ident, LitStr, Token};
 
@@ -17,8 +19,14 @@ pub(crate) fn helper_constants(input: syn::parse::ParseStream<'_>) -> syn::Resul
     let (constants, _): (Ident, Token![,]) = (input.parse()?, input.parse()?);
     let mentions = Punctuated::<LitStr, Token![,]>::parse_terminated(input)?;
     let Some(file) = Span::call_site().unwrap().local_file() else { return Ok(quote!()) };
-    let sources = Sources::around(&file);
-    let mut harvest = Harvest::in_helpers(&sources, mentions.iter().map(LitStr::value).collect());
+    let mentions = mentions.iter().map(LitStr::value).collect();
+    let offers = apart_from_the_compiler(|| offers(&file, mentions));
+    Ok(if offers.is_empty() { offers } else { quote!({ let __constants = #constants.with_helpers(); #offers }) })
+}
+
+fn offers(file: &Path, mentions: Vec<String>) -> TokenStream {
+    let sources = Sources::around(file);
+    let mut harvest = Harvest::in_helpers(&sources, mentions);
     let (mut next, mut helpers) = (0, 0);
     while let Some(mention) = harvest.mentions.get(next).filter(|_| helpers < MOST_HELPERS).cloned() {
         for helper in sources.find(&mention) {
@@ -27,6 +35,5 @@ pub(crate) fn helper_constants(input: syn::parse::ParseStream<'_>) -> syn::Resul
         }
         next += 1;
     }
-    let offers = harvest.own_offers();
-    Ok(if harvest.is_empty() { quote!() } else { quote!({ let __constants = #constants.with_helpers(); #offers }) })
+    if harvest.is_empty() { TokenStream::new() } else { harvest.own_offers() }
 }

@@ -88,8 +88,7 @@ impl Names {
                 TokenTree::Group(group) => self.find(group.stream()),
                 TokenTree::Ident(_) if before == "::" || (before.ends_with('.') && before != "..") => {}
                 TokenTree::Ident(name) if tokens::is_free_name(name) => {
-                    let (mut name, text) = (name.clone(), name.to_string());
-                    name.set_span(Span::call_site());
+                    let (name, text) = (tokens::at_call_site(name), name.to_string());
                     for (known, applies) in [
                         (&mut self.types, after == "::" || text.starts_with(char::is_uppercase)),
                         (&mut self.values, after != "::"),

@@ -146,11 +146,11 @@ impl Declaration<'_> {
         match &self.law.terms.subject {
             Some(part) => {
                 let measure = measure(part, self.arguments);
-                quote_spanned!(part.span()=> ::core::option::Option::Some(#measure.comparing_lens()))
+                quote_spanned!(part.span()=> ::autotest::__support::std::option::Option::Some(#measure.comparing_lens()))
             }
             None if self.settings.view.is_some() || !must_compare => quote!(::core::option::Option::None),
             None => {
-                quote_spanned!(self.law.span=> { ::autotest::__support::Tag::<Self>::new().must_compare(); ::core::option::Option::None })
+                quote_spanned!(self.law.span=> { ::autotest::__support::Tag::<Self>::new().must_compare(); ::autotest::__support::std::option::Option::None })
             }
         }
     }

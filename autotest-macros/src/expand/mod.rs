@@ -29,6 +29,7 @@ pub(crate) use helpers::helper_constants;
 use crate::parse::attributes::Helper;
 use crate::parse::crate_path;
 use crate::parse::item::{Block, Function, Member};
+use crate::parse::tokens::compile_error;
 use crate::rewrite::{interruptible, with_crate_path};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -42,8 +43,7 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
     let root = crate_path::of_item(whole.clone());
     let root = root.as_ref();
     if let Some(mut block) = Block::parse(whole.clone(), root) {
-        let (added, hazards) =
-            block::expand(&block).unwrap_or_else(|error| (error.into_compile_error(), Default::default()));
+        let (added, hazards) = block::expand(&block).unwrap_or_else(|error| (compile_error(error), Default::default()));
         let (added, mentions) = (with_crate_path(added, root), keep_alive::block(&mut block));
         for member in &mut block.members {
             if let Member::Function(function) = member
@@ -60,7 +60,7 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
             |stray: &Helper| stray.error(format!("`#[{}]` needs an `impl` block with `#[autotest]` on it", stray.name));
         return match stray.map_or_else(|| function::expand_free(&function), |stray| Err(place(stray))) {
             Ok(expansion) => with_crate_path(expansion, root),
-            Err(error) => [function.to_token_stream(), error.into_compile_error()].into_iter().collect(),
+            Err(error) => [function.to_token_stream(), compile_error(error)].into_iter().collect(),
         };
     }
     let place = if name == "autotest" {
@@ -68,7 +68,7 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
     } else {
         "a function, or on an `#[autotest]` impl block or one of its methods"
     };
-    let error = Error::new(name.span(), format!("`#[{name}]` goes on {place}")).into_compile_error();
+    let error = compile_error(Error::new(name.span(), format!("`#[{name}]` goes on {place}")));
     quote!(#item #error)
 }
 

@@ -1,4 +1,6 @@
 //! Finds functions and constants by name in the package's source files, which an attribute is not shown.
+//!
+//! It lexes their text, so it is for use [apart from the compiler](crate::parse::lexer) only.
 
 use crate::parse::files::rust_files;
 use proc_macro2::TokenStream;

@@ -4,6 +4,7 @@ use super::unlinted;
 use crate::parse::attributes::Laws;
 use crate::parse::law::Law;
 use crate::parse::settings::Common;
+use crate::parse::tokens::NEWEST_KEYWORD;
 use crate::parse::tokens::snake;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -57,8 +58,10 @@ pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStre
     let should_fail = law.given("should_fail").map(|_| quote!(.should_fail()));
     let (tokens, are_below): (Vec<_>, Vec<_>) =
         laws.replays.iter().map(|(token, below)| (token, *below == position)).unzip();
-    let (neighbours, place) =
-        (names.iter().filter(|other| *other != name), quote_spanned!(law.span=> (::core::file!(), ::core::line!())));
+    let (neighbours, place) = (
+        names.iter().filter(|other| *other != name),
+        quote_spanned!(law.span=> (::autotest::__support::std::file!(), ::autotest::__support::std::line!())),
+    );
     quote! {
         .named(#name, ::core::module_path!(), #place, &[#(#neighbours),*])
         #(.cases(#cases))* #(.steps(#steps as usize))* #(.faults(#faults))* #should_fail #(.replay(#tokens, #are_below))*
@@ -94,7 +97,7 @@ pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &Tok
 }
 
 pub(super) fn ident(name: &str) -> Ident {
-    let name = if syn::parse_str::<Ident>(name).is_ok() {
+    let name = if syn::parse_str::<Ident>(name).is_ok() && name != NEWEST_KEYWORD {
         name.to_owned()
     } else {
         format!("law_{}", name.replace(|char: char| !char.is_ascii_alphanumeric(), "_"))

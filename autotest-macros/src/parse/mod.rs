@@ -6,6 +6,7 @@ pub(crate) mod crate_path;
 pub(crate) mod files;
 pub(crate) mod item;
 pub(crate) mod law;
+pub(crate) mod lexer;
 pub(crate) mod lifetimes;
 pub(crate) mod marks;
 pub(crate) mod mirroring;

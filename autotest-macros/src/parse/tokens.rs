@@ -145,6 +145,22 @@ pub(crate) fn snake(text: &str) -> String {
     snake.split('_').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
+/// The error as code. syn would name the macro by `::core::`, which at the user's place is no crate in edition 2015.
+pub(crate) fn compile_error(error: syn::Error) -> TokenStream {
+    let is_in_path = |token: &TokenTree| !matches!(token, TokenTree::Ident(name) if name == "compile_error");
+    error.into_iter().flat_map(|error| error.into_compile_error().into_iter().skip_while(is_in_path)).collect()
+}
+
+/// A name before edition 2024, which is the edition of the tokens that are made here. syn takes it for a name.
+pub(crate) const NEWEST_KEYWORD: &str = "gen";
+
+/// The user's name as a token of the expansion's own.
+pub(crate) fn at_call_site(name: &Ident) -> Ident {
+    let mut moved = if name == NEWEST_KEYWORD { Ident::new_raw(NEWEST_KEYWORD, name.span()) } else { name.clone() };
+    moved.set_span(Span::call_site());
+    moved
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

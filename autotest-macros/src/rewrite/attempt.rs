@@ -190,7 +190,7 @@ impl Attempt<'_> {
             return hygienic!(__returned.#function(#argument));
         }
         let (function, (first, last)) = (self.member(function), ends(&self.result.to_token_stream()));
-        let identity = quote_spanned!(first=> ::core::convert::identity);
+        let identity = quote_spanned!(first=> ::autotest::__support::unchanged);
         quote_spanned!(last=> #function(#identity(#argument)))
     }
 }

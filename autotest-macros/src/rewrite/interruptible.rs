@@ -1,6 +1,7 @@
 //! `#[interruptible]`: where it may stand.
 
 use super::{interruptible, options};
+use crate::parse::tokens::compile_error;
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Item};
 
@@ -14,7 +15,7 @@ pub(crate) fn interruptible_attribute(arguments: TokenStream, item: TokenStream)
         ),
         Err(error) => error,
     };
-    [item, error.into_compile_error()].into_iter().collect()
+    [item, compile_error(error)].into_iter().collect()
 }
 
 fn is_misplaced(item: &TokenStream) -> bool {

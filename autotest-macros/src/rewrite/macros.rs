@@ -116,7 +116,9 @@ impl Sites {
         // Only tokens that were never taken apart still know their spacing.
         let (text, comma) =
             if has_comma { (condition.to_token_stream(), None) } else { (written.clone(), Some(quote!(,))) };
-        Ok(quote_spanned!(ends(written).0=> #rewritten #comma "assertion failed: {}", ::core::stringify!(#text)))
+        Ok(
+            quote_spanned!(ends(written).0=> #rewritten #comma "assertion failed: {}", ::autotest::__support::std::stringify!(#text)),
+        )
     }
 
     fn matches(&self, input: ParseStream<'_>) -> Result<TokenStream> {

@@ -7,6 +7,7 @@ use super::options::Failure;
 use super::outcome::Outcome;
 use super::tokens::{ends_with, is_punct, mentions};
 use super::with_crate_path;
+use crate::parse::tokens::compile_error;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Error, ImplItem, ImplItemFn, Item, ItemImpl, Result, ReturnType, Signature, parse_quote};
@@ -25,7 +26,7 @@ pub(crate) fn may_fail_attribute_without_engine(arguments: TokenStream, item: To
 }
 
 fn refused(item: TokenStream, error: Error) -> TokenStream {
-    [item, error.into_compile_error()].into_iter().collect()
+    [item, compile_error(error)].into_iter().collect()
 }
 
 fn expand(arguments: &TokenStream, item: &TokenStream) -> Result<TokenStream> {

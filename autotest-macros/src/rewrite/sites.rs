@@ -28,7 +28,7 @@ impl Sites {
         let Self { function, is_in_macro } = self;
         quote_spanned! {span=>
             &::autotest::__support::Site {
-                function: #function, file: ::core::file!(), line: ::core::line!(), is_in_macro: #is_in_macro
+                function: #function, file: ::autotest::__support::std::file!(), line: ::autotest::__support::std::line!(), is_in_macro: #is_in_macro
             }
         }
     }

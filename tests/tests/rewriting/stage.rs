@@ -70,7 +70,7 @@ pub fn sendable<T: Send>(value: T) -> T {
 
 pub mod __support {
     use super::{FATE, Fate, SITES, note};
-    pub use autotest::__support::{Fallible, MaybeResult, Site, std};
+    pub use autotest::__support::{Fallible, MaybeResult, Site, std, unchanged};
 
     pub fn point(site: &'static Site) {
         note(".");

@@ -45,6 +45,7 @@ pub use supply::*;
 
 /// A `no_std` crate has no `::std`, even in its tests.
 pub use std;
+pub use std::convert::identity as unchanged;
 
 /// The fallbacks of the probes, without their names, which could clash with the user's.
 pub mod probing {
