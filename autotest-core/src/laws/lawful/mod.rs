@@ -11,8 +11,8 @@ pub use claims::Claims;
 use super::mirrors::attempt;
 use super::{axis, unless_exercised};
 use crate::host::debug_text;
-use crate::plan::{Answer, Failure, Operation, Original, Output, Plan, Role, Slot, Vacancy, Verdict};
-use crate::run::{Case, Declaration, Exposure, Fork, Judges, Law, Rule, Step, StepResult, Tally};
+use crate::plan::{Answer, Context, Failure, Operation, Original, Output, Plan, Role, Slot, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Exposure, Fork, Judges, Law, Rule, Step, StepResult, Tally, build_by};
 use claims::Broken;
 use relatives::Way;
 use standing::{Code, INTRANSITIVE, Standing};
@@ -29,21 +29,35 @@ struct Lawfulness {
     /// The first of the operations that start again.
     first_fresh: usize,
     excuses_panics: bool,
+    /// Builds the arguments of the type itself, where a panic on the way is excused too.
+    builder: Option<Arc<Plan>>,
 }
 
-/// The same operation, but that a call which panics leaves no value, so that the case goes on as if it had not been made.
-fn excused(operation: &Original) -> Operation {
-    operation.performed_by(|operation, slot, arguments, context| {
-        attempt(|| operation.get().body.perform(slot, arguments, context)).unwrap_or_else(|_| {
-            slot.0 = None;
-            Ok(Output::undone("a panic"))
-        })
+/// A call that panics leaves no value, so that the case goes on as if it had not been made.
+fn perform_excused(
+    operation: &Original,
+    slot: &mut Slot,
+    arguments: &mut dyn Any,
+    context: Context<'_>,
+) -> Verdict<Output> {
+    attempt(|| operation.get().body.perform(slot, arguments, context)).unwrap_or_else(|_| {
+        slot.0 = None;
+        Ok(Output::undone("a panic"))
     })
+}
+
+fn excusing_builder(original: &Arc<Plan>) -> Plan {
+    let mut plan = original.emptied();
+    let changes = |it: &Original| !it.get().is_query && !it.get().is_incidental;
+    for operation in original.original_starts().chain(original.original_operations().filter(changes)) {
+        plan.add(operation.performed_by(perform_excused));
+    }
+    plan.finished()
 }
 
 impl Declaration {
     pub(crate) fn lawful(claims: Claims, excuses_panics: bool) -> Self {
-        Self::new(&axis::LAWFUL, Lawfulness { claims, first_fresh: 0, excuses_panics })
+        Self::new(&axis::LAWFUL, Lawfulness { claims, first_fresh: 0, excuses_panics, builder: None })
     }
 
     /// The plan with an operation for each start, if this is that law.
@@ -52,16 +66,25 @@ impl Declaration {
         plan.wanted.clone_from(&original.wanted);
         plan.omissions.uncallable.clone_from(&original.omissions.uncallable);
         plan.omissions.passed_over.clone_from(&original.omissions.passed_over);
-        original.original_starts().for_each(|start| plan.add(start.copy()));
-        for operation in original.original_operations() {
-            let is_excused = terms.excuses_panics && operation.get().role == Role::Method;
-            plan.add(if is_excused { excused(&operation) } else { operation.copy() });
+        let excuses_panics = terms.excuses_panics;
+        let is_excused = move |role| excuses_panics && matches!(role, Role::Constructor | Role::Method);
+        for operation in original.original_starts().chain(original.original_operations()) {
+            plan.add(if is_excused(operation.get().role) {
+                operation.performed_by(perform_excused)
+            } else {
+                operation.copy()
+            });
         }
+        terms.builder = excuses_panics.then(|| Arc::new(excusing_builder(original)));
         terms.first_fresh = plan.operations.all.len();
         for start in original.original_starts() {
-            let fresh = start.performed_by(|start, slot, arguments, context| {
+            let fresh = start.performed_by(move |start, slot, arguments, context| {
                 let mut fresh = Slot::default();
-                let mut output = start.get().body.perform(&mut fresh, arguments, context)?;
+                let mut output = if is_excused(start.get().role) {
+                    perform_excused(start, &mut fresh, arguments, context)?
+                } else {
+                    start.get().body.perform(&mut fresh, arguments, context)?
+                };
                 if fresh.is_empty() || (start.get().role == Role::Generated && !start.plan.is_valid(fresh.value())) {
                     output.answer = Answer::Err;
                 } else {
@@ -78,7 +101,10 @@ impl Declaration {
 }
 
 impl Rule for Lawfulness {
-    fn law(&self, _: &Plan) -> Result<Box<dyn Law>, String> {
+    fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String> {
+        if let Some(builder) = &self.builder {
+            build_by(plan.id, builder.clone());
+        }
         let Self { claims, first_fresh, .. } = *self;
         Ok(Box::new(Lawful {
             claims,

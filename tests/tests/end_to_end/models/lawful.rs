@@ -152,3 +152,37 @@ impl Reading {
         self.0 = f64::NAN;
     }
 }
+
+/// Its panics are those of its model, and one may come while the argument of `append` is built.
+#[derive(Debug, Default, Clone, Eq)]
+struct Sequence(Vec<u8>);
+
+impl PartialEq for Sequence {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 && !(planted("pairs differ") && self.0.len() == 2)
+    }
+}
+
+#[autotest(cases = 100, steps = 8)]
+#[mirrors(Vec<u8>)]
+#[lawful(Eq, name = "is comparable")]
+impl Sequence {
+    #[mirrors(|| vec![9 / divisor])]
+    pub fn ninth(#[with(0..3)] divisor: u8) -> Self {
+        Self(vec![9 / divisor])
+    }
+
+    pub fn remove(&mut self, at: usize) -> u8 {
+        self.0.remove(at)
+    }
+
+    pub fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
+    }
+}
+
+#[test]
+fn the_panics_of_a_type_with_a_model_are_excused_in_its_arguments_and_constructors() {
+    law!(sequence_is_comparable).passes();
+    law!(sequence_is_comparable).plant("pairs differ").fails(DISAGREES).says("append(");
+}
