@@ -1,7 +1,7 @@
 //! The verdict on one call that was made on both sides.
 
 use super::assembly::Terms;
-use super::{Formatters, Receiver, Sides, Steps};
+use super::{Formatters, Receiver, Sides, Steps, Write};
 use crate::host::debug_text::{Formatter, Text};
 use crate::host::interrupt;
 use crate::host::panics::{self, Caught, Panic};
@@ -47,7 +47,12 @@ pub struct Comparison<'a> {
     /// Which of them to go on with.
     turn: usize,
     /// The argument that is being judged, once the result has been.
-    argument: Option<&'static str>,
+    pub(super) argument: Option<&'static str>,
+    pub(super) write: Write,
+    /// The text of what has been written, if the case is being put into words.
+    pub(super) written: Option<String>,
+    /// Whether a bare `Result` was an `Err`, where it stood beside a `None`.
+    pub(super) refuses_at_none: Option<bool>,
 }
 
 pub(super) fn text_of<T>(value: &T, debug: Option<Formatter<T>>) -> Text {
@@ -83,6 +88,9 @@ impl<'a> Comparison<'a> {
             successors: Vec::new(),
             turn: 0,
             argument: None,
+            write: Write::default(),
+            written: None,
+            refuses_at_none: None,
         }
     }
 
@@ -170,6 +178,14 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// `None` is for values of which it cannot be told.
+    pub(crate) fn compared_if_known(&mut self, agree: Option<bool>) {
+        match agree {
+            Some(agree) => self.compared(agree),
+            None => self.unjudged(),
+        }
+    }
+
     /// A part of the result has gone unjudged.
     pub fn unjudged(&mut self) {
         if self.argument.is_none() {
@@ -225,6 +241,8 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn conclude(mut self, sides: &mut Sides) -> Verdict<Output> {
         let is_start = self.terms.function.receiver == Receiver::None;
+        self.judge_absence(sides);
+        self.tell_of_write();
         if let Some(failure) = self.difference.take() {
             if self.context.request.is_judged || is_start {
                 return self.with_transcript(*failure, sides).raise();

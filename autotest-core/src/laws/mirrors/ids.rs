@@ -45,8 +45,11 @@ pub fn paired<S: 'static, T: 'static, U: 'static>(
 ) -> Option<(T, U)> {
     let differ = TypeId::of::<T>() != TypeId::of::<U>();
     if differ && TypeId::of::<T>() == TypeId::of::<S>() {
-        let Sides { own, model } = supplied(source)?;
+        let Sides { own, model, .. } = supplied(source)?;
         return Some((*own.0?.downcast().ok()?, *model.0?.downcast().ok()?));
+    }
+    if differ && is_float::<T>() && is_float::<U>() {
+        return in_both_precisions(&draw(source)?);
     }
     let is_id = differ || (may_be_id && source.handles.wants(TypeId::of::<Minted<T, U>>()));
     // An id means nothing to a value that is being built for an argument.
@@ -61,7 +64,23 @@ pub fn paired<S: 'static, T: 'static, U: 'static>(
         return None;
     }
     let (own, twin) = twice(source, copy, draw)?;
-    Some((own, (&mut Some(twin) as &mut dyn Any).downcast_mut::<Option<U>>()?.take()?))
+    Some((own, as_type(twin)?))
+}
+
+fn as_type<T: 'static, U: 'static>(value: T) -> Option<U> {
+    (&mut Some(value) as &mut dyn Any).downcast_mut::<Option<U>>()?.take()
+}
+
+fn is_float<T: 'static>() -> bool {
+    [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>())
+}
+
+/// The nearest number that an `f32` and an `f64` can both hold.
+fn in_both_precisions<T: 'static, U: 'static>(float: &dyn Any) -> Option<(T, U)> {
+    let narrowed = |wide: &f64| wide.clamp(f32::MIN.into(), f32::MAX.into()) as f32;
+    let narrow = float.downcast_ref().copied().or(float.downcast_ref().map(narrowed))?;
+    let wide = f64::from(narrow);
+    as_type((narrow, wide)).or(as_type((wide, narrow)))
 }
 
 /// More would crowd out what other calls returned.

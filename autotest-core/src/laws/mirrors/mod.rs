@@ -3,12 +3,15 @@
 //! A result may borrow from its side, so it is judged inside the call. The law therefore runs on a plan of its own,
 //! whose value is both [`Sides`], and whose operations call both.
 
+mod absences;
 mod assembly;
 mod comparison;
 mod hints;
 mod ids;
+pub(crate) mod likeness;
 mod sides;
 mod walk;
+mod writes;
 
 pub use assembly::{Mirror, Mirrored, Receiver};
 pub use comparison::{Comparison, Panicked, attempt};
@@ -16,6 +19,7 @@ pub use ids::{paired, twice};
 pub use sides::Sides;
 pub(crate) use walk::{Back, Walker};
 pub use walk::{Formatters, Steps};
+pub use writes::Write;
 
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
 use crate::plan::{Plan, Role, Shower, Vacancy, Verdict};
@@ -43,6 +47,8 @@ struct Findings {
     has_compared: AtomicBool,
     /// The methods with a result that was neither compared nor of use to a later call.
     unjudged: Mutex<BTreeSet<&'static str>>,
+    /// The methods that return a `&mut` to a type of which no value can be made.
+    unwritten: Mutex<BTreeSet<&'static str>>,
 }
 
 pub(crate) struct Mirroring {
@@ -136,7 +142,11 @@ impl Law for Mirrors {
         // A few calls, as in a replay, may well have no result.
         let is_blind = self.calls > 100 && !self.findings.has_compared.load(Relaxed);
         let blind = is_blind.then(|| "no result was ever compared with the model's. Mirror a getter.".to_owned());
-        unjudged.iter().map(warning).chain(blind).collect()
+        let unwritten = self.findings.unwritten.lock().unwrap_or_else(PoisonError::into_inner);
+        let unwritten = unwritten.iter().map(|name| {
+            format!("nothing is written through the result of `{name}`. Give what it borrows `Generate` and `Debug`.")
+        });
+        unjudged.iter().map(warning).chain(unwritten).chain(blind).collect()
     }
 
     fn gap(&self, tally: &Tally) -> Option<Vacancy> {

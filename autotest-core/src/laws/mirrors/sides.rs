@@ -1,5 +1,6 @@
 //! The value that a mirrored plan tests: one of the type itself, and its model.
 
+use super::absences::Absences;
 use crate::plan::{Slot, cast};
 use std::any::Any;
 
@@ -9,6 +10,7 @@ const PRESENT: &str = "a mirrored method is called only when there are both side
 pub struct Sides {
     pub(super) own: Slot,
     pub(super) model: Slot,
+    pub(super) absences: Absences,
 }
 
 impl Sides {

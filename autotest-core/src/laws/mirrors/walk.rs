@@ -120,13 +120,14 @@ impl Comparison<'_> {
         }
     }
 
-    /// Judges the items of two collections in any order.
+    /// Judges the items of two collections in any order. Those that belong together are then given to `write`.
     pub fn unordered<A: IntoIterator, B: IntoIterator>(
         &mut self,
         own: A,
         twin: B,
         debug: Formatters<A::Item, B::Item>,
         mut judge: impl FnMut(&A::Item, &B::Item, &mut Comparison<'_>),
+        mut write: impl FnMut(A::Item, B::Item, &mut Comparison<'_>),
     ) {
         let (mut hints, mut own, twin) = (Hints::NONE, own.into_iter(), twin.into_iter());
         let twins = attempt(|| Vec::from_iter(twin.take(MOST_ITEMS)));
@@ -145,19 +146,24 @@ impl Comparison<'_> {
             // The beginnings of two endless ones need have nothing in common.
             return self.unjudged();
         }
+        let mut partners = Vec::new();
         let are_alike = owns.len() == twins.len()
             && owns.iter().all(|own| {
                 let at = twins.iter().position(|twin| {
                     judge(own, twin, self);
                     self.difference.take().is_none()
                 });
-                at.map(|at| twins.remove(at)).is_some()
+                partners.extend(at.map(|at| twins.remove(at)));
+                at.is_some()
             });
         if !are_alike {
             self.differs("gave other items than the model, in any order");
         }
         self.compared(are_alike);
         hints.judge(owns.len(), true, self);
+        for (own, twin) in owns.into_iter().zip(partners) {
+            write(own, twin, self);
+        }
     }
 }
 

@@ -116,6 +116,7 @@ impl<'a> Argument<'a> {
             #ids
             let __fits = __fits.or(#own.as_id().beside(#tag).link()) #foreign;
             #numbers
+            let __fits = __fits.or(#both.link_float());
             #check
             #taken
         });

@@ -1,7 +1,7 @@
 //! The operation of one mirrored function.
 
 use super::arguments::Argument;
-use super::results::{Part, Results, same};
+use super::results::{Part, Results, may_lend_mutably, same};
 use super::{Sides, mirror};
 use crate::expand::call::{siblings, typed_state};
 use crate::expand::method::Method;
@@ -25,9 +25,10 @@ pub(super) struct Mirrored<'a> {
 
 impl<'a> Mirrored<'a> {
     pub(super) fn new(method: &'a Method<'a>, position: usize, form: Form, sides: &'a Sides<'a>) -> Self {
-        let (signature, mut results) =
-            (&method.signature, Results::new(sides, position, method.function.signature.ident.span()));
+        let signature = &method.signature;
         let output = signature.output.as_ref().unwrap_or(&signature.written);
+        let may_be_written = may_lend_mutably(output, signature.receiver, &sides.owner.name);
+        let mut results = Results::new(sides, position, method.function.signature.ident.span(), may_be_written);
         let judged = results.judge(output, signature.output.is_some(), form.manner);
         Self { method, form, sides, results, position, judged }
     }
@@ -115,6 +116,7 @@ impl<'a> Mirrored<'a> {
         let may_write =
             signature.is_async || signature.returns_nothing() || method.marker.is_some() || method.seems_to_write();
         let is_query = self.results.own_values == 0
+            && !self.results.may_be_written
             && (signature.receiver == Receiver::Value || (signature.receiver == Receiver::Shared && !may_write));
         let receiver = proc_macro2::Ident::new(&format!("{:?}", signature.receiver), Span::call_site());
         quote!(#mirror::Mirrored {
@@ -145,11 +147,12 @@ impl<'a> Mirrored<'a> {
         let imports = all.0.iter().map(|parameter| imports(&parameter.owned));
         let steps = self.results.may_be_walked.then(|| quote!(#mirror::Steps::draw(__source),));
         let turn = self.has_turns().then(|| quote!(#mirror::Steps::draw_turn(__source),));
+        let write = self.results.may_be_written.then(|| quote!(#mirror::Write::draw(__source),));
         quote!({
             #(#imports)*
             #begin
             #(let mut #twins = ::core::option::Option::None; let #places = #draws?;)*
-            ::core::option::Option::Some((#(#places,)* #(#twins?,)* #steps #turn))
+            ::core::option::Option::Some((#(#places,)* #(#twins?,)* #steps #turn #write))
         })
     }
 
@@ -166,11 +169,13 @@ impl<'a> Mirrored<'a> {
         let (call, model_call) = (all.call(&callee, receiver, &places, &quote!(__result)), self.model_call(&twins));
         let steps = Vec::from_iter(self.results.may_be_walked.then(|| quote!(__steps)));
         let turn = Vec::from_iter(self.has_turns().then(|| quote!(__turn)));
+        let write = Vec::from_iter(self.results.may_be_written.then(|| quote!(__write)));
         let afterwards =
             arguments.iter().zip(places.iter().zip(&twins)).map(|(it, (own, twin))| self.afterwards(it, own, twin));
-        quote!(move |__slot, (#(mut #places,)* #(mut #twins,)* #(#steps,)* #(#turn,)*), __comparison| {
+        quote!(move |__slot, (#(mut #places,)* #(mut #twins,)* #(#steps,)* #(#turn,)* #(#write,)*), __comparison| {
             #(__comparison.walks(#steps);)*
             #(__comparison.follows(#turn);)*
+            #(__comparison.writes(#write);)*
             {
                 #receivers
                 let __result = #mirror::attempt(|| { #call __result });

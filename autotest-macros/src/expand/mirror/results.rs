@@ -3,6 +3,7 @@
 
 use super::{Sides, mirror};
 use crate::parse::mirroring::Manner;
+use crate::parse::signature::Receiver;
 use crate::parse::tokens;
 use crate::parse::types::{bare, inside, is_named, is_parameter, is_standard, traits, type_arguments};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -30,6 +31,8 @@ pub(super) struct Results<'a> {
     /// It may hold an iterator, or a value of the type.
     pub may_be_walked: bool,
     pub own_values: usize,
+    /// It may hold a mutable borrow of the state.
+    pub may_be_written: bool,
 }
 
 pub(super) fn same(a: &Type, b: &Type) -> bool {
@@ -52,9 +55,24 @@ fn shows_a_borrow(ty: &Type) -> bool {
     quote!(#ty).to_string().contains(['&', '\''])
 }
 
+/// Whether a result may be or hold a `&mut`, or a guard. A borrow of the value itself is only for chaining calls.
+pub(super) fn may_lend_mutably(ty: &Type, receiver: Receiver, own: &str) -> bool {
+    let payload = bare(inside(ty, &["Option", "Result"]).unwrap_or(ty));
+    if matches!(payload, Type::Reference(it) if it.mutability.is_none() || is_named(&it.elem, &["Self", own])) {
+        return false;
+    }
+    let text = quote!(#payload).to_string();
+    let is_named_so = text.contains("mut ") || text.contains("Mut") || text.replace("ReadGuard", "").contains("Guard");
+    match receiver {
+        Receiver::Mutable => is_named_so || text.replace("'static", "").contains('\''),
+        Receiver::Shared => is_named_so,
+        Receiver::None | Receiver::Value => false,
+    }
+}
+
 impl<'a> Results<'a> {
-    pub(super) fn new(sides: &'a Sides<'a>, position: usize, span: Span) -> Self {
-        Self { sides, position, span, parts: Vec::new(), may_be_walked: false, own_values: 0 }
+    pub(super) fn new(sides: &'a Sides<'a>, position: usize, span: Span, may_be_written: bool) -> Self {
+        Self { sides, position, span, parts: Vec::new(), may_be_walked: false, own_values: 0, may_be_written }
     }
 
     /// With `may_keep`, the values are of this very type, which can be named here.
@@ -77,7 +95,7 @@ impl<'a> Results<'a> {
             _ if is_named(ty, &["Self", &owner.name]) => {
                 self.own_values += 1;
                 let items = split(quote!(short_tuples), &vec![self.leaf(); MOST_UNSEEN_FIELDS], &self.leaf());
-                self.rung(quote!(WHOLE), None, Some(items))
+                self.bare_rung(quote!(WHOLE), &quote!(()), Some(items))
             }
             Type::Reference(reference) => {
                 let own_values = self.own_values;
@@ -140,9 +158,10 @@ impl<'a> Results<'a> {
         let (closure, debug) =
             (quote!(|__a, __b, __comparison| { let _ = #judged; }), quote!((__x.probe_debug(), __y.probe_debug())));
         let tags = quote!((__x, __y));
+        let write = if self.may_be_written { closure.clone() } else { quote!(|_, _, _| ()) };
         quote_spanned!(self.span=> {
             let #tags = ::autotest::__support::mirror::items(&#a, &#b);
-            #comparison.unordered(#a, #b, #debug, #closure)
+            #comparison.unordered(#a, #b, #debug, #closure, #write)
         })
     }
 
@@ -162,8 +181,18 @@ impl<'a> Results<'a> {
     }
 
     fn rung(&self, start: TokenStream, kept: Option<&Type>, parts: Option<TokenStream>) -> TokenStream {
-        let (mirror, model) = (mirror(), self.sides.model);
         let kept = kept.map_or(quote!(()), |ty| quote!(fn(&()) -> #ty));
+        let judged = self.bare_rung(start, &kept, parts);
+        if !self.may_be_written {
+            return judged;
+        }
+        let mirror = mirror();
+        quote!(#mirror::places::<#kept, _, _>(&__a, &__b).lend(__a, __b, __comparison, |__a, __b, __comparison| #judged))
+    }
+
+    /// The same for a part that is never written through.
+    fn bare_rung(&self, start: TokenStream, kept: &TokenStream, parts: Option<TokenStream>) -> TokenStream {
+        let (mirror, model) = (mirror(), self.sides.model);
         let parts = match parts {
             Some(parts) => {
                 quote!(|__a, __b, __comparison| { let _ = #parts; }, |__x, __y| (__x.probe_debug(), __y.probe_debug()))

@@ -6,7 +6,9 @@
 
 use super::{Holder, Nothing, Peel, Rung};
 use crate::api::support::Tag;
-use crate::host::debug_text;
+use crate::laws::mirrors::likeness::{
+    are_alike, are_equal, are_same_kind, are_same_variants, hold_the_same, is_same_variant,
+};
 use crate::laws::mirrors::{Back, Comparison, Formatters, Walker};
 use std::fmt::Debug;
 use std::iter::FusedIterator;
@@ -14,9 +16,9 @@ use std::ops::Deref;
 
 /// Where a search of the rungs begins: at the top, at what has no parts, at iterators, or at ids.
 pub const WHOLE: u8 = 0;
-pub const LEAF: u8 = 11;
-pub const ITEMS: u8 = 34;
-pub const ID: u8 = 39;
+pub const LEAF: u8 = 23;
+pub const ITEMS: u8 = 52;
+pub const ID: u8 = 57;
 
 pub fn rung<const N: u8, S, M, K, A, B, P, Q>(_: &A, _: &B, _: P, _: Q) -> Rung<N, (S, M, K, A, B, P, Q)> {
     Rung::NEW
@@ -62,25 +64,36 @@ macro_rules! integers {
 }
 integers!(u8, i8; u16, i16; u32, i32; u64, i64; u128, i128; usize, isize;);
 
-/// What is not equal to itself, as a NaN is not, agrees with its like.
-#[allow(clippy::eq_op, reason = "that is the question")]
-fn are_equal<A: PartialEq<B> + PartialEq + ?Sized, B: PartialEq + ?Sized>(own: &A, twin: &B) -> bool {
-    own == twin || (own != own && twin != twin)
+pub trait AnyNumber: Copy {
+    const IS_F32: bool;
+    fn widened(self) -> f64;
 }
 
-/// One NaN makes a whole collection unequal to itself, and then only its text can tell whether the rest agrees.
-fn are_alike<T: PartialEq + Debug + ?Sized>(own: &T, twin: &T) -> bool {
-    let text = |value: &T| with_unsigned_zeros(&debug_text::of(&value));
-    own == twin || (are_equal(own, twin) && debug_text::is_same(&text(own), &text(twin)))
+macro_rules! numbers {
+    ($is_f32:literal: $($number:ty)*) => {$(
+        impl AnyNumber for $number {
+            const IS_F32: bool = $is_f32;
+
+            fn widened(self) -> f64 {
+                self as f64
+            }
+        }
+    )*};
+}
+numbers!(true: f32);
+numbers!(false: f64 u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 usize isize);
+
+/// For two numbers of which one is a float.
+fn numbers_agree<A: AnyNumber, B: AnyNumber>(own: &A, twin: &B, comparison: &Comparison<'_>) -> bool {
+    let (own, twin) = (own.widened(), twin.widened());
+    if A::IS_F32 || B::IS_F32 { comparison.are_near(own, twin) } else { own == twin }
 }
 
-fn with_unsigned_zeros(text: &str) -> String {
-    let mut parts = text.split("-0.0");
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, rest| text + if rest.starts_with(char::is_numeric) { "-0.0" } else { "0.0" } + rest)
+fn errors_are_equal<E: PartialEq>(own: &E, twin: &E) -> bool {
+    are_equal(own, twin).unwrap_or_else(|| is_same_variant(own, twin))
 }
 
-fn bare<A, B, P: Peel<A>, Q: Peel<B>>(own: &A, twin: &B, agree: impl FnOnce(&P::Bare, &Q::Bare) -> bool) -> bool {
+fn bare<A, B, P: Peel<A>, Q: Peel<B>, T>(own: &A, twin: &B, agree: impl FnOnce(&P::Bare, &Q::Bare) -> T) -> T {
     P::bare(own, |own| Q::bare(twin, |twin| agree(own, twin)))
 }
 
@@ -155,106 +168,146 @@ rungs! {
 
     // Errors are compared only if they are of one type, but for a reference.
     0 [K, A: Holder<Error: PartialEq>, B: Holder<Error = A::Error>] (K, A, B) in (A::Item, B::Item)
-        => held((own, twin), comparison, judge, |own, twin| are_equal(&own, &twin));
+        => held((own, twin), comparison, judge, |own, twin| errors_are_equal(&own, &twin));
     1 ['e, K, E: PartialEq + 'e, A: Holder<Error = &'e E>, B: Holder<Error = E>] (K, A, B) in (A::Item, B::Item)
-        => held((own, twin), comparison, judge, |own, twin| are_equal(own, &twin));
+        => held((own, twin), comparison, judge, |own, twin| errors_are_equal(own, &twin));
     2 ['e, K, E: PartialEq + 'e, A: Holder<Error = E>, B: Holder<Error = &'e E>] (K, A, B) in (A::Item, B::Item)
-        => held((own, twin), comparison, judge, |own, twin| are_equal(&own, twin));
+        => held((own, twin), comparison, judge, |own, twin| errors_are_equal(&own, twin));
+    3 [K, A: Holder<Error = std::io::Error>, B: Holder<Error = std::io::Error>] (K, A, B) in (A::Item, B::Item)
+        => held((own, twin), comparison, judge, |own, twin| are_same_kind(own.kind(), twin.kind()));
+    4 [K, A: Holder<Error: Deref<Target: Sized + Debug>>, B: Holder<Error = A::Error>] (K, A, B) in (A::Item, B::Item)
+        => held((own, twin), comparison, judge, |own, twin| is_same_variant(&own, &twin) && are_same_variants(&*own, &*twin));
+    5 [K, A: Holder<Error: Debug>, B: Holder<Error = A::Error>] (K, A, B) in (A::Item, B::Item)
+        => held((own, twin), comparison, judge, |own, twin| are_same_variants(&own, &twin));
+    6 [K, A: Holder, B: Holder<Error = A::Error>] (K, A, B) in (A::Item, B::Item)
+        => held((own, twin), comparison, judge, |own, twin| is_same_variant(&own, &twin));
+    // An `Option<()>` can only say whether the call was accepted. One of a value may say something else.
+    7 [K, E] (K, Result<(), E>, Option<()>) => comparison.compared(own.is_ok() == twin.is_some());
+    8 [K, E] (K, Option<()>, Result<(), E>) => comparison.compared(own.is_some() == twin.is_ok());
+    9 [K, E, U] (K, Result<(), E>, Option<U>) => comparison.bare_beside_option(own.is_ok(), twin.is_some());
+    10 [K, E, T] (K, Option<T>, Result<(), E>) in (T, ()) => {
+        comparison.bare_beside_option(twin.is_ok(), own.is_some());
+        own.into_iter().for_each(|own| judge(own, (), comparison))
+    };
     // The `None` of a lookup that can also fail is the model's `None`, unless the model has a layer for the failure too.
-    3 [K, T, E, U: Holder] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, U)
+    11 [K, T: Holder, E, U: Holder] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, Option<U>)
+        => accepted(own, twin, comparison, judge);
+    12 [K, T, E, U: Holder] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, U)
         => held((own, twin), comparison, judge, |_, _| true);
-    4 [K, T, E, U] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, Option<U>) => accepted(own, twin, comparison, judge);
-    5 [K, A: Holder, B: Holder] (K, A, B) in (A::Item, B::Item) => held((own, twin), comparison, judge, |_, _| true);
-    6 [K, A: Holder] (K, A, ()) in (A::Item, ()) => {
+    13 [K, T, E, U] (K, Result<Option<T>, E>, Option<U>) in (Option<T>, Option<U>) => accepted(own, twin, comparison, judge);
+    // The same where it is the model that can fail.
+    14 [K, T: Holder, E, U: Holder] (K, Option<T>, Result<Option<U>, E>) in (T, U)
+        => held((own, twin.ok().flatten()), comparison, judge, |_, _| true);
+    15 [K, T: Holder, E, U] (K, Option<T>, Result<Option<U>, E>) in (T, Option<U>)
+        => held((own, twin), comparison, judge, |_, _| true);
+    16 [K, T, E, U] (K, Option<T>, Result<Option<U>, E>) in (T, U)
+        => held((own, twin.ok().flatten()), comparison, judge, |_, _| true);
+    17 [K, A: Holder, B: Holder] (K, A, B) in (A::Item, B::Item) => held((own, twin), comparison, judge, |_, _| true);
+    18 [K, A: Holder] (K, A, ()) in (A::Item, ()) => {
         comparison.unanswered();
         own.open().into_iter().for_each(|own| judge(own, (), comparison))
     };
-    7 [K, A: Holder<Item = S>] (K, A, M) in (S, M)
+    19 [K, A: Holder<Item = S>] (K, A, M) in (S, M)
         => match own.open() { Ok(own) => judge(own, twin, comparison), Err(_) => comparison.refused_alone() };
-    8 [K, B: Holder<Item = M>] (K, S, B) => match twin.open() {
+    20 [K, B: Holder<Item = M>] (K, S, B) => match twin.open() {
         Ok(twin) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin))),
         Err(_) => comparison.compared(false),
     };
     // Beside a bare success, a value such as `false` may be the model's way to refuse.
-    9 [K, E, B] (K, Result<(), E>, B) => comparison.unjudged();
-    10 [K, T, E, B] (K, Result<T, E>, B) in (T, B) => accepted(own, twin, comparison, judge);
+    21 [K, E, B] (K, Result<(), E>, B) => comparison.unjudged();
+    22 [K, T, E, B] (K, Result<T, E>, B) in (T, B) => accepted(own, twin, comparison, judge);
 
     // Values of the type itself are judged by later calls.
-    11 [K] (K, S, M) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin)));
+    23 [K] (K, S, M) => comparison.succeeded_by(Box::new(own), Some(Box::new(twin)));
     // A model that gave items has described the result. Any other has changed in place to match it.
-    12 ['m, K] (K, S, &'m mut M) => comparison.succeeded_by(Box::new(own), None);
-    13 [K, B: Holder] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
-    14 [K, B: IntoIterator] (K, S, B) in (S::Item, B::Item) where [S: IntoIterator]
+    24 ['m, K] (K, S, &'m mut M) => comparison.succeeded_by(Box::new(own), None);
+    25 [K, B: Holder] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
+    26 [K, B: IntoIterator] (K, S, B) in (S::Item, B::Item) where [S: IntoIterator]
         => walk!(own.into_iter(), twin.into_iter(), comparison, judge, debug, None, false);
-    15 [K, B: IntoIterator] (K, S, B) => comparison.unjudged();
-    16 [K, B] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
-    17 [K, A, B] (K, A, B) where [P: Peel<A, Bare = S>, Q: Peel<B, Bare = M>] => comparison.referred_to_itself();
-    18 [K, B] (K, Nothing, B) => ();
-    19 [K, B] (K, (), B) => ();
-    20 [K, A] (K, A, ()) => comparison.unanswered();
+    27 [K, B: IntoIterator] (K, S, B) => comparison.unjudged();
+    28 [K, B] (K, S, B) => comparison.succeeded_by(Box::new(own), None);
+    29 [K, A, B] (K, A, B) where [P: Peel<A, Bare = S>, Q: Peel<B, Bare = M>] => comparison.referred_to_itself();
+    30 [K, B] (K, Nothing, B) => ();
+    31 [K, B] (K, (), B) => ();
+    32 [K, A] (K, A, ()) => comparison.unanswered();
 
-    21 [R, A: PartialEq + Debug + Clone + 'static] (fn(&()) -> R, A, A) => {
+    33 [R, A: PartialEq + Debug + Clone + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_alike(&own, &twin));
         comparison.keep(own)
     };
-    22 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
-        comparison.compared(are_equal(&own, &twin));
+    34 [R, A: PartialEq + Clone + 'static] (fn(&()) -> R, A, A) => {
+        comparison.compared_if_known(are_equal(&own, &twin));
         comparison.keep(own)
     };
-    23 [R, A: PartialEq + Debug + 'static] (fn(&()) -> R, A, A) => {
+    35 [R, A: PartialEq + Debug + 'static] (fn(&()) -> R, A, A) => {
         comparison.compared(are_alike(&own, &twin));
         comparison.keep_unique(own, twin)
     };
-    24 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
-        comparison.compared(are_equal(&own, &twin));
+    36 [R, A: PartialEq + 'static] (fn(&()) -> R, A, A) => {
+        comparison.compared_if_known(are_equal(&own, &twin));
         comparison.keep_unique(own, twin)
     };
-    25 [K, A, B] (K, A, B) where [P::Bare: PartialEq + Debug, Q: Peel<B, Bare = P::Bare>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, are_alike));
-    26 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, are_equal));
-    27 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own == twin));
-    28 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| twin == own));
+    37 [K, A, B] (K, A, B) where [P::Bare: PartialEq + Debug, Q: Peel<B, Bare = P::Bare>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, are_alike));
+    38 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq + Debug, Q::Bare: PartialEq + Debug]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, hold_the_same));
+    39 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare> + PartialEq, Q::Bare: PartialEq]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, are_equal));
+    40 [K, A, B] (K, A, B) where [P::Bare: PartialEq<Q::Bare>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| own == twin));
+    41 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare> + PartialEq + Debug, P::Bare: PartialEq + Debug]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| hold_the_same(twin, own)));
+    42 [K, A, B] (K, A, B) where [Q::Bare: PartialEq<P::Bare>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| twin == own));
     // Guards and smart pointers.
-    29 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == *twin));
-    30 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **twin == *own));
-    31 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| **own == **twin));
-    32 [K, A: AnyInteger + 'static, B: AnyInteger + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
+    43 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare> + PartialEq + Debug>, Q::Bare: PartialEq + Debug]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| hold_the_same(&**own, twin)));
+    44 [K, A, B] (K, A, B) where [P::Bare: Deref<Target: PartialEq<Q::Bare>>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| **own == *twin));
+    45 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare> + PartialEq + Debug>, P::Bare: PartialEq + Debug]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| hold_the_same(&**twin, own)));
+    46 [K, A, B] (K, A, B) where [Q::Bare: Deref<Target: PartialEq<P::Bare>>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| **twin == *own));
+    47 [K, A, B] (K, A, B) where [
+        Q::Bare: Deref<Target: PartialEq + Debug>,
+        P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target> + PartialEq + Debug>
+    ]
+        => comparison.compared_if_known(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| hold_the_same(&**own, &**twin)));
+    48 [K, A, B] (K, A, B) where [Q::Bare: Deref, P::Bare: Deref<Target: PartialEq<<Q::Bare as Deref>::Target>>]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| **own == **twin));
+    49 [K, A: AnyInteger + 'static, B: AnyInteger + 'static] (K, A, B) as NumberOf<B> => if comparison.mints_numbers::<A, B>() {
         comparison.keep_ids(own, twin);
     } else {
         comparison.compared(own.exact() == twin.exact());
     };
-    33 [K, A, B] (K, A, B) where [P::Bare: AnyInteger, Q::Bare: AnyInteger]
-        => comparison.compared(bare::<A, B, P, Q>(&own, &twin, |own, twin| own.exact() == twin.exact()));
+    50 [K, A, B] (K, A, B) where [P::Bare: AnyInteger, Q::Bare: AnyInteger]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| own.exact() == twin.exact()));
+    51 [K, A, B] (K, A, B) where [P::Bare: AnyNumber, Q::Bare: AnyNumber]
+        => comparison.compared(bare::<A, B, P, Q, _>(&own, &twin, |own, twin| numbers_agree(own, twin, comparison)));
 
-    34 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
+    52 [K, A: DoubleEndedIterator + FusedIterator, B: DoubleEndedIterator + FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), true);
-    35 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
+    53 [K, A: DoubleEndedIterator, B: DoubleEndedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, back(), false);
-    36 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
+    54 [K, A: FusedIterator, B: FusedIterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, true);
-    37 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
+    55 [K, A: Iterator, B: Iterator] (K, A, B) in (A::Item, B::Item)
         => walk!(own, twin, comparison, judge, debug, None, false);
-    38 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
+    56 [K, A: IntoIterator, B: IntoIterator] (K, A, B) in (A::Item, B::Item) => {
         comparison.walks(Default::default());
         walk!(own.into_iter(), twin.into_iter(), comparison, judge, debug, None, false)
     };
 
     // A borrow cannot be kept, and an `Option` beside a plain value is more likely a mismatch than an id.
-    39 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
+    57 ['b, R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, &'b B) as IdOf<B>
         => if !comparison.keep_ids(own, twin.clone()) { comparison.unjudged() };
-    40 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
-    41 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
-    42 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    58 [K, A, B: super::Reference] (K, A, B) => comparison.unjudged();
+    59 [K, A, B: Holder] (K, A, B) => comparison.unjudged();
+    60 [R, A: Clone + 'static, B: Clone + 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_ids(own, twin) { comparison.unjudged() };
-    43 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
+    61 [R, A: 'static, B: 'static] (fn(&()) -> R, A, B) as IdOf<B>
         => if !comparison.keep_unique(own, twin) { comparison.unjudged() };
-    44 [K, A, B] (K, A, B) => comparison.unjudged();
+    62 [K, A, B] (K, A, B) => comparison.unjudged();
 }
 
 /// How to show the items of two collections.

@@ -65,6 +65,18 @@ impl<U> Tag<(NumberOf<U>, U)> {
     }
 }
 
+impl Tag<(f32, f64)> {
+    pub fn link_float(self) -> Yes {
+        Yes
+    }
+}
+
+impl Tag<(f64, f32)> {
+    pub fn link_float(self) -> Yes {
+        Yes
+    }
+}
+
 impl<T: Generate> Tag<T> {
     /// Whether it could be an id that another block returns. One that can be made up is taken for none.
     pub fn may_be_foreign(self) -> No {
@@ -84,6 +96,10 @@ pub trait Unlinked<T>: Sized {
     }
 
     fn link_number(self) -> No {
+        No
+    }
+
+    fn link_float(self) -> No {
         No
     }
 

@@ -2,12 +2,14 @@
 
 mod agreement;
 mod arguments;
+mod places;
 mod sieve;
 mod structure;
 
-pub use crate::laws::mirrors::{Comparison, Mirror, Mirrored, Receiver, Steps, attempt};
+pub use crate::laws::mirrors::{Comparison, Mirror, Mirrored, Receiver, Steps, Write, attempt};
 pub use agreement::*;
 pub use arguments::*;
+pub use places::places;
 pub use sieve::Sieve;
 pub use structure::*;
 

@@ -24,9 +24,13 @@ macro_rules! ladder {
         ladder!($next $($rest)*);
     };
 }
-ladder!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44);
-ladder!(46 47 48 49);
-ladder!(50 51 52 53 54 55 56 57 58 59 60);
+ladder! {
+    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40
+    41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62
+}
+ladder!(100 101 102 103);
+ladder!(104 105 106 107 108 109 110 111 112 113 114);
+ladder!(120 121 122 123 124);
 
 /// Stands for a part that a result does not have.
 pub struct Nothing;
@@ -77,7 +81,7 @@ impl<A: Reference + ?Sized, P: Peel<A::To>> Peel<A> for Behind<P> {
     }
 }
 
-pub fn references<A>(_: &A) -> Rung<46, A> {
+pub fn references<A>(_: &A) -> Rung<100, A> {
     Rung::NEW
 }
 
@@ -91,10 +95,10 @@ macro_rules! peelers {
     )*};
 }
 peelers! {
-    46 [Reference<To: Reference<To: Reference>>] Behind<Behind<Behind<Here>>> = Behind(Behind(Behind(Here)));
-    47 [Reference<To: Reference>] Behind<Behind<Here>> = Behind(Behind(Here));
-    48 [Reference] Behind<Here> = Behind(Here);
-    49 [Sized] Here = Here;
+    100 [Reference<To: Reference<To: Reference>>] Behind<Behind<Behind<Here>>> = Behind(Behind(Behind(Here)));
+    101 [Reference<To: Reference>] Behind<Behind<Here>> = Behind(Behind(Here));
+    102 [Reference] Behind<Here> = Behind(Here);
+    103 [Sized] Here = Here;
 }
 
 /// An `Option` or a `Result`, or a reference to one.
@@ -138,12 +142,12 @@ type Absent = (Nothing, Nothing);
 const ABSENT: Absent = (Nothing, Nothing);
 
 /// Tuples of up to six fields.
-pub fn tuples<A, B>(_: &A, _: &B) -> Rung<50, (A, B)> {
+pub fn tuples<A, B>(_: &A, _: &B) -> Rung<104, (A, B)> {
     Rung::NEW
 }
 
 /// Those of up to four, as an expansion that cannot see the type must be ready for every field.
-pub fn short_tuples<A, B>(_: &A, _: &B) -> Rung<54, (A, B)> {
+pub fn short_tuples<A, B>(_: &A, _: &B) -> Rung<108, (A, B)> {
     Rung::NEW
 }
 
@@ -159,7 +163,13 @@ macro_rules! tuples {
             }
         }
         tuples!(@referred ['a, $($A),*] &'a ($($A,)*), ($($A $at)*));
-        tuples!(@referred ['a, $($A),*] &'a mut ($($A,)*), ($($A $at)*));
+        impl<'a, $($A),*> Tuple for &'a mut ($($A,)*) {
+            type Fields = ($(&'a mut $A,)*);
+
+            fn fields(self) -> Self::Fields {
+                ($(&mut self.$at,)*)
+            }
+        }
         tuples!(@referred ['a, $($A),*] &'a &($($A,)*), ($($A $at)*));
 
         impl<A: Tuple<Fields = ($($A,)*)>, B: Tuple<Fields = ($($B,)*)>, $($A, $B),*> Rung<$both, (A, B)> {
@@ -188,16 +198,16 @@ macro_rules! tuples {
     };
 }
 tuples! {
-    50 51 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3 A4 B4 4 A5 B5 5) []
-    52 53 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3 A4 B4 4) [_]
-    54 55 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3) [_ _]
-    56 57 (A0 B0 0 A1 B1 1 A2 B2 2) [_ _ _]
-    58 59 (A0 B0 0 A1 B1 1) [_ _ _ _]
+    104 105 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3 A4 B4 4 A5 B5 5) []
+    106 107 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3 A4 B4 4) [_]
+    108 109 (A0 B0 0 A1 B1 1 A2 B2 2 A3 B3 3) [_ _]
+    110 111 (A0 B0 0 A1 B1 1 A2 B2 2) [_ _ _]
+    112 113 (A0 B0 0 A1 B1 1) [_ _ _ _]
 }
 
 type NoFields = (Absent, Absent, Absent, Absent, Absent, Absent);
 
-impl<A, B> Rung<60, (A, B)> {
+impl<A, B> Rung<114, (A, B)> {
     pub fn split(&self, own: A, twin: B) -> Result<NoFields, (A, B)> {
         Err((own, twin))
     }
