@@ -1,4 +1,4 @@
-//! A refused call changes nothing, and one that is cut short does all or nothing.
+//! A refused call changes nothing, and one that is cut short or loses a reply does all or nothing.
 
 use super::blindness::Blindness;
 use super::{axis, comparing, unless_exercised};
@@ -6,8 +6,8 @@ use crate::draw::effects::Act;
 use crate::plan::{Answer, Failure, Lens, Plan, Vacancy, Verdict};
 use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Snapshot, Step, StepResult, Tally};
 
-const LOST_REPLY: &str = "A lost reply looks like a refusal to the caller. If this store cannot lose one, give `may_fail` \
-                          the option `cleanly`.";
+const LOST_REPLY: &str = "Make the writes in one call. If this store cannot lose a reply, give `may_fail` the option \
+                          `cleanly`.";
 
 struct Atomic {
     lens: Lens,
@@ -16,13 +16,22 @@ struct Atomic {
     old: Snapshot,
     blindness: Blindness,
     refusals: u64,
+    /// A method whose refusal took the value with it.
+    consumer: Option<String>,
 }
 
 impl Declaration {
     pub fn atomic(part: Option<Lens>, none_refuses: bool) -> Self {
         Self::new(&axis::ATOMIC, move |plan: &Plan| {
             let lens = comparing(&part, plan)?;
-            Ok(Atomic { lens, none_refuses, old: Snapshot::default(), blindness: Blindness::default(), refusals: 0 })
+            Ok(Atomic {
+                lens,
+                none_refuses,
+                old: Snapshot::default(),
+                blindness: Blindness::default(),
+                refusals: 0,
+                consumer: None,
+            })
         })
     }
 }
@@ -35,14 +44,21 @@ impl Atomic {
         if !crashed && sameness.change_of_case(&self.old)?.is_none() {
             return Ok(());
         }
-        // A whole call may have got over the faults that this one met, or met none.
-        let with_faults = call.keeping(|act| !matches!(act, Act::Cancel | Act::Crash));
+        // A whole call may have got over the other faults that this one met, or met none.
+        let is_halted = step.is_halted();
+        let with_faults = call
+            .keeping(|act| if is_halted { !matches!(act, Act::Cancel | Act::Crash) } else { act != Act::LoseReply });
         let mut outcomes = vec![("Nothing gives", None), ("All gives", Some(call.clean()))];
         outcomes.extend(with_faults.met_a_fault().then_some(("With faults", Some(with_faults))));
-        let how = if crashed { "crashed" } else { "cancelled" };
+        let how = match (crashed, is_halted) {
+            (true, _) => "was crashed",
+            (false, true) => "was cancelled",
+            (false, false) => "lost a reply",
+        };
         let name = &case.operation(call).name;
         let mut failure =
-            Failure::of_law(format!("`{name}` was {how}, and left {} with a part of its work done", self.lens.words));
+            Failure::of_law(format!("`{name}` {how}, and left {} with a part of its work done", self.lens.words));
+        failure.advice = (!is_halted).then_some(LOST_REPLY);
         case.past().experiment(|| {
             for (label, whole) in outcomes {
                 let mut other = case.past().fork(step.since)?;
@@ -82,16 +98,19 @@ impl Law for Atomic {
         if !(result.is_refused() || self.none_refuses && result.answer == Answer::None) {
             return Ok(());
         }
+        if result.left_no_value {
+            self.consumer.get_or_insert_with(|| case.operation(&step.call).name.clone());
+            return Ok(());
+        }
         self.refusals += 1;
-        if step.is_halted() {
+        if step.is_halted() || step.call.has(Act::LoseReply) {
             return self.all_or_nothing(case, step);
         }
         let change = case.sameness(&self.lens, step.arguments()).change_of_case(&self.old)?;
         let Some(Difference(_, new)) = change else { return Ok(()) };
         let name = &case.operation(&step.call).name;
         let detail = format!("`{name}` was refused, and changed {} all the same", self.lens.words);
-        let advice = step.call.has(Act::LoseReply).then_some(LOST_REPLY);
-        Failure { advice, ..Failure::of_law(detail) }.row("Produced", new).raise()
+        Failure::of_law(detail).row("Produced", new).raise()
     }
 
     fn forget(&mut self) {
@@ -103,6 +122,12 @@ impl Law for Atomic {
     }
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
+        if let (0, Some(name)) = (self.refusals, &self.consumer) {
+            return Some(Vacancy::new(
+                format!("`{name}` takes `self`, and no refusal handed the value back where it could be seen"),
+                "Hand it back as `Err(self)` or `Err((self, error))`, if need be from a wrapper in a `#[cfg(test)]` block.",
+            ));
+        }
         let next =
             "Let the arguments reach values that are refused with an `Err` or a `None`: loosen `with` or `requires`.";
         unless_exercised(self.refusals, "no call that it judges was ever refused", next)

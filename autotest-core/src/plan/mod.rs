@@ -21,7 +21,7 @@ pub use lens::{Lens, Measure};
 pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments};
 pub(crate) use operation::{Arguments, Body};
 pub(crate) use overlap::Sharing;
-pub use overlap::Task;
+pub use overlap::{SentToThreads, SharedByThreads, Task, Threading};
 pub use settings::{Extremes, Settings};
 pub(crate) use slot::Lent;
 pub use slot::{Slot, cast};
@@ -99,6 +99,7 @@ impl Plan {
     }
 
     pub fn add(&mut self, operation: Operation) {
+        self.overlapping.portable = self.overlapping.portable.or(operation.portable);
         if operation.role < Role::Method { &mut self.starts } else { &mut self.operations }.all.push(operation);
     }
 

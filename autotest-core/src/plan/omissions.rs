@@ -1,6 +1,6 @@
 //! The functions of a type's blocks that are not called, each with the reason.
 
-use super::{Operation, Plan};
+use super::Plan;
 
 /// Adds one method to a plan.
 type Addition = fn(&mut Plan);
@@ -15,6 +15,8 @@ pub struct Omissions {
     pub(super) uncallable_starts: Vec<Omission>,
     /// The functions that make or seem to change a value, and are not operations.
     pub(crate) passed_over: Vec<Omission>,
+    /// Those of them that seem to change it through `&self`.
+    writers: Vec<&'static str>,
     /// The names of all that are not `uncallable`, which `except` may mention.
     pub(crate) others: Vec<&'static str>,
     /// The getters and consuming methods. They are added only for a law that calls them, as the types of their arguments
@@ -39,6 +41,11 @@ impl Omissions {
         self.others.push(name);
     }
 
+    pub fn passes_over_writer(&mut self, name: &'static str, why: &'static str) {
+        self.passes_over(name, why);
+        self.writers.push(name);
+    }
+
     pub fn leaves_alone(&mut self, name: &'static str) {
         self.others.push(name);
     }
@@ -48,12 +55,17 @@ impl Omissions {
         self.incidental.push((name, addition));
     }
 
+    /// Whether the law is about a getter or a consuming method that cannot be called.
+    pub(crate) fn has_uncallable_incidental(&self) -> bool {
+        !self.uncallable_incidental.is_empty()
+    }
+
     pub(super) fn settle(&mut self, has_only_starts: bool) {
         // A law on the block would otherwise pass on the starts alone.
         if has_only_starts {
             self.uncallable.append(&mut self.passed_over);
         }
-        self.passed_over.append(&mut self.uncallable_incidental);
+        self.passed_over.extend(&self.uncallable_incidental);
     }
 }
 
@@ -68,18 +80,25 @@ impl Plan {
         is_operation
     }
 
-    /// Adds the getters and consuming methods that are `wanted`.
+    /// Adds the getters and consuming methods that are `wanted`. Where calls overlap, the methods of any block that seem
+    /// to write through `&self` become operations.
     pub(crate) fn with_incidental(mut self, wanted: impl Fn(&str) -> bool) -> Self {
-        let operations = self.operations.all.len();
-        for (name, addition) in std::mem::take(&mut self.omissions.incidental).into_iter().filter(|it| wanted(it.0)) {
+        for (name, addition) in std::mem::take(&mut self.omissions.incidental) {
+            let is_writer = self.omissions.writers.contains(&name);
+            let is_operation = is_writer && self.overlapping.most > 0;
+            if !is_operation && !wanted(name) {
+                continue;
+            }
             self.omissions.passed_over.retain(|omission| omission.0 != name);
+            let operations = self.operations.all.len();
             match addition {
                 Ok(add) => add(&mut self),
+                Err(why) if is_writer => self.omissions.passed_over.push((name, why)),
                 Err(why) => self.omissions.uncallable_incidental.push((name, why)),
             }
+            let added = self.operations.all.split_off(operations).into_iter();
+            self.operations.all.extend(added.map(|it| if is_operation { it.query(false) } else { it.incidental() }));
         }
-        let added = self.operations.all.split_off(operations);
-        self.operations.all.extend(added.into_iter().map(Operation::incidental));
         self
     }
 }

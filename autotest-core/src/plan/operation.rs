@@ -1,5 +1,6 @@
 //! One constructor, method or clock, with its types erased.
 
+use super::overlap::MakePortable;
 use super::{Context, Output, Sharing, Slot, Verdict, cast};
 use crate::draw::Source;
 use crate::host::Skip;
@@ -131,6 +132,11 @@ pub struct Operation {
     pub(crate) cancellation: Option<Cancellation>,
     /// Present if its calls may overlap others.
     pub(crate) sharing: Option<Sharing>,
+    /// Present if only this operation has found the type fit for threads.
+    pub(crate) portable: Option<MakePortable>,
+    /// Whether its body has no points, and whether its calls could overlap others if it had.
+    pub(crate) lacks_points: bool,
+    pub(crate) could_overlap: bool,
     pub(crate) body: Box<dyn Body>,
 }
 
@@ -171,6 +177,9 @@ impl Operation {
             is_guarded: false,
             cancellation: None,
             sharing: None,
+            portable: None,
+            lacks_points: false,
+            could_overlap: false,
             body,
         }
     }
@@ -242,7 +251,15 @@ impl Operation {
     }
 
     pub fn cancellable(self, how: Cancellation) -> Self {
-        Self { cancellation: Some(how), ..self }
+        self.cancellable_if(true, how)
+    }
+
+    pub fn cancellable_if(self, is_async: bool, how: Cancellation) -> Self {
+        Self { cancellation: is_async.then_some(how), ..self }
+    }
+
+    pub fn without_points(self, lacks_points: bool, could_overlap: bool) -> Self {
+        Self { lacks_points, could_overlap, ..self }
     }
 
     pub fn incidental(self) -> Self {

@@ -11,12 +11,21 @@ type TaskMaker = Box<dyn for<'a> Fn(&'a dyn Any, &mut dyn Any) -> Task<'a> + Sen
 /// The same box, which is known to be fit for other threads.
 pub(crate) type Portable = Box<dyn Any + Send + Sync>;
 
-type MakePortable = fn(Box<dyn Any>) -> Option<Portable>;
+pub(crate) type MakePortable = fn(Box<dyn Any>) -> Option<Portable>;
 
 /// How a method on `&self` runs beside others. Each way takes the arguments out of their place.
 pub(crate) enum Sharing {
     Thread(fn(&mut dyn Any) -> Box<dyn Any + Send>),
     Task(TaskMaker),
+}
+
+/// How a value and the arguments of one of its methods get to other threads.
+pub struct Threading(MakePortable, Sharing);
+
+impl Threading {
+    pub(crate) fn of<S: SharedByThreads, A: SentToThreads + 'static>() -> Self {
+        Self(portable::<S>, Sharing::Thread(sent::<A>))
+    }
 }
 
 #[derive(Default)]
@@ -50,6 +59,14 @@ fn taken<A: 'static>(arguments: &mut dyn Any) -> Option<A> {
     arguments.downcast_mut::<Option<A>>()?.take()
 }
 
+fn sent<A: SentToThreads + 'static>(arguments: &mut dyn Any) -> Box<dyn Any + Send> {
+    Box::new(taken::<A>(arguments))
+}
+
+fn portable<S: SharedByThreads>(state: Box<dyn Any>) -> Option<Portable> {
+    Some(state.downcast::<S>().ok()?)
+}
+
 impl Plan {
     /// Lets up to `most` calls overlap.
     pub fn overlaps(&mut self, most: usize) {
@@ -64,13 +81,23 @@ impl Plan {
     }
 
     pub fn is_shared_by_threads<S: SharedByThreads>(&mut self) {
-        self.overlapping.portable = Some(|state| Some(state.downcast::<S>().ok()?));
+        self.overlapping.portable = Some(portable::<S>);
     }
 }
 
 impl Operation {
     pub fn on_threads<A: SentToThreads + 'static>(self) -> Self {
-        Self { sharing: Some(Sharing::Thread(|arguments| Box::new(taken::<A>(arguments)))), ..self }
+        Self { sharing: Some(Sharing::Thread(sent::<A>)), ..self }
+    }
+
+    /// Lets its calls overlap on threads, if its types allow that.
+    pub fn on_threads_if(self, threading: Option<Threading>) -> Self {
+        let (portable, sharing) = threading.map(|Threading(portable, sharing)| (portable, sharing)).unzip();
+        Self { portable, sharing, ..self }
+    }
+
+    pub fn as_task_if<A: 'static>(self, is_async: bool, begin: for<'a> fn(&'a dyn Any, A) -> Task<'a>) -> Self {
+        if is_async { self.as_task(begin) } else { self }
     }
 
     pub fn as_task<A: 'static>(self, begin: for<'a> fn(&'a dyn Any, A) -> Task<'a>) -> Self {
@@ -81,6 +108,6 @@ impl Operation {
 
     /// A method that gives the next value replaces the one that the others share.
     pub fn alone_if(self, gives_next: bool) -> Self {
-        Self { sharing: self.sharing.filter(|_| !gives_next), ..self }
+        Self { sharing: self.sharing.filter(|_| !gives_next), could_overlap: self.could_overlap && !gives_next, ..self }
     }
 }

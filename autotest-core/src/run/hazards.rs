@@ -1,7 +1,7 @@
 //! The faults and the overlaps that a law allows, and those that its cases have met.
 
 use super::{Declaration, Exposure, Law};
-use crate::draw::effects::{Act, Hazards, Met};
+use crate::draw::effects::{Act, Hazards, Played};
 use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -36,11 +36,30 @@ pub(super) fn of_operation(all: Hazards, operation: &Operation) -> Hazards {
     }
 }
 
+/// Why the `judged` operations cannot meet all that they should, if some are in a block without points.
+pub(super) fn lack_of_points(plan: &Plan, all: Hazards, judged: &[bool], law: &dyn Law) -> Option<Vacancy> {
+    let misses_crashes = |operation: &Operation| of_operation(all, operation).crash;
+    let misses_groups = |operation: &Operation| all.overlap && operation.could_overlap && law.judges_groups(true);
+    let lacking: Vec<&Operation> = (plan.operations.all.iter().zip(judged))
+        .filter(|&(it, &is_judged)| is_judged && it.lacks_points && !it.is_query && !it.is_incidental)
+        .map(|(operation, _)| operation)
+        .filter(|operation| misses_crashes(operation) || misses_groups(operation))
+        .collect();
+    let missed = if misses_crashes(lacking.first()?) { "crash it" } else { "let another call run during it" };
+    let names = Vec::from_iter(lacking.iter().map(|operation| operation.name.as_str())).join(", ");
+    Some(Vacancy::new(
+        format!("the law covers `{names}`, whose block has no points, so no case could {missed}"),
+        "Put `#[interruptible]` on that block.",
+    ))
+}
+
 #[derive(Default)]
 pub(super) struct HazardCounts {
     /// How often each fault has come at each place: its file and line, and its function.
     faults: BTreeMap<(&'static str, u32, Act), (String, u64)>,
     cancelled: BTreeSet<usize>,
+    /// The functions that have run after a crash.
+    let_through: BTreeSet<String>,
     /// How many groups there have been, and in how many the calls did overlap.
     pub groups: u64,
     pub overlaps: u64,
@@ -61,8 +80,9 @@ impl Act {
 }
 
 impl HazardCounts {
-    pub(super) fn add(&mut self, operation: usize, met: &[Met]) {
-        for met in met.iter().filter(|met| met.effect.act.is_fault()) {
+    pub(super) fn add(&mut self, operation: usize, played: &Played) {
+        self.let_through.extend(played.let_through.clone());
+        for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
             self.faults.entry((met.file, met.line, met.effect.act)).or_insert_with(|| (met.name.clone(), 0)).1 += 1;
             self.cancelled.extend((met.effect.act == Act::Cancel).then_some(operation));
         }
@@ -91,6 +111,12 @@ impl HazardCounts {
     }
 
     pub(super) fn warning(&self, hazards: Hazards) -> Option<String> {
+        if let Some(name) = self.let_through.first() {
+            return Some(format!(
+                "after a crash, a destructor kept on retrying `{name}`, which then had to run. Bound those retries, so \
+                 that the law sees what a dead process leaves."
+            ));
+        }
         let warning = "no call was ever crashed, only restarted after. Put `#[interruptible]` on the code that writes, or \
                        `#[may_fail]` on its store.";
         (hazards.crash && self.faults.keys().all(|key| key.2 != Act::Crash)).then(|| warning.to_owned())

@@ -1,8 +1,9 @@
 //! One live value under test, in its surroundings.
 
+use super::crashes;
 use super::surroundings::Surroundings;
 use crate::draw::Source;
-use crate::draw::effects::{Act, Effects};
+use crate::draw::effects::{self, Act, Effects};
 use crate::host::{Heartbeat, panics};
 use crate::plan::{Answer, Context, Failure, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
 use std::any::Any;
@@ -47,7 +48,8 @@ impl Instance {
         };
         let effects = effects.clone();
         let runs_tasks = !effects.expects(Act::DeferTasks);
-        let output = effects.around(|| self.perform(operation, arguments, source, request, runs_tasks));
+        let perform = |instance: &mut Self| instance.perform(operation, arguments, source, request, runs_tasks);
+        let output = crashes::risking(self, operation, &effects, perform)?;
         match (effects.halt(), output) {
             (Some(Act::Crash), output) => {
                 self.restart(source, &Request::default())?;
@@ -85,13 +87,13 @@ impl Instance {
         let plan = self.plan.clone();
         let Some(restart) = plan.restart() else { return Ok(Output::of(Answer::Done)) };
         self.surroundings.reboot()?;
-        let output = self.meeting(None, |instance| instance.perform(restart, &mut Some(()), source, request, true))?;
+        let perform = |instance: &mut Self| instance.perform(restart, &mut Some(()), source, request, true);
+        let output = effects::restarting(|| self.meeting(None, perform))?;
         if !self.slot.is_empty() && !output.answer.may_be_refusal() {
             return Ok(output);
         }
         let detail = format!("`{}` was refused, so the value cannot come back", restart.name);
-        let advice = Some("Whatever a call leaves behind, even if it is cut short, must be fit to start from.");
-        Failure { advice, ..Failure::of_law(detail) }.raise()
+        Failure { advice: Some(crashes::REFUSED_RESTART), ..Failure::of_law(detail) }.raise()
     }
 
     /// Has what `work` calls meet these effects.

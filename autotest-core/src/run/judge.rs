@@ -104,7 +104,8 @@ impl Judge {
         self.deferred = defers_tasks.then_some(Deferred { are_judged, since: 1, calls: 1 });
         let occasion = Occasion::Started { is_in_scope: self.selection.starts[step.call.operation], defers_tasks };
         let is_judged = self.is_judged(occasion, case, &(), tally);
-        let result = StepResult { answer: Answer::Done, changed: false, is_judged, output, replies: &[] };
+        let result =
+            StepResult { answer: Answer::Done, changed: false, is_judged, left_no_value: false, output, replies: &[] };
         self.law.start(case, step, &result)
     }
 
@@ -184,7 +185,8 @@ impl Judge {
         let used_the_value_up = execution.left_no_value && !answer.may_be_refusal();
         let occasion = Occasion::After { was_judged: briefing.is_judged, used_the_value_up, defers_tasks };
         let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
-        let mut result = StepResult { answer, changed, is_judged, output, replies: &[] };
+        let mut result =
+            StepResult { answer, changed, is_judged, left_no_value: execution.left_no_value, output, replies: &[] };
         let replies;
         if self.keeps_replies && !step.is_wait() {
             replies = execution

@@ -5,6 +5,7 @@
 mod blocking;
 mod built;
 mod case;
+mod crashes;
 mod declaration;
 mod drawer;
 mod executor;

@@ -5,7 +5,7 @@ use super::executor::{self, Execution};
 use super::judge::{Briefing, Judge};
 use super::scope::Selection;
 use super::trial::{stale, state_in_words};
-use super::{Case, Declaration, Judges, Story, Tally, Trial, hazards};
+use super::{Case, Declaration, Judges, Story, Tally, Trial, crashes, hazards};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::{Heartbeat, Skip, panics};
@@ -49,7 +49,10 @@ impl Runner {
         }
         let law = declaration.rule.law(&plan)?;
         let hazards = hazards::allowed(&plan, &declaration, &*law);
-        let selection = Rc::new(declaration.scope.resolve(&plan, law.judges(), hazards.crash)?);
+        let mut selection = declaration.scope.resolve(&plan, law.judges(), hazards.crash)?;
+        let lack_of_points = hazards::lack_of_points(&plan, hazards, &selection.operations, &*law);
+        selection.unjudged = selection.unjudged.or(lack_of_points);
+        let selection = Rc::new(selection);
         let needs_no_arguments = !declaration.reads_arguments;
         let when = declaration.when.clone().filter(|_| needs_no_arguments);
         let part = law.compares().filter(|lens| needs_no_arguments && lens.is_part()).cloned();
@@ -75,7 +78,7 @@ impl Runner {
             if let Some(story) = &mut trial.story {
                 story.after = state_in_words(&self.case);
             }
-            let verdict = verdict.and(self.clean_up());
+            let verdict = crashes::review(verdict.and(self.clean_up()));
             if !matches!(&verdict, Err(stop) if matches!(**stop, Stop::Again)) {
                 self.tally.add_case(
                     &verdict,

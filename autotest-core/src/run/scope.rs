@@ -23,7 +23,7 @@ pub(super) struct Selection {
     pub required: Vec<bool>,
     /// The constructor that the law stands on.
     pub only_start: Option<usize>,
-    /// Present if some methods in scope cannot be called.
+    /// Present if some methods in scope cannot be called, or not as the law needs.
     pub unjudged: Option<Vacancy>,
 }
 

@@ -116,6 +116,8 @@ pub(crate) struct StepResult<'a> {
     /// It was watched, and seen to change the state.
     pub changed: bool,
     pub is_judged: bool,
+    /// Its call consumed the value and gave none back, so the case goes on with the one from before.
+    pub left_no_value: bool,
     /// What was asked of its lone call.
     pub output: &'a Output,
     /// What each of its calls gave, if the law keeps that.

@@ -47,7 +47,8 @@ impl Surroundings {
     pub(super) fn reboot(&mut self) -> Verdict {
         let Some(old) = self.runtime.take() else { return Ok(()) };
         let now = old.now();
-        Effects::of_the_dead().around(|| drop(old));
+        // Their destructors see a panic, as those of a crashed call do, so that none takes its work for done.
+        panics::shielded(|| Effects::of_the_dead().around(|| drop(old)));
         panics::take_task_panic();
         self.boot(self.has_common_origin)?;
         if let Some(new) = &self.runtime {

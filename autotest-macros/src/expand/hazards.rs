@@ -2,7 +2,7 @@
 
 use super::method::Method;
 use super::support;
-use crate::parse::attributes::Laws;
+use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, as_closure};
 use crate::parse::marks::{Marker, Marks};
@@ -10,9 +10,11 @@ use crate::parse::pattern::bindings;
 use crate::parse::settings::{GROUP, Settings};
 use crate::parse::signature::Receiver;
 use crate::parse::tokens;
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
-use syn::{Error, Expr, Result};
+use crate::rewrite::{Restart, has_points};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, Result};
 
 /// Each is where it was asked for.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +23,23 @@ pub(super) struct Hazards {
     cancel_on_method: Option<Span>,
     restart: Option<Span>,
     concurrent: Option<(Span, usize)>,
+    /// The block has `#[interruptible]`.
+    is_interruptible: bool,
+}
+
+fn is_interruptible(attributes: &[Attribute]) -> bool {
+    let name = syn::Ident::new("interruptible", Span::call_site());
+    attributes.iter().any(|attribute| tokens::mentions(attribute, &name))
+}
+
+/// The methods of the block that drop the old value when it restarts.
+pub(super) fn restart_of(block: &Block) -> Restart {
+    let mut functions = block.functions();
+    let restart = functions.find(|it| Marks::of(&it.helpers).is_ok_and(|marks| marks.marker == Some(Marker::Restart)));
+    restart.map_or_else(Restart::default, |restart| {
+        let functions = block.functions().map(|function| (&function.signature, function.body.to_token_stream()));
+        Restart::of(&restart.signature.ident, &Vec::from_iter(functions))
+    })
 }
 
 impl Hazards {
@@ -41,6 +60,7 @@ impl Hazards {
             cancel_on_method,
             restart,
             concurrent: settings.concurrent.or(linearizable),
+            is_interruptible: is_interruptible(&block.header.attrs),
         })
     }
 
@@ -71,9 +91,20 @@ impl Hazards {
     /// Statements that let the calls of `__plan` overlap.
     pub(super) fn overlap(self, methods: &[Method<'_>]) -> Option<TokenStream> {
         let ((span, most), plan) = (self.concurrent?, quote!(__plan));
-        let has_threads = methods.iter().any(|method| method.is_shared() && !method.signature.is_async);
+        let has_threads = methods.iter().any(|method| method.is_shared() && !method.may_be_async());
         let threads = has_threads.then(|| quote_spanned!(span=> #plan.is_shared_by_threads::<Self>();));
         Some(quote!(__plan.overlaps(#most); #threads))
+    }
+
+    /// Statements that tell `__plan` whether the block's `cancel` has anything to cancel, where only types can say.
+    pub(super) fn cancel(self, methods: &[Method<'_>]) -> Option<TokenStream> {
+        let is_sure = |method: &Method<'_>| method.is_cancellable() && method.signature.is_async;
+        self.cancel.filter(|_| !methods.iter().any(is_sure))?;
+        let probes = methods.iter().filter_map(|method| {
+            let (cfgs, aliases) = (attributes::cfgs(&method.function.attributes), &method.signature.aliases);
+            method.is_cancelled().map(|is_cancelled| quote!(#cfgs { #aliases __has_future |= #is_cancelled; }))
+        });
+        Some(quote!(let mut __has_future = false; #(#probes)* __plan.cancels(__has_future);))
     }
 }
 
@@ -85,8 +116,39 @@ fn reads_state(condition: &Expr) -> bool {
 }
 
 impl Method<'_> {
+    fn may_be_async(&self) -> bool {
+        self.signature.is_async || self.signature.possible_future().is_some()
+    }
+
+    /// The `Tag` of its return type, if only that can tell whether it is async.
+    fn output_tag(&self) -> Option<TokenStream> {
+        let output = self.signature.possible_future()?;
+        Some(quote_spanned!(self.signature.written.span()=> ::autotest::__support::Tag::<#output>::new()))
+    }
+
+    /// An expression that says whether the block's `cancel` reaches it, where that depends on its return type.
+    pub(super) fn is_cancelled(&self) -> Option<TokenStream> {
+        let is_asked = self.owner.hazards.cancel.is_some() && self.is_cancellable();
+        // A type whose bounds do not hold cannot be named.
+        let tag = self.output_tag().filter(|_| is_asked && self.signature.bounds.is_empty())?;
+        Some(quote!(#tag.probe_future()))
+    }
+
+    /// Whether its body has points, or has no use for any.
+    fn has_points(&self) -> bool {
+        let (hazards, function) = (self.owner.hazards, self.function);
+        let is_empty = matches!(&function.body, TokenTree::Group(body) if body.stream().is_empty());
+        hazards.interrupt()
+            || hazards.is_interruptible
+            || is_interruptible(&function.attributes)
+            || has_points(&function.body)
+            || function.signature.constness.is_some()
+            || function.signature.abi.is_some()
+            || is_empty
+    }
+
     fn is_cancellable(&self) -> bool {
-        self.signature.is_async
+        self.may_be_async()
             && matches!(self.signature.receiver, Receiver::Shared | Receiver::Mutable)
             && self.is_plain_operation()
     }
@@ -104,12 +166,11 @@ impl Method<'_> {
 
     /// Whether a call of it could be cancelled or crashed, as far as its block shows.
     pub(super) fn may_be_cut_short(&self) -> bool {
-        let has_points = |attribute: &syn::Attribute| {
-            attribute.path().segments.last().is_some_and(|last| last.ident == "interruptible")
-        };
         self.owner.hazards.reach_every_method()
             || self.cancel.is_some()
-            || self.function.attributes.iter().any(has_points)
+            || self.owner.hazards.is_interruptible
+            || is_interruptible(&self.function.attributes)
+            || has_points(&self.function.body)
     }
 
     fn check_hazards(&self) -> Result<()> {
@@ -139,34 +200,73 @@ impl Method<'_> {
         Ok(())
     }
 
+    /// Statements that compile only if its types allow what was asked for, where its signature does not show that.
+    pub(super) fn demands(&self) -> Option<TokenStream> {
+        let (tag, tuple) = (self.output_tag()?, self.arguments().tuple_type());
+        let cancel = self.cancel.map(|_| quote_spanned!(self.signature.written.span()=> #tag.must_be_cancellable();));
+        let span = self.function.signature.ident.span();
+        let overlap =
+            self.is_shared().then(|| quote_spanned!(span=> #tag.way_to_overlap().must_suit::<Self, #tuple>();));
+        Some(quote!(#cancel #overlap))
+    }
+
     /// The calls on its `Operation` that say what may happen to it.
     pub(super) fn hazards(&self) -> TokenStream {
         let support = support();
-        let how = match (self.cancel, self.owner.hazards.cancel) {
-            (Some(_), _) => Some(quote!(OfMethod)),
-            (None, Some(_)) if self.is_cancellable() => Some(quote!(OfBlock)),
-            _ => None,
+        let cancellation = match (self.cancel, self.owner.hazards.cancel, self.output_tag()) {
+            (Some(_), ..) => Some(quote!(.cancellable(#support::Cancellation::OfMethod))),
+            (None, Some(_), _) if !self.is_cancellable() => None,
+            (None, Some(_), Some(tag)) => {
+                Some(quote!(.cancellable_if(#tag.probe_future(), #support::Cancellation::OfBlock)))
+            }
+            (None, Some(_), None) => Some(quote!(.cancellable(#support::Cancellation::OfBlock))),
+            (None, None, _) => None,
         };
-        let (how, sharing) = (how.iter(), self.is_shared().then(|| self.sharing()));
-        quote!(#(.cancellable(#support::Cancellation::#how))* #sharing)
+        // Another block of the type may let calls overlap.
+        let could_overlap = self.signature.receiver == Receiver::Shared
+            && self.is_plain_operation()
+            && (self.is_operation() || self.seems_to_write());
+        let overlap = if self.has_points() {
+            could_overlap.then(|| self.sharing())
+        } else {
+            // No block has points outside its own crate's tests.
+            (self.signature.receiver != Receiver::None)
+                .then(|| quote!(.without_points(::core::cfg!(test), #could_overlap)))
+        };
+        let gives_next = self.returns_next().filter(|_| could_overlap).into_iter();
+        quote!(#cancellation #overlap #(.alone_if(#gives_next))*)
     }
 
     fn sharing(&self) -> TokenStream {
         let (support, arguments) = (support(), self.arguments());
-        let (tuple, places, gives_next) =
-            (arguments.tuple_type(), arguments.places("argument"), self.returns_next().into_iter());
+        let tuple = arguments.tuple_type();
+        let on_threads = quote!(.on_threads_if(#support::Tag::<(Self, #tuple)>::new().probe_threading()));
         let way = if self.signature.is_async {
-            let call = arguments.invocation(&self.callee, Some(quote!(#support::cast::<Self>(__state))), &places);
-            quote!(.as_task::<#tuple>(|__state, (#(mut #places,)*)| #support::task(async move {
-                let __result = #call.await;
-                let __tag = #support::Tag::of(&__result);
-                #support::Reply::new(__tag.shape().answer(&__result), __tag.shown(&__result))
-            })))
-        } else {
+            let task = self.task();
+            quote!(.as_task::<#tuple>(#task))
+        } else if let Some(tag) = self.output_tag() {
+            let task = self.task();
+            quote!(#on_threads.as_task_if::<#tuple>(#tag.probe_future(), #task))
+        } else if self.is_shared() {
             let types = arguments.0.iter().map(|parameter| &parameter.owned);
             quote_spanned!(self.function.signature.ident.span()=> .on_threads::<(#(#types,)*)>())
+        } else {
+            on_threads
         };
         let guarded = self.signature.requires.iter().any(reads_state).then(|| quote!(.guarded()));
-        quote!(#way #guarded #(.alone_if(#gives_next))*)
+        quote!(#way #guarded)
+    }
+
+    /// The closure that begins a call as one task of a group.
+    fn task(&self) -> TokenStream {
+        let (support, arguments) = (support(), self.arguments());
+        let places = arguments.places("argument");
+        let call = arguments.invocation(&self.callee, Some(quote!(#support::cast::<Self>(__state))), &places);
+        quote!(|__state, (#(mut #places,)*)| #support::task(async move {
+            let __future = #call;
+            let __result = #support::Tag::of(&__future).future_of(__future).await;
+            let __tag = #support::Tag::of(&__result);
+            #support::Reply::new(__tag.shape().answer(&__result), __tag.shown(&__result))
+        }))
     }
 }

@@ -84,8 +84,8 @@ impl<'a> Method<'a> {
             && !matches!(signature.payload(), Some(Type::Tuple(tuple)) if tuple.elems.is_empty())
             && laws.laws.iter().all(|law| is_about_answer(law.kind));
         is_query.then(|| {
-            let is_next = self.returns_next().unwrap_or(quote!(false));
-            quote!(.query(!#is_next))
+            let (is_next, is_cancelled) = (self.returns_next().into_iter(), self.is_cancelled().into_iter());
+            quote!(.query(true #(&& !#is_next)* #(&& !#is_cancelled)*))
         })
     }
 
@@ -106,21 +106,26 @@ impl<'a> Method<'a> {
         is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip)
     }
 
+    /// Whether it is an operation whatever it returns.
+    pub(super) fn is_operation(&self) -> bool {
+        match self.signature.receiver {
+            Receiver::None => false,
+            Receiver::Mutable => true,
+            Receiver::Shared => self.signature.is_async || self.is_asked_for() || self.is_shared(),
+            Receiver::Value => self.is_asked_for(),
+        }
+    }
+
     /// A statement that tells the plan of this function.
     pub(super) fn registration(&self) -> TokenStream {
         let Self { name, signature, owner, .. } = self;
-        let is_operation = match signature.receiver {
-            Receiver::None => false,
-            Receiver::Mutable => true,
-            Receiver::Shared => signature.is_async || self.is_asked_for() || self.is_shared(),
-            Receiver::Value => self.is_asked_for(),
-        };
+        let is_operation = self.is_operation();
         let is_out = self.is_out();
         let leave = match signature.receiver {
             _ if is_out => quote!(__plan.omissions.leaves_alone(#name);),
             Receiver::None if signature.wraps(&owner.name) => quote!(__plan.omissions.cannot_start(#name, #WRAPPED);),
             Receiver::Value if signature.wraps(&owner.name) => quote!(__plan.omissions.passes_over(#name, #WRAPPED);),
-            _ if self.seems_to_write() => quote!(__plan.omissions.passes_over(#name, #UNMARKED);),
+            _ if self.seems_to_write() => quote!(__plan.omissions.passes_over_writer(#name, #UNMARKED);),
             _ => quote!(__plan.omissions.leaves_alone(#name);),
         };
         let cannot_call = |why: &str| match (is_operation || signature.surely_returns(&owner.name), signature.receiver)
@@ -154,13 +159,15 @@ impl<'a> Method<'a> {
         quote!(#cfgs { #aliases #statement })
     }
 
-    /// Adds a method on `self` or `&self` if it returns the next value. Any other is incidental, and is left.
+    /// Adds a method on `self` or `&self` if it returns the next value, or a future to cancel. Any other is incidental, and is left.
     fn offer(&self, leave: &TokenStream) -> TokenStream {
         let (name, moves_on) = (&self.name, self.moves_on().unwrap_or(quote!(false)));
+        let is_cancelled = self.is_cancelled().map(|is_cancelled| quote!(|| #is_cancelled));
+        let is_operation = quote!(#moves_on #is_cancelled);
         // One that only hands the value back cannot be relied on to change it.
         let is_next = self.returns_next().unwrap_or(quote!(false));
-        let addition = self.addition(Some(quote!(.query(!#is_next))), Some(&moves_on));
-        quote!(if !__plan.offer(#name, #moves_on, |__plan| { #addition }) { #leave })
+        let addition = self.addition(Some(quote!(.query(!(#is_next #is_cancelled)))), Some(&is_operation));
+        quote!(if !__plan.offer(#name, #is_operation, |__plan| { #addition }) { #leave })
     }
 
     /// Only the compiler knows whether the function's bounds hold for the types under test.
@@ -196,8 +203,8 @@ impl<'a> Method<'a> {
         let of_trait = owner.trait_path.as_ref().map(|_| &owner.trait_text).into_iter();
         let consuming = (signature.receiver == Receiver::Value).then(|| quote!(.consuming()));
         let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
-        let hazards = self.hazards();
-        quote!(__plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #wants)
+        let (demands, hazards) = (self.demands(), self.hazards());
+        quote!(#demands __plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #wants)
     }
 }
 

@@ -45,11 +45,12 @@ pub(crate) fn attribute(name: &str, arguments: TokenStream, item: TokenStream) -
     if let Some(mut block) = Block::parse(whole.clone(), root) {
         let (added, hazards) = block::expand(&block).unwrap_or_else(|error| (compile_error(error), Default::default()));
         let (added, mentions) = (with_crate_path(added, root), keep_alive::block(&mut block));
+        let restart = hazards::restart_of(&block);
         for member in &mut block.members {
             if let Member::Function(function) = member
                 && hazards.interrupt()
             {
-                *member = Member::Other(interruptible(function.to_token_stream(), root));
+                *member = Member::Other(interruptible(function.to_token_stream(), &restart, root));
             }
         }
         return quote!(#block #added #mentions);

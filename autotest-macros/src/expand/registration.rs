@@ -71,6 +71,7 @@ impl Expansion<'_> {
         let has_view =
             settings.view.as_ref().map(|_| quote!(pub struct __Block; impl #support::HasView<__Block> for #ty {}));
         let overlap = self.owner.hazards.overlap(self.methods);
+        let cancel = self.owner.hazards.cancel(self.methods);
         let (description, constants, name) = (self.description(), self.constants(), &self.owner.name);
         let generic =
             if self.is_fully_generic() { quote!(Some((::core::module_path!(), #name))) } else { quote!(None) };
@@ -92,6 +93,7 @@ impl Expansion<'_> {
                         #(__plan.view = ::core::option::Option::Some(#view.lens());)*
                         #(__plan.events(#events);)*
                         #overlap
+                        #cancel
                         #description
                         #constants
                     }

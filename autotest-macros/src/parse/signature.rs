@@ -120,6 +120,12 @@ impl Signature {
         })
     }
 
+    /// Its return type, if that has a name which may be that of a future. Only the compiler can tell.
+    pub(crate) fn possible_future(&self) -> Option<&Type> {
+        let is_possible = |output: &&Type| may_be_alias(output) && !is_named(output, &["Result", "Option", "Self"]);
+        self.output.as_ref().filter(|_| !self.is_async).filter(is_possible)
+    }
+
     /// Whether the output can be written down, and shows no borrow.
     pub(crate) fn owns_output(&self) -> bool {
         self.output.as_ref().is_some_and(|output| !quote::quote!(#output).to_string().contains("'_"))

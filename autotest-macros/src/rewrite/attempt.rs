@@ -149,7 +149,7 @@ impl Attempt<'_> {
         let lose = if self.is_clean {
             hygienic!(let _ = __attempt.loses_reply();)
         } else {
-            hygienic!(if __attempt.loses_reply() { ::core::mem::drop(__value); #fail })
+            hygienic!(if __attempt.loses_reply() { { let __lost = __value; } #fail })
         };
         let open = hygienic!(match #opened {
             ::core::result::Result::Ok(__value) => __value,

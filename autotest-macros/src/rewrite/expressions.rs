@@ -2,6 +2,7 @@
 //!
 //! Types, patterns and constants are never entered.
 
+use super::locks::{Acquisition, may_give_guard};
 use super::shapes::{self, acts};
 use super::sites::{Sites, remove_parentheses};
 use super::statements::{opens_with_point, starts_with_point};
@@ -48,9 +49,16 @@ impl Sites {
 
     /// Rewrites the parts of an expression. Gives the call that it ends with, which still lacks its point.
     pub(super) fn inside(&self, expression: &mut Expr, position: Position) -> Option<Span> {
+        let acquisition = Acquisition::of(expression);
         match expression {
             Expr::Call(call) => return self.call(call, position),
-            Expr::MethodCall(call) => return self.method_call(call),
+            Expr::MethodCall(call) => {
+                let place = self.method_call(call);
+                if let Some(acquisition) = acquisition {
+                    acquisition.apply(expression);
+                }
+                return place;
+            }
             Expr::Await(awaited) => {
                 self.inside(&mut awaited.base, Position::followed_if(true));
                 self.suspend(&mut awaited.base, awaited.await_token.span);
@@ -90,6 +98,16 @@ impl Sites {
             other => self.operands(other, position),
         }
         None
+    }
+
+    /// Does as [`Self::inside`] for an expression whose value is used, and so may be a guard.
+    pub(super) fn inside_used(&self, expression: &mut Expr, position: Position) -> Option<Span> {
+        let is_acquisition = may_give_guard(expression);
+        let call = self.inside(expression, position);
+        if is_acquisition {
+            Acquisition::Whole.apply(expression);
+        }
+        call
     }
 
     fn operands(&self, expression: &mut Expr, position: Position) {
@@ -138,9 +156,13 @@ impl Sites {
         // Nothing can tell a point after `lock()` from one after `lock().unwrap()`, so they share one.
         let only_unwraps = (call.method == "unwrap" || call.method == "expect") && !call.args.iter().any(acts);
         if only_unwraps {
-            return self.inside(&mut call.receiver, Position::OPERAND).or(Some(call.method.span()));
+            return self.inside_used(&mut call.receiver, Position::OPERAND).or(Some(call.method.span()));
         }
-        self.value(&mut call.receiver, Position::OPERAND);
+        if !may_give_guard(&call.receiver) {
+            self.value(&mut call.receiver, Position::OPERAND);
+        } else if let Some(place) = self.inside_used(&mut call.receiver, Position::OPERAND) {
+            self.pass(&mut call.receiver, place);
+        }
         call.args.iter_mut().for_each(|argument| self.argument(argument));
         Some(call.method.span())
     }

@@ -1,6 +1,6 @@
 //! `#[interruptible]`: where it may stand.
 
-use super::{interruptible, options};
+use super::{Restart, interruptible, options};
 use crate::parse::tokens::compile_error;
 use proc_macro2::{Span, TokenStream};
 use syn::{Error, Item};
@@ -8,7 +8,7 @@ use syn::{Error, Item};
 /// Expands `#[interruptible(arguments)] item`.
 pub(crate) fn interruptible_attribute(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let error = match options::only_crate_path(arguments) {
-        Ok(crate_path) if !is_misplaced(&item) => return interruptible(item, crate_path.as_ref()),
+        Ok(crate_path) if !is_misplaced(&item) => return interruptible(item, &Restart::default(), crate_path.as_ref()),
         Ok(_) => Error::new(
             Span::call_site(),
             "`#[interruptible]` goes on code: a function, an `impl` block, a trait or an inline module",

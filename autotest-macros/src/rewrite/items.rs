@@ -3,7 +3,7 @@
 use super::expressions::Position;
 use super::fragments::Target;
 use super::sites::{Sites, has_points};
-use super::{shapes, tokens, with_crate_path};
+use super::{Restart, shapes, tokens, with_crate_path};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, ImplItem, Item, Path, Signature, TraitItem};
@@ -11,9 +11,13 @@ use syn::{Attribute, Block, ImplItem, Item, Path, Signature, TraitItem};
 /// Both copies of a function, or of an item that holds functions, each with all of its attributes.
 ///
 /// An item that does not parse, or in which no body takes points, comes back as it is.
-pub(crate) fn interruptible(item: TokenStream, crate_path: Option<&Path>) -> TokenStream {
+pub(crate) fn interruptible(item: TokenStream, restart: &Restart, crate_path: Option<&Path>) -> TokenStream {
     let rewritten = Target::parse(&item).and_then(|target| match target {
-        Target::Function(mut it) => add_to_function(&it.attrs, &it.sig, &mut it.block).then(|| it.to_token_stream()),
+        Target::Function(mut it) => {
+            let is_pointed = add_to_function(&it.attrs, &it.sig, &mut it.block);
+            let is_marked = it.sig.constness.is_none() && restart.mark(&it.sig, &mut it.block);
+            (is_pointed || is_marked).then(|| it.to_token_stream())
+        }
         Target::Other(mut it) => add_to_item(&mut it).then(|| it.to_token_stream()),
     });
     let Some(rewritten) = rewritten.map(|tokens| with_crate_path(tokens, crate_path)) else { return item };

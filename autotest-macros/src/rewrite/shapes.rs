@@ -22,7 +22,7 @@ fn callee(call: &ExprCall) -> Option<&Path> {
     if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None }
 }
 
-fn callee_name(call: &ExprCall) -> String {
+pub(super) fn callee_name(call: &ExprCall) -> String {
     callee(call).and_then(|path| path.segments.last()).map(|last| last.ident.to_string()).unwrap_or_default()
 }
 

@@ -6,7 +6,7 @@ use super::tokens::{contains, ends, is_word, split_attributes};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Block, Expr, Ident, Stmt, Token};
+use syn::{Expr, Ident, Stmt, Token};
 
 /// Writes the points of one function.
 pub(super) struct Sites {
@@ -96,7 +96,7 @@ pub(super) fn remove_parentheses(expression: &mut Expr) {
 }
 
 /// Whether the body has been rewritten already.
-pub(super) fn has_points(body: &Block) -> bool {
+pub(crate) fn has_points(body: &impl ToTokens) -> bool {
     contains(
         body,
         |tokens: &[TokenTree]| matches!(tokens, [module, _, _, function, ..] if is_word(module, "__support") && is_word(function, "point")),

@@ -47,7 +47,7 @@ impl Sites {
                 if let Some((_, otherwise)) = &mut init.diverge {
                     self.value(otherwise, Position::OPERAND);
                 }
-                self.inside(&mut init.expr, Position { is_extending: true, ..position })
+                self.inside_used(&mut init.expr, Position { is_extending: true, ..position })
             }
             Stmt::Expr(expression, Some(_)) => self.inside(expression, Position { is_extending: false, ..position }),
             Stmt::Expr(tail, None) => {

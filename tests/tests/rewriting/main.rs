@@ -9,6 +9,7 @@ mod failing;
 mod failing_futures;
 mod futures;
 mod inference;
+mod locks;
 mod macros;
 mod places;
 #[path = "../setups/project.rs"]

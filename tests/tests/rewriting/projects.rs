@@ -20,6 +20,14 @@ fn meaning_is_kept_in_edition_2021() {
 }
 
 #[test]
+fn locks_borrow_no_more_in_edition_2018() {
+    let project = Project::new("rewritten_2018", "2018", PLAIN)
+        .with("src/lib.rs", "#![cfg(test)] #![deny(warnings)] mod locks;")
+        .with("src/locks.rs", include_str!("locks.rs"));
+    succeeds(&project, "test --lib");
+}
+
+#[test]
 fn a_renamed_dependency_serves_with_and_without_the_engine() {
     let manifest = "[dependencies]\nlaws = { package = \"autotest\", $autotest, default-features = false }\n\
                     [dev-dependencies]\nlaws = { package = \"autotest\", $autotest }";

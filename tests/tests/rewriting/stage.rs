@@ -70,6 +70,8 @@ pub fn sendable<T: Send>(value: T) -> T {
 
 pub mod __support {
     use super::{FATE, Fate, SITES, note};
+    #[cfg(not(clippy))]
+    pub use autotest::__support::acquiring;
     pub use autotest::__support::{Fallible, MaybeResult, Site, std, unchanged};
 
     pub fn point(site: &'static Site) {

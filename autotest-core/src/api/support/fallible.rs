@@ -1,5 +1,6 @@
 //! Tells a `Result` from other types for `#[may_fail]`, which sees only their names.
 
+use crate::draw::effects;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -33,12 +34,23 @@ impl<T, E> Fallible for Result<T, E> {
     }
 
     fn failure(error: E) -> Self {
-        Err(error)
+        refusal(error)
     }
 
     fn open(self) -> Self {
         self
     }
+}
+
+/// `Err(error)`, unless a destructor of a crashed call would go on retrying for ever.
+fn refusal<T, E>(error: E) -> Result<T, E> {
+    // `TypeId` is only for types that borrow nothing.
+    let is_unit = size_of::<T>() == 0 && std::any::type_name::<T>() == "()";
+    if is_unit && effects::current(false).is_some_and(|effects| effects.feigns_success()) {
+        // SAFETY: `T` is `()`, whose one value has no bytes.
+        return Ok(unsafe { std::mem::zeroed() });
+    }
+    Err(error)
 }
 
 /// A return type `R`, which can fail if it is a `Result` whose error is `E`. Otherwise method lookup goes on to [`NoResult`].
@@ -74,11 +86,11 @@ impl<T, E> MaybeResult<Result<T, E>, E> {
     }
 
     pub fn failure(&self, error: E) -> Result<T, E> {
-        Err(error)
+        refusal(error)
     }
 
     pub fn failure_from(&self, error: impl Into<E>) -> Result<T, E> {
-        Err(error.into())
+        refusal(error.into())
     }
 
     pub fn open(&self, result: Result<T, E>) -> Result<T, E> {

@@ -6,7 +6,9 @@ mod detach;
 mod exports;
 mod fallible;
 mod function;
+mod futures;
 mod lazy;
+mod locks;
 pub mod mirror;
 mod points;
 mod probes;
@@ -36,8 +38,10 @@ pub use detach::*;
 pub use exports::*;
 pub use fallible::*;
 pub use function::differ;
+pub use futures::*;
 pub use inventory::submit;
 pub use lazy::*;
+pub use locks::*;
 pub use points::*;
 pub use probes::*;
 pub use returns::*;
@@ -53,7 +57,8 @@ pub mod probing {
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
         NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
-        Owned as _, Shape as _, Unbounded as _, Unsized as _, WithoutGenerate as _, Wordless as _,
+        Owned as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _, Unthreaded as _, WithoutGenerate as _,
+        Wordless as _,
     };
 }
 

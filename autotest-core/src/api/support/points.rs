@@ -1,5 +1,6 @@
 //! What `#[interruptible]` and `#[may_fail]` expand to.
 
+pub use crate::draw::effects::{Burial, PendingBurial};
 pub use crate::host::Site;
 
 use crate::draw::effects::{self, Act};

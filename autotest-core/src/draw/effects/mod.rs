@@ -3,13 +3,18 @@
 //! They are drawn before the call, as a [`Script`] that names no place: "the third attempt fails". What comes of it
 //! names its function, and replaces it on the tape.
 
+mod burial;
+mod dead;
 mod halting;
 mod playback;
 mod recording;
 mod stats;
+pub(crate) mod warm_up;
 
-pub(crate) use halting::{awaited, halted};
-pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, take_sightings};
+pub(crate) use burial::restarting;
+pub use burial::{Burial, PendingBurial};
+pub(crate) use halting::{awaited, halted, take_swallowed_crash};
+pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings};
 pub(crate) use recording::switch_turns;
 pub(crate) use stats::CodeStats;
 

@@ -1,6 +1,7 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
-use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script};
+use super::dead::DeadAttempts;
+use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, warm_up};
 use crate::draw::{Constants, Input, Mode, Source};
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
@@ -39,6 +40,9 @@ struct Playback {
     cut: (usize, Vec<(Act, u32, u32)>),
     /// A cancellation or a crash.
     halt: Option<Act>,
+    /// The crash was due at a place that may be in the initialiser of a static.
+    is_crash_put_off: bool,
+    dead_attempts: DeadAttempts,
     /// Where the call last came to an `.await`.
     awaiting: Option<Site>,
     /// Present while the points that an async call passes are wanted.
@@ -57,6 +61,8 @@ pub(crate) struct Played {
     pub has_crashed: bool,
     /// Whether a fault in the script has not come about.
     pub has_missed_a_fault: bool,
+    /// A function that ran after the crash, as a destructor kept on retrying it.
+    pub let_through: Option<String>,
 }
 
 struct Shared {
@@ -84,15 +90,19 @@ pub(crate) fn enter(effects: Option<Effects>) -> EnteredEffects {
     EnteredEffects(make_current(effects))
 }
 
-fn make_current(effects: Option<Effects>) -> Option<Effects> {
+pub(super) fn make_current(effects: Option<Effects>) -> Option<Effects> {
     MINDS_POINTS.set(matches!(&effects, Some(it) if it.expects(Act::Crash) || it.expects(Act::LoseReply)));
     CURRENT.replace(effects)
 }
 
 /// Passes a point. True if the call that this thread is in crashes there.
 pub(crate) fn crashes_at(site: &Site) -> bool {
-    // A second unwinding, out of a destructor that the first one runs, would abort the process.
     MINDS_POINTS.get() && !panics::is_unwinding() && current(false).is_some_and(|effects| effects.crashes_at(site))
+}
+
+/// Whether the call that this thread is in is to crash.
+pub(crate) fn may_crash() -> bool {
+    MINDS_POINTS.get() && current(false).is_some_and(|effects| effects.expects(Act::Crash))
 }
 
 /// The effects of the call that this thread is in. `is_attempt` says that the asker could fail.
@@ -144,9 +154,22 @@ impl Playback {
     /// Whether the call halts here.
     fn halts(&mut self, act: Act, counted_as: u32, site: &Site) -> bool {
         let Some(effect) = self.due(act, counted_as).1.filter(|_| self.halt.is_none()) else { return false };
+        if act == Act::Crash && (self.is_crash_put_off || !warm_up::allows_crash(site)) {
+            self.is_crash_put_off = true;
+            return false;
+        }
         self.note(effect, site.function, site);
         self.halt = Some(act);
         true
+    }
+
+    /// Whether the call crashes here, or has caught its crash and must crash again.
+    fn crashes_at(&mut self, site: &Site) -> bool {
+        match self.halt {
+            // A shield hides whether this is a destructor that the crash runs.
+            Some(Act::Crash) => !panics::is_shielded(),
+            _ => self.halts(Act::Crash, function_of(site), site),
+        }
     }
 
     fn switch(&mut self, site: Option<&Site>) -> (u32, Option<usize>) {
@@ -166,6 +189,10 @@ impl Playback {
 /// What the turns of a cancellation or a crash at the site are counted by.
 fn function_of(site: &Site) -> u32 {
     hash::name(site.function) + if site.is_in_macro { IN_MACROS } else { 0 }
+}
+
+fn crash_among<'a>(mut effects: impl Iterator<Item = &'a Effect>) -> Option<(u32, u32)> {
+    effects.find(|effect| effect.act == Act::Crash).map(|crash| (crash.function, crash.turn))
 }
 
 const NOWHERE: Site = Site::new("", "", 0);
@@ -208,7 +235,27 @@ impl Effects {
         if self.expects(Act::LoseReply) {
             self.playback().trail.iter_mut().for_each(|trail| trail.push(*site));
         }
-        self.expects(Act::Crash) && self.playback().halts(Act::Crash, function_of(site), site)
+        self.expects(Act::Crash) && self.playback().crashes_at(site)
+    }
+
+    /// Whether the call has gone on past its crash, so that the case must start again.
+    pub(crate) fn is_crash_put_off(&self) -> bool {
+        self.playback().is_crash_put_off
+    }
+
+    /// The function and the turn of the crash in the script.
+    pub(crate) fn scripted_crash(&self) -> Option<(u32, u32)> {
+        self.expects(Act::Crash).then(|| crash_among(self.playback().script.effects.iter()))?
+    }
+
+    /// The function and the turn of the crash that has come.
+    pub(crate) fn met_crash(&self) -> Option<(u32, u32)> {
+        crash_among(self.playback().met.iter().map(|met| &met.effect))
+    }
+
+    /// Whether the attempt that has just been kept from running is to claim success.
+    pub(crate) fn feigns_success(&self) -> bool {
+        std::mem::take(&mut self.playback().dead_attempts.feigns_success)
     }
 
     /// Begins an attempt, and gives the fault that it is to meet. That counts once it is [`Self::met`].
@@ -216,7 +263,7 @@ impl Effects {
         let mut playback = self.playback();
         playback.has_attempts = true;
         if playback.halt == Some(Act::Crash) {
-            return Some((Act::Crash, 0));
+            return playback.dead_attempts.refuses(name).then_some((Act::Crash, 0));
         }
         if !self.expects(Act::Fail) {
             return None;
@@ -331,7 +378,8 @@ impl Effects {
         let script = Script { effects: met.iter().map(|met| met.effect.clone()).collect(), ..Script::default() };
         let faults = |script: &Script| script.effects.iter().filter(|effect| effect.act.is_fault()).count();
         let has_missed_a_fault = faults(&playback.script) > faults(&script);
-        Played { met, script, has_crashed: playback.halt == Some(Act::Crash), has_missed_a_fault }
+        let let_through = playback.dead_attempts.let_through.take();
+        Played { met, script, let_through, has_crashed: playback.halt == Some(Act::Crash), has_missed_a_fault }
     }
 }
 

@@ -1,15 +1,17 @@
 //! Catching panics quietly, on the threads that run cases and on no other.
 
 mod hook;
+mod shield;
 mod trace;
 
 #[cfg(feature = "tokio")]
 pub(crate) use hook::guard_hook;
+pub(crate) use shield::{is_shielded, is_unwinding, shielded};
 pub(crate) use trace::with_backtraces;
 
 use super::{Interruption, overflow, runtime};
 use std::any::Any;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -43,8 +45,6 @@ struct Mail {
 thread_local! {
     /// Set on the threads that are silenced.
     static MAILBOX: OnceCell<Mailbox> = const { OnceCell::new() };
-    /// Whether an unwinding has begun that the engine has not caught.
-    static IS_UNWINDING: Cell<bool> = const { Cell::new(false) };
     static LAST: RefCell<Option<Panic>> = const { RefCell::new(None) };
 }
 
@@ -100,7 +100,7 @@ pub(crate) fn is_silenced() -> bool {
 
 /// What the hook does on a silenced thread.
 fn note(info: &PanicHookInfo<'_>) {
-    IS_UNWINDING.set(true);
+    shield::note_unwinding();
     let (message, location) = (message_of(info.payload()), info.location().map(ToString::to_string));
     let panic = Panic { message, location, backtrace: trace::capture() };
     if runtime::is_in_task() {
@@ -110,19 +110,10 @@ fn note(info: &PanicHookInfo<'_>) {
 }
 
 pub(super) fn note_interruption(interruption: &Interruption) {
-    IS_UNWINDING.set(true);
+    shield::note_unwinding();
     if runtime::is_in_task() {
         post(|| Caught::Interrupted(interruption.clone()));
     }
-}
-
-/// Whether code may be unwinding since [`forget_unwinding`]. Where a call may be crashed, `thread::panicking` cannot tell.
-pub(crate) fn is_unwinding() -> bool {
-    IS_UNWINDING.get()
-}
-
-pub(crate) fn forget_unwinding() {
-    IS_UNWINDING.set(false);
 }
 
 pub(crate) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Caught> {

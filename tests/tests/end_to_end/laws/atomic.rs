@@ -1,4 +1,4 @@
-use crate::harness::planted;
+use crate::harness::{failure_of, planted};
 use autotest::prelude::*;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,4 +46,47 @@ fn a_none_that_changed_the_state_is_caught() {
 #[test]
 fn with_no_refusal_it_is_vacuous() {
     law!(cinema_book_atomic).plant("never refuses").is_vacuous().says("refused");
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+struct Tray {
+    cups: u32,
+}
+
+#[autotest(cases = 50, steps = 8)]
+impl Tray {
+    #[atomic]
+    fn add(mut self, cups: u8) -> Result<Self, (Self, &'static str)> {
+        let fits = self.cups + u32::from(cups) < 10;
+        if fits || planted("overfills") {
+            self.cups += u32::from(cups);
+        }
+        if fits { Ok(self) } else { Err((self, "full")) }
+    }
+}
+
+#[test]
+fn a_value_that_a_refusal_hands_back_is_judged() {
+    law!(tray_add_atomic).plant("overfills").fails("Conservation failed.").calls(&["add(10)"]);
+}
+
+#[test]
+#[allow(unnameable_test_items, reason = "this law never passes, so it is kept from the test harness")]
+fn one_that_it_keeps_in_an_error_of_its_own_is_no_evidence() {
+    #[derive(Debug, Default, Clone, PartialEq)]
+    struct Rack(bool);
+
+    struct Full {
+        _rack: Rack,
+    }
+
+    #[autotest(cases = 20, steps = 4)]
+    impl Rack {
+        #[atomic]
+        fn fill(self) -> Result<Self, Full> {
+            if self.0 { Err(Full { _rack: self }) } else { Ok(Self(true)) }
+        }
+    }
+
+    failure_of(rack_fill_atomic).headed("Vacancy failed.").says("`fill` takes `self`").says("`Err((self, error))`");
 }

@@ -1,4 +1,4 @@
-use crate::harness::planted;
+use crate::harness::{failure_of, planted};
 use autotest::prelude::*;
 
 #[derive(Debug, Default)]
@@ -61,4 +61,29 @@ impl Rack {
 #[test]
 fn a_panic_that_blames_its_caller_is_placed_at_the_method() {
     law!(rack_take_never_panics).plant("empty").fails("A call panicked.").says(&format!("rs:{LINE_OF_TAKE}:"));
+}
+
+#[test]
+#[allow(unnameable_test_items, reason = "these laws never pass, so they are kept from the test harness")]
+#[allow(dead_code, reason = "nothing can call `submit`")]
+fn a_start_is_not_enough_where_no_method_can_be_called() {
+    trait Job {}
+    struct Ticket;
+
+    #[derive(Debug, Default)]
+    struct Pool;
+
+    #[autotest(cases = 20, steps = 4)]
+    #[never_panics(name = "runs")]
+    #[never_panics(except(submit), name = "admits")]
+    #[never_panics(except(submit, admit), name = "starts")]
+    impl Pool {
+        fn submit(&self, _: &dyn Job) {}
+
+        fn admit(&self, _: Ticket) {}
+    }
+
+    failure_of(pool_runs).headed("Vacancy failed.").says("`submit` cannot be called");
+    failure_of(pool_admits).headed("Vacancy failed.").says("`admit` never ran").lacks("submit");
+    pool_starts();
 }
