@@ -19,15 +19,23 @@ pub(super) enum Suspect {
     Other,
     /// No thread shows it, but a socket may still become ready.
     Unseen,
+    /// A `spawn_blocking` job is under way, and the kernel does not tell whether it works or waits.
+    Job,
 }
+
+const SUSPECTS: usize = 4;
 
 /// For each kind of suspect, a number of rounds. Most take a millisecond. Unlike time, they do not pass while this
 /// thread waits for a processor.
-type Rounds = [u32; 3];
+type Rounds = [u32; SUSPECTS];
 
-const AT_FIRST: Rounds = [1000, 150, 64];
-const TO_CONFIRM: Rounds = [4000, 1000, 300];
-const MARGIN: Rounds = [32, 128, 16];
+const AT_FIRST: Rounds = [1000, 150, 64, 1000];
+const TO_CONFIRM: Rounds = [4000, 1000, 300, 4000];
+const MARGIN: Rounds = [32, 128, 16, 32];
+/// A job that waits for the whole case uses up the credit, so a run that confirms a failure always has this much.
+const LEAST_TO_CONFIRM: Rounds = [0, 0, 0, 150];
+/// In such a run, a job has this long at each step of the clock, in case a task has just woken it.
+const JOB_NAP_TO_CONFIRM: Duration = Duration::from_millis(1);
 /// The watchdog does not count our waits against a call, unless it is woken so often that it may never end.
 const MOST_EXCUSED_WAKES: u32 = 100;
 
@@ -38,27 +46,30 @@ struct Experience {
     needed: Rounds,
     /// Whether a wait was ever cut short while a thread of the case was at work.
     has_cut_short: bool,
+    is_confirming: bool,
 }
 
 impl Experience {
     fn limit(&self, suspect: Suspect) -> u32 {
-        self.credit[suspect as usize].max(self.needed[suspect as usize])
+        let at = suspect as usize;
+        let least = if self.is_confirming { LEAST_TO_CONFIRM[at] } else { 0 };
+        self.credit[at].max(self.needed[at]).max(least)
     }
 }
 
 thread_local! {
     static EXPERIENCE: Cell<Experience> =
-        const { Cell::new(Experience { credit: AT_FIRST, needed: [0; 3], has_cut_short: false }) };
+        const { Cell::new(Experience { credit: AT_FIRST, needed: [0; SUSPECTS], has_cut_short: false, is_confirming: false }) };
 }
 
 /// Runs a case with long waits, and says what that shows of the runs before it.
 pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, LateReply) {
     let before = EXPERIENCE.get();
-    EXPERIENCE.set(Experience { credit: TO_CONFIRM, ..before });
+    EXPERIENCE.set(Experience { credit: TO_CONFIRM, is_confirming: true, ..before });
     let outcome = run();
     let needed = EXPERIENCE.get().needed;
-    let [own, other, unseen] = needed;
-    let late_reply = match other > 0 || unseen > 0 || (own > 0 && before.has_cut_short) {
+    let [own, other, unseen, job] = needed;
+    let late_reply = match other > 0 || unseen > 0 || job > 0 || (own > 0 && before.has_cut_short) {
         false => LateReply::None,
         true if needed == before.needed => LateReply::Possible,
         true => LateReply::Shown,
@@ -75,12 +86,17 @@ pub(super) struct Wait {
     /// What they were at the latest reply to a task.
     at_reply: Rounds,
     /// Those who have been waited for in vain since the call last moved.
-    given_up: [bool; 3],
+    given_up: [bool; SUSPECTS],
     call_wakes: u32,
 }
 
 impl Wait {
-    pub(super) const NEW: Self = Self { rounds: [0; 3], at_reply: [0; 3], given_up: [false; 3], call_wakes: 0 };
+    pub(super) const NEW: Self =
+        Self { rounds: [0; SUSPECTS], at_reply: [0; SUSPECTS], given_up: [false; SUSPECTS], call_wakes: 0 };
+
+    pub(super) fn is_worth_it_for(&self, suspect: Suspect) -> bool {
+        !self.given_up[suspect as usize] && EXPERIENCE.get().limit(suspect) > 0
+    }
 
     /// The likeliest source of a reply that is still worth waiting for.
     pub(super) fn suspect(&self, helpers: &Helpers) -> Option<Suspect> {
@@ -120,18 +136,33 @@ impl Wait {
         }
     }
 
+    /// A job has begun or ended. That counts as its reply, and one that has begun is owed a wait of its own.
+    pub(super) fn note_job_moved(&mut self) {
+        let at = Suspect::Job as usize;
+        (self.at_reply[at], self.given_up[at]) = (self.rounds[at], false);
+    }
+
+    /// The clock is about to be moved past a job that is only presumed to be blocked.
+    pub(super) fn before_a_step_of_the_clock(&self) {
+        if self.given_up[Suspect::Job as usize] && EXPERIENCE.get().is_confirming {
+            thread::sleep(JOB_NAP_TO_CONFIRM);
+            current::beat();
+        }
+    }
+
     pub(super) fn note_reply_to_task(&mut self) {
         self.at_reply = self.rounds;
     }
 
     pub(super) fn note_reply_to_call(&mut self) {
-        (self.at_reply, self.given_up, self.call_wakes) = (self.rounds, [false; 3], self.call_wakes.saturating_add(1));
+        (self.at_reply, self.given_up, self.call_wakes) =
+            (self.rounds, [false; SUSPECTS], self.call_wakes.saturating_add(1));
         self.end();
     }
 
     /// Learns from what the waiting brought.
     pub(super) fn end(&mut self) {
-        if matches!(self.rounds, [0, 0, 0]) {
+        if self.rounds == [0; SUSPECTS] {
             return;
         }
         let rounds = std::mem::take(&mut self.rounds);

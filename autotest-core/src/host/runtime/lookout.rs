@@ -1,6 +1,6 @@
 //! Stands between a runtime that has gone idle and its clock, which would jump to the next timer.
 
-use super::grace::Wait;
+use super::grace::{Suspect, Wait};
 use crate::host::threads::{Activity, Helpers, Reach, helpers};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,7 +16,7 @@ const JOB_NAP: Duration = Duration::from_micros(50);
 pub(super) enum Sight {
     /// The tasks and threads have done all that they can at this instant. It comes once for each.
     Idle,
-    /// tokio will not move the clock, as a `spawn_blocking` job is under way, and that job only waits.
+    /// tokio will not move the clock, as a `spawn_blocking` job is under way, and that job seems only to wait.
     ClockIsHeld,
 }
 
@@ -28,6 +28,8 @@ pub(super) struct Lookout {
     is_call_woken: AtomicBool,
     /// How many threads are running `spawn_blocking` jobs.
     jobs: AtomicUsize,
+    /// Whether one has begun or ended since the last look.
+    has_job_moved: AtomicBool,
 }
 
 struct Round {
@@ -61,6 +63,7 @@ impl Lookout {
             waker: Mutex::new(None),
             is_call_woken: AtomicBool::new(false),
             jobs: AtomicUsize::new(0),
+            has_job_moved: AtomicBool::new(false),
         }
     }
 
@@ -80,10 +83,12 @@ impl Lookout {
     }
 
     pub(super) fn begin_job(&self) {
+        self.has_job_moved.store(true, SeqCst);
         self.jobs.fetch_add(1, SeqCst);
     }
 
     pub(super) fn end_job(&self) {
+        self.has_job_moved.store(true, SeqCst);
         self.jobs.fetch_sub(1, SeqCst);
     }
 
@@ -116,6 +121,7 @@ impl Lookout {
             round.looked_at = now;
             round.sight = Some(Sight::Idle);
         } else if round.is_job_blocked {
+            round.wait.before_a_step_of_the_clock();
             round.sight = Some(Sight::ClockIsHeld);
         } else {
             return;
@@ -130,10 +136,22 @@ impl Lookout {
         // A thread replies before it goes quiet, so this is asked after each look at the threads.
         let is_woken = || self.is_call_woken.load(SeqCst) || metrics.global_queue_depth() > 0;
         round.is_job_blocked = false;
-        if has_jobs() {
+        let had_jobs = has_jobs();
+        if self.has_job_moved.load(SeqCst) {
+            self.has_job_moved.store(false, SeqCst);
+            round.wait.note_job_moved();
+        }
+        if had_jobs {
             match self.helpers.activity(Reach::Case) {
-                Activity::Idle => round.is_job_blocked = has_jobs(),
-                Activity::Unknown => {}
+                Activity::Unknown if round.wait.is_worth_it_for(Suspect::Job) => {
+                    if is_woken() {
+                        round.wait.note_reply_to_task();
+                    } else {
+                        round.wait.go_on(Suspect::Job);
+                    }
+                    return true;
+                }
+                Activity::Idle | Activity::Unknown => round.is_job_blocked = has_jobs(),
                 // This wait has no limit but the watchdog's, as tokio's own would have none.
                 _ => {
                     if !is_woken() {

@@ -1,8 +1,8 @@
 use super::*;
 use crate::host::panics::{self, Caught};
 use std::time::Duration;
-use tokio::task::yield_now;
-use tokio::time::sleep;
+use tokio::task::{spawn_blocking, yield_now};
+use tokio::time::{sleep, timeout};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -51,5 +51,43 @@ fn a_laws_future_leaves_the_pauses_and_the_cut_to_the_call() {
         block_on(seven());
         assert!(panics::catch(|| block_on(sleep(9 * SECOND))).is_err());
         assert_eq!(runtime.now(), 2 * SECOND);
+    });
+}
+
+// These threads run no law, so they have no view of other threads, as on a system without `/proc`.
+
+#[test]
+fn without_a_view_time_passes_beside_a_job_that_waits() {
+    on_a_runtime(|runtime| {
+        let (request, inbox) = std::sync::mpsc::channel();
+        let (reply, _) = with_long_grace(|| {
+            block_on(async {
+                let job = spawn_blocking(move || inbox.recv());
+                sleep(SECOND).await;
+                request.send(7).unwrap();
+                job.await.unwrap()
+            })
+        });
+        assert_eq!(reply, Ok(7));
+        assert!((SECOND..SECOND + SECOND / 25).contains(&runtime.now()), "{:?}", runtime.now());
+    });
+}
+
+#[test]
+fn without_a_view_a_job_that_works_takes_no_time_and_is_learned_from() {
+    on_a_runtime(|runtime| {
+        let work = || std::thread::sleep(SECOND / 20);
+        let (reply, late_reply) = with_long_grace(|| block_on(async { timeout(SECOND, spawn_blocking(work)).await }));
+        assert!(reply.is_ok() && late_reply == LateReply::Shown);
+        assert_eq!(runtime.now(), Duration::ZERO);
+    });
+}
+
+#[test]
+fn without_a_view_a_job_that_waits_for_ever_is_stuck() {
+    on_a_runtime(|_| {
+        let (_request, inbox) = std::sync::mpsc::channel::<()>();
+        let outcome = panics::catch(|| block_on(spawn_blocking(move || inbox.recv())));
+        assert!(matches!(outcome, Err(Caught::Interrupted(Interruption::Stuck))));
     });
 }
