@@ -128,6 +128,27 @@ fn exported_blocks_serve_other_crates_through_a_renamed_dependency() {
 }
 
 #[test]
+fn any_number_of_blocks_is_exported_beside_types_of_the_same_name() {
+    let blocks = |level| {
+        let block = |ty| format!("#[autotest(export)] impl {ty} {{ pub fn at_{level}() -> Self {{ Self({level}) }} }}");
+        block("a::Id") + &block("b::Id")
+    };
+    let library = format!(
+        "#![deny(warnings)] use autotest::autotest;
+         pub mod a {{ #[derive(Debug)] pub struct Id(pub u8); }}
+         pub mod b {{ #[derive(Debug)] pub struct Id(pub u8); }}
+         {}",
+        String::from_iter((0..10).map(blocks))
+    );
+    let laws = "
+        use autotest::property;
+        #[property(should_fail)] fn the_first_is_seen(a: ids::a::Id, b: ids::b::Id) -> bool { a.0 + b.0 > 0 }
+        #[property(should_fail)] fn the_tenth_is_seen(a: ids::a::Id, b: ids::b::Id) -> bool { a.0 + b.0 < 18 }";
+    let project = Project::new("many_blocks", "2024", &format!("{PLAIN}\nids = {{ path = 'ids' }}"));
+    builds_and_passes(&project.with_member("ids", PLAIN, &library).with("src/lib.rs", laws), 2);
+}
+
+#[test]
 fn a_release_binary_holds_no_trace_of_an_exported_block() {
     assert_no_trace(&shop("released_shop", PLAIN), "released_shop", "the till is open");
 }

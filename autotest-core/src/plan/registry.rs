@@ -13,25 +13,25 @@ pub struct Block {
     describe: fn(&mut Plan),
     /// Of a block for every instance of a generic type: its module, and the type's name without its arguments.
     generic: Option<(&'static str, &'static str)>,
-    /// The blocks that the type's own crate exports, where this one stands in another.
+    /// The blocks that the type's own crate exports, where this one stands in another. Of one of those, the rest.
     upstream: Exports,
 }
 
-/// The blocks that a type's crate exports, each in its slot.
+/// Blocks that a type's crate exports: the first, which leads to the rest.
 #[derive(Clone, Copy)]
-pub struct Exports(&'static [Option<fn() -> Block>]);
+pub struct Exports(Option<fn() -> Block>);
 
 impl Exports {
-    /// Drops the empty slots at the end, as every draw of an argument goes through the rest.
-    pub const fn of(mut slots: &'static [Option<fn() -> Block>]) -> Self {
-        while let [rest @ .., None] = slots {
-            slots = rest;
-        }
-        Self(slots)
+    pub const fn of(first: Option<fn() -> Block>) -> Self {
+        Self(first)
     }
 
     pub(crate) fn is_empty(self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
+    }
+
+    fn first(self) -> Option<Block> {
+        self.0.map(|block| block())
     }
 }
 
@@ -43,7 +43,7 @@ thread_local! {
 
 /// Notes a type's exported blocks, and gives the type if they were not known.
 pub(crate) fn import(exports: Exports) -> Option<TypeId> {
-    let mut blocks = exports.0.iter().flatten().map(|block| block()).peekable();
+    let mut blocks = std::iter::successors(exports.first(), |block| block.upstream.first()).peekable();
     let id = (blocks.peek()?.id)();
     IMPORTED.with_borrow_mut(|imported| {
         let is_new = imported.iter().all(|block| (block.id)() != id);
@@ -60,7 +60,7 @@ impl Block {
         describe: fn(&mut Plan),
         generic: Option<(&'static str, &'static str)>,
     ) -> Self {
-        Self { id: TypeId::of::<S>, type_name: type_name::<S>, place, describe, generic, upstream: Exports(&[]) }
+        Self { id: TypeId::of::<S>, type_name: type_name::<S>, place, describe, generic, upstream: Exports(None) }
     }
 
     pub const fn beside(self, upstream: Exports) -> Self {

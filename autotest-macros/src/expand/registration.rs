@@ -15,9 +15,6 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use syn::spanned::Spanned;
 
-/// As many as `exports!` probes.
-const EXPORT_SLOTS: usize = 8;
-
 impl Expansion<'_> {
     /// Whether the block is for every instance of a generic type, so that its type arguments are a setting.
     fn is_fully_generic(&self) -> bool {
@@ -116,7 +113,9 @@ impl Expansion<'_> {
         let (support, unlinted, Scope { aliases, ty }) = (support(), unlinted(), self.scope);
         let mut harvest = Harvest::in_block(self.block, self.owner);
         self.methods.iter().for_each(|method| harvest.function(method.function, &method.signature, &Laws::default()));
-        let (description, constants, slot) = (self.description(), harvest.offers(), export_slot(&self.owner.name));
+        let (description, constants) = (self.description(), harvest.offers());
+        let number = export_number(&self.owner.name);
+        let earlier = 0..number;
         Some(quote! {
             #[cfg(not(test))]
             ::autotest::__with_engine! {
@@ -124,15 +123,18 @@ impl Expansion<'_> {
                 const _: () = {
                     use #support::probing::*;
                     #aliases
+                    const __SLOT: ::core::primitive::usize = 0 #(+ #support::Export::<#ty, #earlier>::COUNT)*;
                     #[doc(hidden)]
-                    impl #support::Exported<#slot> for #ty {
+                    impl #support::Numbered<#number> for #ty {}
+                    #[doc(hidden)]
+                    impl #support::Exported<__SLOT> for #ty {
                         #[inline]
                         fn block() -> #support::Block {
                             #support::Block::new::<Self>(
                                 (::core::file!(), ::core::line!()),
                                 |__plan| { #description #constants },
                                 ::core::option::Option::None,
-                            )
+                            ).beside(#support::exports!(#ty; __SLOT + 1))
                         }
                     }
                 };
@@ -153,12 +155,11 @@ fn start(start: &syn::Expr) -> TokenStream {
     quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform));)
 }
 
-/// A slot that no other exported block of the type has.
+/// A number that no other exported block of a type of this name has.
 ///
-/// Blocks cannot see each other, and a probe cannot list impls, so they are counted as the compiler expands them. Nothing
-/// depends on which block gets which, and two in one slot do not compile.
-fn export_slot(type_name: &str) -> usize {
+/// Blocks cannot see each other, so they are counted as the compiler expands them. Nothing depends on which gets which.
+fn export_number(type_name: &str) -> usize {
     static COUNTS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
     let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
-    *counts.entry(type_name.to_owned()).and_modify(|count| *count += 1).or_default() % EXPORT_SLOTS
+    *counts.entry(type_name.to_owned()).and_modify(|count| *count += 1).or_default()
 }
