@@ -1,12 +1,15 @@
 //! The shell command that repeats a failure.
 
-use super::environment::{Environment, may_be_powershell};
+use super::environment::{self, Environment, may_be_powershell};
 use crate::report::Report;
 use std::path::Path;
 use std::{env, fs};
 
 /// Call it on the test's own thread, which has the test's name.
 pub(super) fn add(mut report: Report, environment: &Environment) -> Report {
+    if let Some(caveat) = environment::caveat_about_tokens().filter(|_| report.token().is_some()) {
+        report.note(&caveat);
+    }
     if report.token().is_some() || report.is_of_a_search {
         report.note(&format!("To repeat it now: {}", repeating(report.token(), environment)));
     }

@@ -87,9 +87,21 @@ pub(super) fn may_be_powershell() -> bool {
     cfg!(windows) || text("PSModulePath").is_some()
 }
 
-/// What else may have made a token stale. A strategy takes this variable in as it is built, out of autotest's reach.
+/// proptest reads it once for the whole process, and a strategy takes it in as it is built, out of autotest's reach.
+const PROPTEST_SIZES: &str = "PROPTEST_MAX_DEFAULT_SIZE_RANGE";
+
+fn proptest_sizes() -> Option<String> {
+    text(PROPTEST_SIZES).filter(|_| cfg!(feature = "proptest"))
+}
+
+/// What else may have made a token stale.
 pub(super) fn doubt_about_generators() -> String {
-    const SIZES: &str = "PROPTEST_MAX_DEFAULT_SIZE_RANGE";
-    let value = text(SIZES).filter(|_| cfg!(feature = "proptest"));
-    value.map(|_| format!(". {SIZES} is set, which changes the values of strategies: unset it")).unwrap_or_default()
+    let doubt = |_| format!(". {PROPTEST_SIZES} is set, which changes the values of strategies: unset it");
+    proptest_sizes().map(doubt).unwrap_or_default()
+}
+
+/// What a token that is made now may depend on.
+pub(super) fn caveat_about_tokens() -> Option<String> {
+    let caveat = "A token with a collection from proptest holds only under";
+    proptest_sizes().map(|sizes| format!("{caveat} {PROPTEST_SIZES}={sizes}. Unset that for one that lasts."))
 }

@@ -46,6 +46,7 @@ fn a_changed_strategy_makes_a_token_stale() {
 fn another_default_size_makes_a_token_stale_and_is_named() {
     let lists = || proptest(any::<Vec<u8>>());
     if let Ok(token) = std::env::var("TOKEN_OF_A_LIST") {
+        println!("{}", crate::support::law(lists(), |list| list.is_empty()).check().unwrap_err());
         return println!("{}", crate::support::replayed(lists(), &token).unwrap_err());
     }
     let child = std::process::Command::new(std::env::current_exe().unwrap())
@@ -54,5 +55,6 @@ fn another_default_size_makes_a_token_stale_and_is_named() {
         .env("PROPTEST_MAX_DEFAULT_SIZE_RANGE", "5")
         .output();
     let printed = String::from_utf8(child.unwrap().stdout).unwrap();
-    assert!(printed.contains("Replay is stale.") && printed.contains("PROPTEST_MAX_DEFAULT_SIZE_RANGE"), "{printed}");
+    assert!(printed.contains("Replay is stale.") && printed.contains("SIZE_RANGE is set"), "{printed}");
+    assert!(printed.contains("holds only under PROPTEST_MAX_DEFAULT_SIZE_RANGE=5"), "{printed}");
 }
