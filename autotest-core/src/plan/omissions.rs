@@ -13,6 +13,8 @@ pub struct Omissions {
     /// The methods that would be operations, if they could be called.
     pub(crate) uncallable: Vec<Omission>,
     pub(super) uncallable_starts: Vec<Omission>,
+    /// The other functions that could be taken for constructors. They matter only where there is no start.
+    unused_starts: Vec<Omission>,
     /// The functions that make or seem to change a value, and are not operations.
     pub(crate) passed_over: Vec<Omission>,
     /// Those of them that seem to change it through `&self`.
@@ -34,6 +36,17 @@ impl Omissions {
     pub fn cannot_start(&mut self, name: &'static str, why: &'static str) {
         self.uncallable_starts.push((name, why));
         self.others.push(name);
+    }
+
+    pub fn does_not_start(&mut self, name: &'static str, why: &'static str) {
+        self.unused_starts.push((name, why));
+    }
+
+    /// A sentence for each constructor that is no start.
+    pub(crate) fn of_starts(&self) -> String {
+        let uncallable = self.uncallable_starts.iter().map(|(name, why)| format!(" `{name}` cannot be called: {why}."));
+        let unused = self.unused_starts.iter().map(|(name, why)| format!(" `{name}` is passed over: {why}."));
+        uncallable.chain(unused).collect()
     }
 
     pub fn passes_over(&mut self, name: &'static str, why: &'static str) {

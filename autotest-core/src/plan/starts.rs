@@ -84,19 +84,21 @@ impl Plan {
 
     fn why_no_start(&self) -> String {
         let name = self.name;
-        match self.omissions.uncallable_starts.first() {
-            _ if self.other_starts.is_reference => format!(
+        if self.other_starts.is_reference {
+            return format!(
                 "this block is for a reference to `{name}`, which is a type of its own and has no way to start. Put \
                  the law on a method of `{name}` that makes the call, in a `#[cfg(test)]` block"
-            ),
-            Some((constructor, why)) => format!(
-                "`{name}` has no way to start, as `{constructor}` cannot be called: {why}. Call it from a constructor \
-                 in a `#[cfg(test)]` block, or write `#[autotest(start = || …)]`"
-            ),
-            None => format!(
-                "`{name}` has no way to start. Give one of its `#[autotest]` blocks a constructor that can be called, \
-                 derive `Default` or `Generate`, or write `#[autotest(start = || …)]`"
-            ),
+            );
         }
+        let reasons = self.omissions.of_starts();
+        let advice = if reasons.is_empty() {
+            "None of its `#[autotest]` blocks has a constructor. Put `#[autotest]` on a block with one"
+        } else {
+            "Wrap one in a plain constructor, in a `#[cfg(test)]` block with `#[autotest]`"
+        };
+        format!(
+            "`{name}` has no way to start.{reasons} {advice}, derive `Default` or `Generate`, or write \
+             `#[autotest(start = || …)]`"
+        )
     }
 }

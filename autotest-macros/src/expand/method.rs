@@ -9,6 +9,7 @@ use crate::parse::item::Function;
 use crate::parse::law::Kind;
 use crate::parse::marks::{Marker, Marks};
 use crate::parse::signature::{Receiver, Signature};
+use crate::parse::tokens;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -17,6 +18,7 @@ use syn::{Error, Result, Safety, Type, Visibility};
 const UNMET: &str = "its bounds do not hold for the types under test";
 const UNMARKED: &str = "it takes `&self`, so it needs `#[autotest(operation)]` if it changes the state";
 const WRAPPED: &str = "it returns the value behind a pointer, or beside a borrow";
+pub(super) const NOT_RETURNED: &str = "it does not return the value itself, or in an `Option` or a `Result`";
 
 pub(super) struct Method<'a> {
     pub function: &'a Function,
@@ -91,6 +93,10 @@ impl<'a> Method<'a> {
 
     /// Whether it is never called.
     pub(super) fn is_out(&self) -> bool {
+        self.why_it_is_out().is_some()
+    }
+
+    fn why_it_is_out(&self) -> Option<&'static str> {
         let Self { signature, owner, .. } = self;
         let is_helper = owner.has_public_methods
             && matches!(self.function.visibility, Visibility::Inherited)
@@ -103,7 +109,22 @@ impl<'a> Method<'a> {
         // An unchecked constructor is meant to get round the laws.
         let is_unchecked =
             signature.receiver == Receiver::None && matches!(self.function.signature.safety, Safety::Unsafe(_));
-        is_helper || is_drop || is_unchecked || self.marker == Some(Marker::Skip)
+        let reasons = [
+            (self.marker == Some(Marker::Skip), "it has `#[autotest(skip)]`"),
+            (is_unchecked, "it is `unsafe`"),
+            (is_helper, "it is private, in a block with public functions"),
+            (is_drop, "it is a destructor"),
+        ];
+        reasons.into_iter().find_map(|(applies, why)| applies.then_some(why))
+    }
+
+    /// If it could be taken for a constructor, a statement that says why it is none: for being out, or `otherwise`.
+    pub(super) fn as_unused_start(&self, plan: &TokenStream, otherwise: &str) -> Option<TokenStream> {
+        let (name, why) = (&self.name, self.why_it_is_out().unwrap_or(otherwise));
+        let is_own = |found: &(proc_macro2::Ident, _)| found.0 == "Self" || found.0 == self.owner.name;
+        let names_the_type = tokens::identifiers(&self.function.signature.output).iter().any(is_own);
+        (self.signature.receiver == Receiver::None && names_the_type)
+            .then(|| quote!(#plan.omissions.does_not_start(#name, #why);))
     }
 
     /// Whether it is an operation whatever it returns.
@@ -121,12 +142,13 @@ impl<'a> Method<'a> {
         let Self { name, signature, owner, .. } = self;
         let is_operation = self.is_operation();
         let is_out = self.is_out();
+        let unused = self.as_unused_start(&quote!(__plan), NOT_RETURNED);
         let leave = match signature.receiver {
-            _ if is_out => quote!(__plan.omissions.leaves_alone(#name);),
+            _ if is_out => quote!(__plan.omissions.leaves_alone(#name); #unused),
             Receiver::None if signature.wraps(&owner.name) => quote!(__plan.omissions.cannot_start(#name, #WRAPPED);),
             Receiver::Value if signature.wraps(&owner.name) => quote!(__plan.omissions.passes_over(#name, #WRAPPED);),
             _ if self.seems_to_write() => quote!(__plan.omissions.passes_over_writer(#name, #UNMARKED);),
-            _ => quote!(__plan.omissions.leaves_alone(#name);),
+            _ => quote!(__plan.omissions.leaves_alone(#name); #unused),
         };
         let cannot_call = |why: &str| match (is_operation || signature.surely_returns(&owner.name), signature.receiver)
         {

@@ -26,6 +26,76 @@ fn no_way_to_start() {
 }
 
 #[test]
+#[allow(dead_code, reason = "that no constructor is called is the point")]
+fn no_way_to_start_says_why_for_each_constructor() {
+    #[derive(Debug)]
+    struct Recluse(u32);
+
+    #[autotest]
+    #[monotonic(|r| r.0, name = "grows")]
+    impl Recluse {
+        fn hidden() -> Self {
+            Self(0)
+        }
+
+        #[autotest(skip)]
+        pub fn skipped() -> Self {
+            Self(0)
+        }
+
+        pub unsafe fn unchecked() -> Self {
+            Self(0)
+        }
+
+        pub fn several() -> Vec<Self> {
+            Vec::new()
+        }
+
+        pub fn shared() -> std::rc::Rc<Self> {
+            Self(0).into()
+        }
+
+        pub fn by(make: impl FnOnce() -> u32) -> Self {
+            Self(make())
+        }
+
+        pub fn limit() -> u32 {
+            9
+        }
+
+        pub fn age(&mut self) {
+            self.0 += 1;
+        }
+    }
+
+    refusal_of(recluse_grows)
+        .says("`hidden` is passed over: it is private")
+        .says("`skipped` is passed over: it has `#[autotest(skip)]`")
+        .says("`unchecked` is passed over: it is `unsafe`")
+        .says("`several` is passed over: it does not return the value itself")
+        .says("`shared` cannot be called: it returns the value behind a pointer")
+        .says("`by` cannot be called")
+        .lacks("`limit`");
+}
+
+#[test]
+#[allow(dead_code, reason = "that no constructor is called is the point")]
+fn a_model_says_why_it_has_no_start() {
+    #[derive(Debug)]
+    struct Tally(u32);
+
+    #[autotest]
+    #[mirrors(u32, except(of), name = "is a number")]
+    impl Tally {
+        pub fn of(count: u32) -> Self {
+            Self(count)
+        }
+    }
+
+    refusal_of(tally_is_a_number).says("`of` is passed over: the law's `only` or `except` leaves it out");
+}
+
+#[test]
 fn an_operation_that_cannot_be_called_fails_the_laws_that_judge_it() {
     #[derive(Debug)]
     struct Opaque;

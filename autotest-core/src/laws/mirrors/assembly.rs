@@ -133,9 +133,11 @@ impl Mirror {
         plan.omissions.uncallable.retain(|omission| !is_in(except, omission.0));
         if plan.starts.all.is_empty() {
             plan.problems.push(format!(
-                "`{}` and its model have no way to start together. Put a constructor in a block with this `#[mirrors]`, \
-                 with `#[mirrors(|| …)]` on it if the model has none of that name, or give both types `Default`",
-                plan.name
+                "`{}` and its model have no way to start together.{} Put a constructor in a block with this \
+                 `#[mirrors]`, with `#[mirrors(|| …)]` on it if the model has none of that name, or give both types \
+                 `Default`",
+                plan.name,
+                plan.omissions.of_starts()
             ));
         }
         plan

@@ -6,7 +6,7 @@ mod model;
 mod results;
 
 use super::block::Expansion;
-use super::method::{Method, uncallable};
+use super::method::{Method, NOT_RETURNED, uncallable};
 use super::owner::Owner;
 use super::{support, unlinted};
 use crate::parse::attributes;
@@ -95,7 +95,14 @@ fn description(law: &Law, methods: &[Method<'_>], sides: &Sides<'_>, has_start: 
             || (is_constructor && (takes_nothing || form.is_some()));
         let makes_one = method.signature.surely_returns(&sides.owner.name) || method.signature.wraps(&sides.owner.name);
         let is_passed_over = method.is_out() || (is_constructor && (has_start || !makes_one));
-        if is_listed(&law.terms.except, method) || !is_wanted || (form.is_none() && is_passed_over) {
+        let is_left_out = is_listed(&law.terms.except, method) || !is_wanted;
+        if is_left_out || (form.is_none() && is_passed_over) {
+            let why = match (is_left_out, makes_one) {
+                (true, _) => "the law's `only` or `except` leaves it out",
+                (false, true) => "the block has a `start`",
+                (false, false) => NOT_RETURNED,
+            };
+            statements.extend(method.as_unused_start(&quote!(__mirror.plan), why));
             continue;
         }
         let Err(obstacle) = &method.signature.parameters else {
