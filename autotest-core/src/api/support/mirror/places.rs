@@ -36,19 +36,21 @@ lenders! {
 
     // What borrows nothing, such as a `Box`, leads back to neither side.
     120 [R, A, B] (fn(&()) -> R, A, B) lends (A, B) => judge(own, twin, comparison);
-    121 [K, T: Generate + Debug, A: DerefMut<Target = T>, B: DerefMut<Target = T>] (K, A, B) lends (&T, &T) => {
+    121 [K, T: ?Sized, B] (K, Box<T>, B) lends (Box<T>, B) => judge(own, twin, comparison);
+    122 [K, T, B] (K, Vec<T>, B) lends (Vec<T>, B) => judge(own, twin, comparison);
+    123 [K, T: Generate + Debug, A: DerefMut<Target = T>, B: DerefMut<Target = T>] (K, A, B) lends (&T, &T) => {
         let found = judge(&own, &twin, comparison);
         comparison.write_to::<T>(&mut own, &mut twin);
         found
     };
-    122 [K, T: Generate + Debug, A: DerefMut<Target = [T]>, B: DerefMut<Target = [T]>] (K, A, B) lends (&[T], &[T]) => {
+    124 [K, T: Generate + Debug, A: DerefMut<Target = [T]>, B: DerefMut<Target = [T]>] (K, A, B) lends (&[T], &[T]) => {
         let found = judge(&own, &twin, comparison);
         comparison.write_to_an_item::<T>(&mut own, &mut twin);
         found
     };
-    123 ['a, 'b, K, T] (K, &'a mut T, &'b mut T) lends (&'a mut T, &'b mut T) => {
+    125 ['a, 'b, K, T] (K, &'a mut T, &'b mut T) lends (&'a mut T, &'b mut T) => {
         comparison.cannot_write();
         judge(own, twin, comparison)
     };
-    124 [K, A, B] (K, A, B) lends (A, B) => judge(own, twin, comparison);
+    126 [K, A, B] (K, A, B) lends (A, B) => judge(own, twin, comparison);
 }

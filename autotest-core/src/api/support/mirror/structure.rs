@@ -30,7 +30,7 @@ ladder! {
 }
 ladder!(100 101 102 103);
 ladder!(104 105 106 107 108 109 110 111 112 113 114);
-ladder!(120 121 122 123 124);
+ladder!(120 121 122 123 124 125 126);
 
 /// Stands for a part that a result does not have.
 pub struct Nothing;
