@@ -465,7 +465,7 @@ impl Visit<'_> for Harvest<'_> {
             Pat::Path(syn::ExprPath { qself: None, path, .. }) => self.name(path),
             Pat::Struct(record) => {
                 for field in &record.fields {
-                    let name = tokens::text(&field.member);
+                    let name = field.member.to_token_stream().to_string();
                     self.inputs.push(name.clone());
                     let subjects = std::mem::replace(&mut self.subjects, vec![name]);
                     self.visit_pat(&field.pat);
