@@ -81,6 +81,10 @@ struct Label;
 #[autotest(cases = 100)]
 #[never_panics]
 impl Label {
+    fn is_blank(&self) -> bool {
+        true
+    }
+
     fn fits(&self, _: Unmade) -> bool {
         true
     }

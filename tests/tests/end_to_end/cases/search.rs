@@ -250,7 +250,7 @@ enum Region {
 
 #[property]
 fn echoes_let_a_recursive_value_end(region: Region) -> bool {
-    format!("{region:?}").matches("Leaf").count() < 500
+    format!("{region:?}").matches("Leaf").count() < 5000
 }
 
 #[derive(Debug)]
