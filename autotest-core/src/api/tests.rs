@@ -36,7 +36,7 @@ fn runner() -> Runner {
     );
     let later =
         Operation::new("later", Role::Method, |_, _| Some(()), None, |slot, (), _| awaited(work_later(slot.get())));
-    let later = later.as_task::<()>(|state, ()| task(async { Reply::new(work_later(cast(state)).await, None) }));
+    let later = later.as_task::<()>(|state, (), _| task(async { Reply::new(work_later(cast(state)).await, None) }));
     plan.add(later.cancellable(Cancellation::OfMethod));
     plan.add(Operation::new("boot", Role::Restart, |_, _| Some(()), None, |_, (), _| Answer::Done));
     Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default()).unwrap()

@@ -159,6 +159,19 @@ impl Source {
         Duration::from_millis(millis as u64)
     }
 
+    /// A mark that a tape may leave out, and that a search makes if it is `wanted`. It is written as a wait of no time.
+    pub(crate) fn optional_mark(&mut self, wanted: bool) -> bool {
+        let is_on_tape = self.cursor.upcoming().is_some_and(|choice| choice.kind == Kind::Wait);
+        if is_on_tape {
+            self.cursor.skip();
+        }
+        let is_marked = if matches!(self.cursor.mode, Mode::Token | Mode::Again) { is_on_tape } else { wanted };
+        if is_marked {
+            self.record(Choice::new(Kind::Wait, 0, 0, 0));
+        }
+        is_marked
+    }
+
     /// A wait that a tape may leave out, for none.
     pub(crate) fn optional_wait(&mut self) -> Duration {
         if self.is_following() || (self.is_searching() && self.chooser.rng.chance(160)) {

@@ -43,6 +43,29 @@ fn metered(text: fmt::Arguments<'_>) -> String {
     format!("{:?}", Written(&|out| fmt::write(&mut Meter { out, bytes: 0 }, text)))
 }
 
+/// `text` without the backtraces that anyhow puts after its errors, which tell of the caller and not of the value.
+pub(crate) fn without_backtraces(text: &str) -> String {
+    let mut pieces = text.split("\n\nStack backtrace:\n");
+    let before = pieces.next().unwrap_or_default();
+    std::iter::once(before).chain(pieces.map(after_frames)).collect()
+}
+
+/// What follows the frames of a backtrace, on the last of their lines.
+fn after_frames(text: &str) -> &str {
+    let is_frame =
+        |line: &str| line.starts_with(' ') && line.trim_start().starts_with(|it: char| it.is_numeric() || it == 'a');
+    let frames: Vec<&str> = text.split_inclusive('\n').take_while(|line| is_frame(line)).collect();
+    let last = &text[frames.iter().rev().skip(1).map(|line| line.len()).sum()..];
+    let mut depth = 0;
+    for (at, char) in last.char_indices() {
+        depth += i32::from("([{<".contains(char)) - i32::from(")]}>".contains(char));
+        if depth < 0 || (depth == 0 && [",", " }"].iter().any(|end| last[at..].starts_with(end))) {
+            return &last[at..];
+        }
+    }
+    ""
+}
+
 /// The text. A panic is the caller's.
 pub(crate) fn written(value: Writer<'_>) -> String {
     metered(format_args!("{:?}", Written(value)))
@@ -149,7 +172,7 @@ fn sorted_by(text: &str, opens_quote: fn(&str) -> bool, compare: fn(&str, &str) 
 
 #[cfg(test)]
 mod tests {
-    use super::{is_same, sorted};
+    use super::{is_same, sorted, without_backtraces};
 
     #[test]
     fn tables_are_sorted_and_nothing_else_is() {
@@ -159,6 +182,15 @@ mod tests {
         );
         assert_eq!(sorted("unbalanced {2, 1"), "unbalanced {2, 1");
         assert_eq!(sorted("stray) {2, 1}"), "stray) {1, 2}");
+    }
+
+    #[test]
+    fn a_backtrace_is_cut_out_of_the_value_around_it() {
+        let trace =
+            "\n\nStack backtrace:\n   0: <(A, B) as C>::f::{{closure}}\n             at ./a.rs:1:2\n   1: <unknown>";
+        let text = format!("A {{ b: [Err(no funds{trace}), Ok(1)], c: gone{trace}, d: lost{trace} }}");
+        assert_eq!(without_backtraces(&text), "A { b: [Err(no funds), Ok(1)], c: gone, d: lost }");
+        assert_eq!(without_backtraces(&format!("alone{trace}")), "alone");
     }
 
     #[test]

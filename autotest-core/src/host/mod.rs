@@ -4,6 +4,7 @@ mod authorship;
 pub(crate) mod debug_text;
 mod heartbeat;
 mod interruption;
+pub(crate) mod noise;
 pub(crate) mod overflow;
 pub(crate) mod panics;
 pub(crate) mod runtime;

@@ -68,6 +68,9 @@ impl Confluent {
         let Some(Difference(ours, theirs)) = case.sameness(&self.lens, arguments).against_case(other.version())? else {
             return Ok(changed == [true; 2]);
         };
+        if other.has_foreign_arguments && case.past().is_noisy()? {
+            return Ok(false);
+        }
         let swapped =
             first.line.map_or_else(|| "two calls".to_owned(), |line| format!("calls {line} and {}", line + 1));
         Failure::of_law(format!("swapping {swapped} changes {}", self.lens.words))

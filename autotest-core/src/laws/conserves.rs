@@ -7,11 +7,11 @@ use crate::run::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally}
 use std::any::Any;
 use std::sync::Arc;
 
-type Equality = Arc<dyn Fn(&dyn Any, &dyn Any) -> bool + Send + Sync>;
+type Equivalence = Arc<dyn Fn(&dyn Any, &dyn Any) -> bool + Send + Sync>;
 
 struct Conserves {
     quantity: Reading,
-    same: Equality,
+    same: Equivalence,
     exercised: u64,
 }
 
@@ -27,7 +27,7 @@ impl Declaration {
         Self::conserves_by(quantity.0, Arc::new(move |old, new| cast::<V>(old).is_within(cast(new), &tolerance())))
     }
 
-    fn conserves_by(quantity: Lens, same: Equality) -> Self {
+    fn conserves_by(quantity: Lens, same: Equivalence) -> Self {
         Self::new(&axis::CONSERVATION, move |_: &Plan| {
             Ok(Conserves { quantity: Reading::new(&quantity), same: same.clone(), exercised: 0 })
         })

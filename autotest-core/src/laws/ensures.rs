@@ -2,8 +2,8 @@
 
 use super::refusals::{Refusals, unexcused};
 use super::{axis, unless_exercised};
-use crate::plan::{Plan, Slot, Stop, Vacancy, Verdict};
-use crate::run::{Case, Declaration, Earlier, Exposure, Judges, Law, Needs, Step, StepResult, Tally};
+use crate::plan::{Answer, Plan, Request, Slot, Stop, Vacancy, Verdict};
+use crate::run::{Case, Declaration, Earlier, Exposure, Fork, Judges, Law, Needs, Past, Step, StepResult, Tally};
 use std::any::Any;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -32,6 +32,8 @@ struct Ensures {
     reads_old: bool,
     refusals: Refusals,
     accepted: u64,
+    /// Present once the promise has been false of an `old` that cannot be trusted.
+    doubt: Option<Vacancy>,
 }
 
 impl Declaration {
@@ -58,7 +60,14 @@ impl Declaration {
 
     fn promising(text: &'static str, reads_old: bool, promise: Promise) -> Self {
         Self::new(&axis::ENSURES, move |_: &Plan| {
-            Ok(Ensures { text, promise: promise.clone(), reads_old, refusals: Refusals::default(), accepted: 0 })
+            Ok(Ensures {
+                text,
+                promise: promise.clone(),
+                reads_old,
+                refusals: Refusals::default(),
+                accepted: 0,
+                doubt: None,
+            })
         })
     }
 }
@@ -66,6 +75,25 @@ impl Declaration {
 impl Ensures {
     fn reads_result(&self) -> bool {
         !matches!(self.promise, Promise::OfResult { reads_result: false, .. })
+    }
+
+    /// Whether a false promise is the call's fault. A rebuilt `old` has other ids and times than the state really had.
+    fn is_to_blame(&mut self, case: &Case, step: &Step) -> Verdict<bool> {
+        let needs_old = self.reads_old || matches!(self.promise, Promise::OfBorrow(_));
+        if !needs_old || matches!(*case.past().before(step)?, Earlier::Cloned(_)) {
+            return Ok(true);
+        }
+        let Some(left) = case.sameness(&case.lens, &()).noise()? else { return Ok(true) };
+        if let Promise::OfResult { holds, .. } = &self.promise
+            && Past::optional(|| is_false_whatever_the_noise(&**holds, case, step))? == Some(true)
+        {
+            return Ok(true);
+        }
+        let name = &case.operation(&step.call).name;
+        let because =
+            format!("it cannot judge `{name}`, as `old` is rebuilt and has noise, which differs in each run: {left}");
+        self.doubt = Some(Vacancy::new(because, "Derive `Clone`, so that `old` is the state as it really was."));
+        Ok(false)
     }
 
     fn holds_of_result(&self, holds: &OfResult, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict<bool> {
@@ -87,6 +115,27 @@ impl Ensures {
             Ok,
         )
     }
+}
+
+/// Makes the step again on rebuilt states. The promise must be false of them each time, and must not tell a state from
+/// one that the same calls made.
+fn is_false_whatever_the_noise(holds: &OfResult, case: &Case, step: &Step) -> Verdict<Option<bool>> {
+    if step.arguments.is_some() && (case.operation(&step.call).reads_state || step.call.takes_a_handle(case.tape())) {
+        return Ok(None);
+    }
+    let request = Request { keeps_result: true, ..Request::default() };
+    for _ in 0..case.reruns() {
+        let old = case.past().rebuild(step.since)?;
+        let mut new = case.past().rebuild(step.since)?;
+        let output = new.attempt_altered(case, &step.call, None, &request)?;
+        let Some(output) = output.filter(|output| output.answer != Answer::Err) else { return Ok(None) };
+        let twin = case.past().rebuild(case.history.len())?;
+        let ask = |old: &Fork| holds(old.state(), new.state(), step.arguments(), output.result().unwrap_or(&()));
+        if ask(&old) != Some(false) || ask(&twin) != ask(&new) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(true))
 }
 
 /// Whether the promise holds and, if not, the text of the result. `None` if the call could not be made again.
@@ -132,7 +181,7 @@ impl Law for Ensures {
         };
         let Some((holds, text)) = outcome else { return Ok(()) };
         self.accepted += u64::from(!is_refused);
-        if holds {
+        if holds || !self.is_to_blame(case, step)? {
             return Ok(());
         }
         let of_result = text.map(|text| format!(" of the result {text}")).unwrap_or_default();
@@ -150,6 +199,6 @@ impl Law for Ensures {
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
         let next =
             "Aim the arguments with `#[with(…)]`, or add a start or an operation after which the call is accepted.";
-        unless_exercised(self.accepted, "every call that it judges was refused", next)
+        self.doubt.clone().or_else(|| unless_exercised(self.accepted, "every call that it judges was refused", next))
     }
 }

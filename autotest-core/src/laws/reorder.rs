@@ -3,7 +3,7 @@
 use super::{axis, comparing, unless_exercised};
 use crate::host::debug_text::{self, Text};
 use crate::plan::{Failure, Lens, Plan, Request, Traits, Vacancy, Verdict};
-use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Step, StepResult, Tally};
+use crate::run::{Alteration, Case, Declaration, Difference, Judges, Law, Needs, Step, StepResult, Tally};
 use std::any::Any;
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -73,7 +73,7 @@ struct Reorder {
     argument: &'static str,
     lens: Option<Lens>,
     rearrange: Rearranger,
-    results: Option<Traits>,
+    results: Option<Lens>,
     exercised: u64,
 }
 
@@ -87,11 +87,11 @@ impl Declaration {
     ) -> Self {
         let rearrange: Rearranger =
             Arc::new(move |arguments, turn| rearrange(arguments.downcast_mut::<Option<A>>()?.as_mut()?, turn));
-        let results = results.filter(|traits| traits.eq.is_some());
+        let results = results.map(Lens::whole).filter(Lens::can_compare);
         Self::new(&axis::CONFLUENCE, move |plan: &Plan| {
             let lens =
                 comparing(&part, plan).map(Some).or_else(|problem| results.as_ref().map(|_| None).ok_or(problem))?;
-            Ok(Reorder { argument, lens, rearrange: rearrange.clone(), results, exercised: 0 })
+            Ok(Reorder { argument, lens, rearrange: rearrange.clone(), results: results.clone(), exercised: 0 })
         })
     }
 }
@@ -99,24 +99,41 @@ impl Declaration {
 impl Reorder {
     /// Makes the latest call on a copy, with the items in another order. False if there is no such order.
     fn attempt(&self, case: &Case, step: &Step, result: &StepResult<'_>, turn: usize) -> Verdict<bool> {
-        let mut other = case.past().fork(step.since)?;
         let order = Rc::new(Cell::new(None));
         let rearrange = self.rearrange.clone();
         let noted = order.clone();
-        let alter = Rc::new(move |arguments: &mut dyn Any| {
-            rearrange(arguments, turn).map(|order| noted.set(Some(order))).is_some()
-        });
-        let request = Request { keeps_result: self.results.is_some(), ..Request::default() };
-        let output = other.attempt_altered(case, &step.call, Some(alter), &request)?;
+        let alter: Alteration =
+            Rc::new(move |arguments| rearrange(arguments, turn).map(|order| noted.set(Some(order))).is_some());
+        let mut other = case.past().fork(step.since)?;
+        let output = other.attempt_altered(case, &step.call, Some(alter.clone()), &self.request())?;
         let (Some(output), Some(order)) = (output, order.take()) else { return Ok(false) };
-        let results = self.results.as_ref().zip(result.value()).zip(output.result());
-        let mut difference = results
-            .filter(|((traits, ours), theirs)| !traits.are_equal(*ours, *theirs))
-            .map(|((traits, ours), theirs)| Difference(traits.show(ours).into(), traits.show(theirs).into()));
+        let mut difference = match (result.value(), output.result()) {
+            (Some(ours), Some(theirs)) => self.between_results(case, step, [ours, theirs], &alter)?,
+            _ => None,
+        };
         if let (None, Some(lens)) = (&difference, &self.lens) {
             difference = case.sameness(lens, step.arguments()).against_case(other.version())?;
         }
         difference.map_or(Ok(true), |Difference(ours, theirs)| failure(self.argument, ours, order, theirs).raise())
+    }
+
+    fn request(&self) -> Request {
+        Request { keeps_result: self.results.is_some(), ..Request::default() }
+    }
+
+    /// How the result of the step's call differs from the one that it gives after `alter`.
+    fn between_results(
+        &self,
+        case: &Case,
+        step: &Step,
+        results: [&dyn Any; 2],
+        alter: &Alteration,
+    ) -> Verdict<Option<Difference>> {
+        let Some(lens) = &self.results else { return Ok(None) };
+        case.sameness(lens, &()).between_results(results, |side| {
+            let alter = (side == 1).then(|| alter.clone());
+            case.past().fork(step.since)?.attempt_altered(case, &step.call, alter, &self.request())
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! One call as its body sees it: what is asked of the result, and what has been made of that.
 
-use super::Answer;
+use super::{Answer, Reply, Specimen};
 use crate::draw::Source;
 use crate::host::Heartbeat;
 use crate::host::debug_text::{self, Text};
@@ -14,7 +14,7 @@ pub(crate) type Inspector = dyn Fn(&dyn Any) -> Option<Text>;
 pub(crate) type Unwrapper = fn(Box<dyn Any>) -> Option<Box<dyn Any>>;
 
 /// How much of a result is put into words.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Detail {
     #[default]
     Nothing,
@@ -22,6 +22,8 @@ pub(crate) enum Detail {
     Values,
     /// All of it, in a form that is the same in each run.
     Whole,
+    /// That, and the value itself for `==`. A call of a group holds on to its result until it is told to let go.
+    Comparable,
 }
 
 /// What the maker of a call wants to know of it. Whatever is not asked for costs nothing.
@@ -37,18 +39,11 @@ pub(crate) struct Request {
     pub inspector: Option<Box<Inspector>>,
 }
 
-/// What a call gave, in a form that can cross threads.
-#[derive(Debug, Clone)]
-pub struct Reply {
-    pub(crate) answer: Answer,
-    /// Absent where it was not asked for, or the result has no `Debug`.
-    pub(crate) text: Option<String>,
-}
-
 /// What a [`Request`] has asked for.
 #[derive(Default)]
 pub(crate) struct Extras {
     pub text: Option<String>,
+    pub specimen: Option<Specimen>,
     pub result: Option<Box<dyn Any>>,
     /// Present where the result holds a handle without `Clone`, which is offered once the law has seen it.
     pub unwrap: Option<Unwrapper>,
@@ -74,18 +69,6 @@ pub struct Context<'a> {
     pub(crate) extras: Option<Box<Extras>>,
 }
 
-impl Reply {
-    pub fn new(answer: Answer, result: Option<&dyn Debug>) -> Self {
-        // A hash table shows its entries in another order in each run, and a replay must show the same calls.
-        Self { answer, text: result.map(|result| debug_text::in_natural_order(&debug_text::of(result))) }
-    }
-
-    /// Its text, unless that says nothing.
-    pub(crate) fn shown(&self) -> Option<&str> {
-        self.text.as_deref().filter(|&text| text != "()")
-    }
-}
-
 impl Extras {
     /// The handle without `Clone` that the result holds.
     pub(crate) fn into_handle(self) -> Option<Box<dyn Any>> {
@@ -106,7 +89,8 @@ impl Output {
     }
 
     pub(crate) fn reply(&self) -> Reply {
-        Reply { answer: self.answer, text: self.text().map(str::to_owned) }
+        let specimen = self.extras.as_ref().and_then(|extras| extras.specimen.clone());
+        Reply { answer: self.answer, text: self.text().map(str::to_owned), specimen }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
@@ -133,7 +117,7 @@ impl Context<'_> {
             Detail::Nothing => return,
             // A mere flag holds no values.
             Detail::Values => result.filter(|&result| size_of_val(result) > 1).map(debug_text::of),
-            Detail::Whole => Reply::new(Answer::Done, result).text,
+            Detail::Whole | Detail::Comparable => Reply::new(Answer::Done, result).text,
         };
     }
 

@@ -1,12 +1,18 @@
 //! What it takes for calls to overlap.
 
-use super::{Operation, Plan, Reply};
+use super::{Detail, Operation, Plan, Reply};
 use std::any::Any;
+use std::cell::Cell;
+use std::future::poll_fn;
 use std::pin::Pin;
+use std::task::Poll;
 
 pub type Task<'a> = Pin<Box<dyn Future<Output = Reply> + 'a>>;
 
-type TaskMaker = Box<dyn for<'a> Fn(&'a dyn Any, &mut dyn Any) -> Task<'a> + Send + Sync>;
+/// Begins an async call of a group, with these arguments.
+pub type Beginning<A> = for<'a> fn(&'a dyn Any, A, &'a Hold) -> Task<'a>;
+
+type TaskMaker = Box<dyn for<'a> Fn(&'a dyn Any, &mut dyn Any, &'a Hold) -> Task<'a> + Send + Sync>;
 
 /// The same box, which is known to be fit for other threads.
 pub(crate) type Portable = Box<dyn Any + Send + Sync>;
@@ -25,6 +31,45 @@ pub struct Threading(MakePortable, Sharing);
 impl Threading {
     pub(crate) fn of<S: SharedByThreads, A: SentToThreads + 'static>() -> Self {
         Self(portable::<S>, Sharing::Thread(sent::<A>))
+    }
+}
+
+/// Where an async call of a group waits with its result until it is to let go.
+pub struct Hold(Cell<HoldState>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum HoldState {
+    Unwanted,
+    Wanted,
+    On,
+    Over,
+}
+
+impl Hold {
+    pub(crate) fn new(detail: Detail) -> Self {
+        Self(Cell::new(if detail == Detail::Comparable { HoldState::Wanted } else { HoldState::Unwanted }))
+    }
+
+    /// Only a result that `may_hold` something is worth the wait. The group polls again once it has lifted the hold.
+    pub async fn wait(&self, may_hold: bool) {
+        if may_hold && self.0.get() == HoldState::Wanted {
+            self.0.set(HoldState::On);
+            poll_fn(|_| if self.is_on() { Poll::Pending } else { Poll::Ready(()) }).await;
+        }
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.get() == HoldState::On
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.0.get() == HoldState::Over
+    }
+
+    pub(crate) fn lift(&self) {
+        if self.is_on() {
+            self.0.set(HoldState::Over);
+        }
     }
 }
 
@@ -96,13 +141,14 @@ impl Operation {
         Self { portable, sharing, ..self }
     }
 
-    pub fn as_task_if<A: 'static>(self, is_async: bool, begin: for<'a> fn(&'a dyn Any, A) -> Task<'a>) -> Self {
+    pub fn as_task_if<A: 'static>(self, is_async: bool, begin: Beginning<A>) -> Self {
         if is_async { self.as_task(begin) } else { self }
     }
 
-    pub fn as_task<A: 'static>(self, begin: for<'a> fn(&'a dyn Any, A) -> Task<'a>) -> Self {
-        let maker: TaskMaker =
-            Box::new(move |state, arguments| begin(state, taken(arguments).expect("its arguments were drawn")));
+    pub fn as_task<A: 'static>(self, begin: Beginning<A>) -> Self {
+        let maker: TaskMaker = Box::new(move |state, arguments, hold| {
+            begin(state, taken(arguments).expect("its arguments were drawn"), hold)
+        });
         Self { sharing: Some(Sharing::Task(maker)), ..self }
     }
 

@@ -89,8 +89,6 @@ pub(crate) enum FailureKind {
     NeverFinishes,
     /// Overlapping calls wait for each other.
     Deadlock,
-    /// Two runs of the same calls gave different states, so they cannot stand in for each other.
-    Unrepeatable,
 }
 
 impl Failure {

@@ -80,6 +80,7 @@ impl Page {
                     fitted(&match moment {
                         Moment::Passed(site) => sources.quote(site),
                         Moment::Waited => "waits".to_owned(),
+                        Moment::Released => "its result is dropped".to_owned(),
                         Moment::Ended => lines[*member]
                             .result
                             .as_ref()

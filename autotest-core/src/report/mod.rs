@@ -105,10 +105,6 @@ impl Report {
                 failure.advice.or(Some(advice::rule_out(evidence.is_function))),
             ),
             FailureKind::Deadlock => ("Calls deadlocked.".to_owned(), failure.detail.clone(), failure.advice),
-            FailureKind::Unrepeatable => {
-                let next = "Derive `Clone`, or give a `view` that leaves out what differs from run to run, such as real times and random ids.";
-                ("Not deterministic.".to_owned(), failure.detail.clone(), Some(next))
-            }
         };
         let mut report = Self::begin(&headline, about, "Rule broken", &detail);
         report.breaks_the_law = match failure.kind {

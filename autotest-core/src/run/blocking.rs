@@ -1,6 +1,6 @@
 //! Calls that never return, as they wait for each other or for nothing.
 
-use super::overlap::Overlap;
+use super::overlap::{Overlap, Pace};
 use super::{Call, Case};
 use crate::host::panics;
 use crate::host::threads::Timeouts;
@@ -51,7 +51,7 @@ pub(super) fn rehearse(case: &mut Case, call: &Call) -> Verdict {
     let rehearsal = panics::catch(|| {
         let mut fork = case.past().rebuild(case.history.len()).ok()?;
         let member = fork.member(call, case.tape())?;
-        Some(fork.instance.overlap(vec![member], timeouts(case), false))
+        Some(fork.instance.overlap(vec![member], Pace::Scripted, timeouts(case), false))
     });
     // Whatever else goes wrong is for the real call to show.
     if let Ok(Some(overlap)) = rehearsal { require_progress(case, call, &overlap) } else { Ok(()) }

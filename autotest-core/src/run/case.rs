@@ -2,8 +2,9 @@
 
 use super::instance::{Instance, Look};
 use super::knowledge::Knowledge;
+use super::overlap::Pace;
 use super::past::{Archive, Past};
-use super::{Call, Record, Sameness, built};
+use super::{Call, NoiseLog, Record, Sameness, built};
 use crate::draw::{Input, Mode, Source, Watching};
 use crate::host::{Heartbeat, panics};
 use crate::plan::{Lens, Operation, Phase, Plan, Predicate, Stop, Verdict};
@@ -32,6 +33,8 @@ pub struct Case {
     pub(crate) lens: Lens,
     /// The law's `when`, where that depends on the state alone.
     when: Option<Predicate>,
+    /// How the calls of its groups take their turns.
+    pub(super) pace: Pace<'static>,
     /// Whose code is running, unless it is that of an experiment.
     pub(crate) phase: Phase,
     pub(super) is_experimenting: Cell<bool>,
@@ -41,7 +44,13 @@ pub struct Case {
 
 impl Case {
     /// `part` is what the law compares, where that is not the whole state.
-    pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>, when: Option<Predicate>, part: Option<Lens>) -> Self {
+    pub(super) fn new(
+        plan: Arc<Plan>,
+        heartbeat: Arc<Heartbeat>,
+        when: Option<Predicate>,
+        part: Option<Lens>,
+        pace: Pace<'static>,
+    ) -> Self {
         Self {
             input: Input::following(&[], Mode::Again),
             source: built::source_for(&plan),
@@ -50,6 +59,7 @@ impl Case {
             fuel: 0,
             lens: plan.lens(),
             when,
+            pace,
             phase: Phase::Call,
             is_experimenting: Cell::new(false),
             archive: Archive::new(part),
@@ -112,6 +122,24 @@ impl Case {
     #[inline(always)]
     pub(crate) fn sameness<'a>(&'a self, lens: &'a Lens, arguments: &'a dyn Any) -> Sameness<'a> {
         Sameness { case: self, lens, arguments }
+    }
+
+    pub(crate) fn noise(&self) -> &NoiseLog {
+        &self.knowledge.noise
+    }
+
+    /// Two runs of the same calls have differed, one with this `text`. The instants of tokio's clock need not.
+    pub(crate) fn see_noise(&self, text: &str) -> Verdict {
+        if self.plan().settings.tokio && text.contains("Instant") && !self.knowledge.holds_instants.replace(true) {
+            return Stop::Again.raise();
+        }
+        self.noise().see();
+        Ok(())
+    }
+
+    /// How often calls are made again before a difference is blamed on them.
+    pub(crate) fn reruns(&self) -> usize {
+        self.noise().reruns(!self.source.is_searching() && !self.source.is_narrated())
     }
 
     /// Whether the law would judge a call made in `state`.
@@ -179,8 +207,8 @@ impl Case {
         let length = self.history.len();
         let is_late = self.plan().settings.tokio && length as u64 > EXPERIMENTS;
         let turns = if is_late { LATE_EXPERIMENTS_UNDER_TOKIO } else { EXPERIMENTS };
-        !self.is_retracing()
-            && (self.past().forks_are_clones() || self.sample(length, length).is_none_or(|turn| (turn as u64) < turns))
+        let is_cheap = self.past().forks_are_clones() && !self.noise().is_seen();
+        !self.is_retracing() && (is_cheap || self.sample(length, length).is_none_or(|turn| (turn as u64) < turns))
     }
 
     /// Evidence, if anybody will read it. While shrinking, nobody does.

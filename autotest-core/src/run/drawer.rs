@@ -1,8 +1,9 @@
 //! Gives the next step of a case: a start, a call, a wait or a group, with its arguments and its scripts.
 
+use super::orders::orders;
 use super::scope::Selection;
 use super::trial::stale;
-use super::{Call, Case, Law, Step, StepKind, Trial, blocking, hazards, orders};
+use super::{Call, Case, Law, Step, StepKind, Trial, blocking, hazards};
 use crate::draw::effects::{Act, Effect, Hazards, Script};
 use crate::draw::{Mismatch, Mode, Origin, StepChooser};
 use crate::host::Skip;
@@ -280,7 +281,8 @@ impl Drawer {
             return (joins && calls.len() < self.plan.overlapping.most).then_some(Origin::Followed);
         }
         let can_overlap = |operation: usize| self.plan.operations.all[operation].sharing.is_some();
-        self.chooser.partner(&mut case.source.chooser.rng, calls[0].at, calls.len(), can_overlap)
+        let operations = Vec::from_iter(calls.iter().map(|call| call.operation));
+        self.chooser.partner(&mut case.source.chooser.rng, calls[0].at, &operations, can_overlap)
     }
 
     /// A call of a group may be made alone, to find which orders are allowed or what they give.

@@ -148,7 +148,7 @@ fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
         members.push(Member { operation: call.operation, arguments, effects });
     }
     case.phase = Phase::Call;
-    let mut overlap = case.instance.overlap(members, blocking::timeouts(case), case.source.is_narrated());
+    let mut overlap = case.instance.overlap(members, case.pace, blocking::timeouts(case), case.source.is_narrated());
     // Recording what a call met moves the calls after it on the tape.
     let mut at = drawn.step.call.at;
     let mut played = Vec::new();
@@ -163,7 +163,8 @@ fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
     let verdict = verdict.and_then(|()| blocking::require_progress(case, &drawn.step.call, &overlap));
     if verdict.is_ok() {
         case.made += played.len();
-        case.history.push(Record::Group(played.iter().map(|(call, _)| call.clone()).collect()));
+        let calls = played.iter().map(|(call, _)| call.clone()).collect();
+        case.history.push(Record::Group(calls, overlap.handovers.clone()));
     }
     let output = verdict.map(|()| Output::of(overlap.answer()));
     Execution { output, left_no_value: false, scripted: Some(Box::new(Scripted { played, overlap: Some(overlap) })) }

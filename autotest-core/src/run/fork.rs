@@ -1,12 +1,13 @@
 //! A second instance, which goes through a case's history or departs from it.
 
 use super::instance::{Instance, Look};
-use super::overlap::Member;
+use super::overlap::{Member, Overlap, Pace};
 use super::{Call, Case, Record, built};
 use crate::draw::effects::{Act, Effects, Script};
 use crate::draw::{Mismatch, Source};
+use crate::host::Skip;
 use crate::host::threads::Timeouts;
-use crate::plan::{Arguments, Detail, Failure, FailureKind, Operation, Output, Reply, Request, Slot, Verdict};
+use crate::plan::{Arguments, Detail, Operation, Output, Reply, Request, Slot, Stop, Verdict};
 use crate::tape::{Choice, Kind, subtree};
 use std::any::Any;
 use std::rc::Rc;
@@ -45,12 +46,20 @@ pub(crate) struct Fork {
     /// Draws recorded calls again, and keeps what they return.
     pub(super) source: Source,
     lineage: Lineage,
+    /// For each call that it has relived whose arguments come from the state, its position and a second set of them.
+    own_arguments: Vec<(usize, Arguments)>,
+    /// It has been given arguments that come from the state of another instance.
+    pub has_foreign_arguments: bool,
 }
 
 impl Lineage {
     /// That of the case's own state, when its history had the length `at`.
     pub(super) const fn original(at: usize) -> Self {
         Self { at, is_rebuilt: false, deviations: Vec::new() }
+    }
+
+    pub(super) fn present(case: &Case) -> Self {
+        Self::original(case.history.len())
     }
 
     pub(super) fn is_of_the_case(&self) -> bool {
@@ -83,7 +92,8 @@ impl Fork {
         }
         let mut source = built::source_for(case.plan());
         source.handles.by_recorded_position = true;
-        Ok(Self { instance, source, lineage: Lineage { is_rebuilt: true, ..Lineage::default() } })
+        let lineage = Lineage { is_rebuilt: true, ..Lineage::default() };
+        Ok(Self { instance, source, lineage, own_arguments: Vec::new(), has_foreign_arguments: false })
     }
 
     /// One with a clone of the state from before the call at `position`.
@@ -121,7 +131,7 @@ impl Fork {
                 Record::Start(call) => self.relive(&case.plan().starts.all[call.operation], call, case.tape())?,
                 Record::Call(call) => self.relive(case.operation(call), call, case.tape())?,
                 Record::Undone(_) => true,
-                Record::Group(calls) => self.overlap(calls, case.tape())?,
+                Record::Group(calls, handovers) => self.overlap_again(case, calls, handovers)?.is_some(),
                 Record::Wait(duration, script) => {
                     let effects = self.effects_of(script.as_deref());
                     self.instance.meeting(effects, |it| it.wait(*duration, &mut self.source, &mut |_, _| true))?;
@@ -149,17 +159,29 @@ impl Fork {
         alter: Option<Alteration>,
         request: &Request,
     ) -> Verdict<Option<Output>> {
-        let has_called = self.lineage.deviations.iter().any(|deviation| matches!(deviation, Deviation::Call(..)));
-        let needs_basis = case.operation(call).reads_state && (has_called || self.lineage.at != call.since);
-        let earlier =
-            (needs_basis && call.since < case.history.len()).then(|| case.past().at(call.since)).transpose()?;
-        let basis = needs_basis.then(|| earlier.as_ref().map_or(case.state(), |earlier| earlier.state()));
-        let Some(mut arguments) = self.arguments_out_of_place(call, case.tape(), basis) else { return Ok(None) };
+        let Some(mut arguments) = self.arguments_as_they_were(case, call)? else { return Ok(None) };
         if alter.as_ref().is_some_and(|alter| !alter(&mut *arguments)) {
             return Ok(None);
         }
         self.lineage.deviations.push(Deviation::Call(call.clone(), alter));
         self.call_if_allowed(call, &mut *arguments, request)
+    }
+
+    /// An id that was drawn from the state means nothing to an instance with other ids, so its own are preferred.
+    fn arguments_as_they_were(&mut self, case: &Case, call: &Call) -> Verdict<Option<Arguments>> {
+        let has_called = self.lineage.deviations.iter().any(|deviation| matches!(deviation, Deviation::Call(..)));
+        if !case.operation(call).reads_state || (!has_called && self.lineage.at == call.since) {
+            return Ok(self.arguments_out_of_place(call, case.tape(), None));
+        }
+        if let Some(at) = self.own_arguments.iter().position(|(position, _)| *position == call.position) {
+            let (_, own) = self.own_arguments.swap_remove(at);
+            return Ok(self.is_in_range(call, case.tape()).then_some(own));
+        }
+        let earlier = (call.since < case.history.len()).then(|| case.past().at(call.since)).transpose()?;
+        self.has_foreign_arguments |=
+            self.lineage.is_rebuilt || earlier.as_ref().is_some_and(|earlier| earlier.version().lineage.is_rebuilt);
+        let basis = earlier.as_ref().map_or(case.state(), |earlier| earlier.state());
+        Ok(self.arguments_out_of_place(call, case.tape(), Some(basis)))
     }
 
     /// Makes a call that lies on another `tape`, with the arguments that this state gives. No lineage can tell of that.
@@ -168,26 +190,30 @@ impl Fork {
         self.call_if_allowed(call, &mut *arguments, &Request::default())
     }
 
-    /// Goes through the next record of the history with its calls one at a time, in this `order`, and gives their
-    /// replies in their own. `None` if the state rules one out.
-    pub(crate) fn in_turn(&mut self, case: &Case, order: &[usize]) -> Verdict<Option<Vec<Reply>>> {
-        let record = &case.history[self.lineage.at];
+    /// Goes through the next record of the history, and gives the replies of its calls. `None` if it cannot. Those of a
+    /// group are made one at a time if an `order` is given, and otherwise as they were.
+    pub(crate) fn next_replies(
+        &mut self,
+        case: &Case,
+        order: Option<&[usize]>,
+        timeouts: Timeouts,
+    ) -> Verdict<Option<Vec<Reply>>> {
+        let replies = match (&case.history[self.lineage.at], order) {
+            (Record::Call(call), _) => {
+                let Some(mut arguments) = self.arguments_of(call, case.tape()) else { return Ok(None) };
+                let request = Request { detail: Detail::Comparable, ..Request::default() };
+                self.call_if_allowed(call, &mut *arguments, &request)?.map(|output| vec![output.reply()])
+            }
+            (Record::Group(calls, handovers), None) => self.overlap_again(case, calls, handovers)?,
+            (Record::Group(calls, _), Some(order)) => {
+                let alone = calls.iter().map(|call| call.keeping(|act| !matches!(act, Act::Join | Act::Switch)));
+                let overlap = self.overlap(case, &Vec::from_iter(alone), Pace::InTurn(order), timeouts)?;
+                overlap.filter(|overlap| !overlap.stints.did_overlap()).and_then(Overlap::into_replies)
+            }
+            _ => return self.catch_up(case, self.lineage.at + 1).map(|()| Some(Vec::new())),
+        };
         self.lineage.at += 1;
-        let arguments = record.calls().iter().map(|call| self.arguments_of(call, case.tape()));
-        let Some(mut arguments) = arguments.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        // The calls of a group hand out no handles, and what they return is dropped at once.
-        let wanted = matches!(record, Record::Group(_)).then(|| std::mem::take(&mut self.source.handles.wanted));
-        let mut replies = vec![None; arguments.len()];
-        for &member in order {
-            let call = record.calls()[member].keeping(|act| !matches!(act, Act::Join | Act::Switch));
-            let request = Request { detail: Detail::Whole, ..Request::default() };
-            replies[member] =
-                self.call_if_allowed(&call, &mut *arguments[member], &request)?.map(|output| output.reply());
-        }
-        if let Some(wanted) = wanted {
-            self.source.handles.wanted = wanted;
-        }
-        Ok(replies.into_iter().collect())
+        Ok(replies)
     }
 
     pub(crate) fn wait(&mut self, duration: Duration, look: Look<'_>) -> Verdict {
@@ -212,14 +238,16 @@ impl Fork {
     fn arguments_out_of_place(&mut self, call: &Call, tape: &[Choice], basis: Option<&dyn Any>) -> Option<Arguments> {
         let plan = self.instance.plan.clone();
         let operation = &plan.operations.all[call.operation];
-        if operation.reads_state {
-            // A range drawn from the state is a precondition. A list drawn from it is only a supply of values.
-            self.redraw(operation, call, tape, None);
-            if self.source.cursor.mismatch == Some(Mismatch::OutOfRange) {
-                return None;
-            }
+        if operation.reads_state && !self.is_in_range(call, tape) {
+            return None;
         }
         self.redraw(operation, call, tape, basis)
+    }
+
+    /// A range drawn from the state is a precondition. A list drawn from it is only a supply of values.
+    fn is_in_range(&mut self, call: &Call, tape: &[Choice]) -> bool {
+        self.arguments_of(call, tape);
+        self.source.cursor.mismatch != Some(Mismatch::OutOfRange)
     }
 
     fn redraw(
@@ -241,6 +269,10 @@ impl Fork {
     /// Makes a call in its place. False if it does not go as it went.
     fn relive(&mut self, operation: &Operation, call: &Call, tape: &[Choice]) -> Verdict<bool> {
         let Some(mut arguments) = self.redraw(operation, call, tape, None) else { return Ok(false) };
+        if operation.reads_state {
+            let own = self.redraw(operation, call, tape, None);
+            self.own_arguments.extend(own.map(|own| (call.position, own)));
+        }
         Ok(self.call(operation, call, &mut *arguments, &Request::default())?.is_some())
     }
 
@@ -269,11 +301,23 @@ impl Fork {
         Ok((!self.instance.slot.is_empty()).then_some(output))
     }
 
-    /// Makes the calls of a group with the switches that they had. False if they do not go as they went.
-    fn overlap(&mut self, calls: &[Call], tape: &[Choice]) -> Verdict<bool> {
-        let Some(members) = calls.iter().map(|call| self.member(call, tape)).collect() else { return Ok(false) };
-        let overlap = self.instance.overlap(members, Timeouts::THOROUGH, false);
-        overlap.verdict.map(|()| overlap.stuck.is_empty())
+    /// Makes the calls of a group as the case did, and gives their replies. `None` if they take other turns.
+    fn overlap_again(&mut self, case: &Case, calls: &[Call], handovers: &[usize]) -> Verdict<Option<Vec<Reply>>> {
+        let overlap = self.overlap(case, calls, case.pace, Timeouts::THOROUGH)?;
+        Ok(overlap.filter(|overlap| overlap.handovers == handovers).and_then(Overlap::into_replies))
+    }
+
+    /// Makes the calls of a group, unless this state rules one out.
+    fn overlap(&mut self, case: &Case, calls: &[Call], pace: Pace<'_>, timeouts: Timeouts) -> Verdict<Option<Overlap>> {
+        let members: Option<Vec<Member>> = calls.iter().map(|call| self.member(call, case.tape())).collect();
+        let is_allowed = |member: &Member| {
+            case.plan().operations.all[member.operation].body.allows(self.state(), &*member.arguments)
+        };
+        let members =
+            self.instance.surroundings.entrance().enter(|| members.filter(|members| members.iter().all(is_allowed)));
+        let Some(members) = members else { return Ok(None) };
+        let mut overlap = self.instance.overlap(members, pace, timeouts, false);
+        std::mem::replace(&mut overlap.verdict, Ok(())).map(|()| Some(overlap))
     }
 
     pub(super) fn member(&mut self, call: &Call, tape: &[Choice]) -> Option<Member> {
@@ -288,11 +332,13 @@ impl Fork {
 
 impl Drop for Fork {
     fn drop(&mut self) {
-        self.instance.clear(|| self.source.handles.clear());
+        self.instance.clear(|| {
+            self.own_arguments.clear();
+            self.source.handles.clear();
+        });
     }
 }
 
 pub(super) fn unrepeatable<T>() -> Verdict<T> {
-    let detail = "making the same calls again gave another state, so an earlier state cannot be rebuilt".to_owned();
-    Failure::new(FailureKind::Unrepeatable, detail).raise()
+    Stop::Discarded(Skip::Unrepeatable).raise()
 }

@@ -74,7 +74,7 @@ impl Judge {
     #[inline(always)]
     pub(super) fn execute(&mut self, case: &mut Case, plan: &Plan, drawn: &mut Drawn, briefing: Briefing) -> Execution {
         self.request.detail = match drawn.step.call.line {
-            _ if self.keeps_replies => Detail::Whole,
+            _ if self.keeps_replies => Detail::Comparable,
             Some(2..) => Detail::Whole,
             _ if briefing.learns => Detail::Values,
             _ => Detail::Nothing,
@@ -104,8 +104,15 @@ impl Judge {
         self.deferred = defers_tasks.then_some(Deferred { are_judged, since: 1, calls: 1 });
         let occasion = Occasion::Started { is_in_scope: self.selection.starts[step.call.operation], defers_tasks };
         let is_judged = self.is_judged(occasion, case, &(), tally);
-        let result =
-            StepResult { answer: Answer::Done, changed: false, is_judged, left_no_value: false, output, replies: &[] };
+        let result = StepResult {
+            answer: Answer::Done,
+            changed: false,
+            is_judged,
+            left_no_value: false,
+            output,
+            replies: &[],
+            stints: &[],
+        };
         self.law.start(case, step, &result)
     }
 
@@ -185,14 +192,22 @@ impl Judge {
         let used_the_value_up = execution.left_no_value && !answer.may_be_refusal();
         let occasion = Occasion::After { was_judged: briefing.is_judged, used_the_value_up, defers_tasks };
         let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
-        let mut result =
-            StepResult { answer, changed, is_judged, left_no_value: execution.left_no_value, output, replies: &[] };
+        let mut result = StepResult {
+            answer,
+            changed,
+            is_judged,
+            left_no_value: execution.left_no_value,
+            output,
+            replies: &[],
+            stints: &[],
+        };
         let replies;
         if self.keeps_replies && !step.is_wait() {
             replies = execution
                 .overlap()
                 .map_or_else(|| vec![output.reply()], |it| it.replies.iter().flatten().cloned().collect());
             result.replies = &replies;
+            result.stints = execution.overlap().map_or(&[], |overlap| &overlap.stints.all);
         }
         if is_judged { self.law.after(case, step, &result) } else { self.law.after_other(case, step, &result) }
     }

@@ -1,6 +1,6 @@
 //! What the runner has found out about the code under test. Besides the counts, only this outlives a case.
 
-use super::Case;
+use super::{Case, NoiseLog};
 use crate::draw::effects::CodeStats;
 use crate::host::debug_text;
 use crate::plan::{Stop, Verdict};
@@ -16,6 +16,7 @@ pub(super) struct Knowledge {
     /// Clones of the state, and the values that lenses read from it. Either may share when the other does not.
     pub clones: Audit,
     pub snapshots: Audit,
+    pub noise: NoiseLog,
     /// How many snapshots have been checked against a rebuilt state.
     pub cross_checks: usize,
     /// The state seems to hold an instant of its runtime's clock, so all runtimes must start at the same one. That makes

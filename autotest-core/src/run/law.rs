@@ -61,7 +61,7 @@ pub(crate) trait Law {
         false
     }
 
-    /// Whether it reads the text of [`StepResult::replies`].
+    /// Whether it compares [`StepResult::replies`].
     fn keeps_replies(&self) -> bool {
         false
     }

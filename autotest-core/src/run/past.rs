@@ -1,10 +1,10 @@
 //! The ways back to a case's earlier states: clones where they can be trusted, and otherwise the same calls made again.
 
 use super::fork::{Lineage, Version};
-use super::{Case, Fork, Record, Step};
+use super::{Case, Fork, Step};
 use crate::draw::Cloner;
 use crate::host::{debug_text, panics};
-use crate::plan::{Lens, Verdict};
+use crate::plan::{Lens, Stop, Verdict};
 use std::any::Any;
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -124,6 +124,26 @@ impl<'a> Past<'a> {
         Ok(fork)
     }
 
+    /// Makes a state with this `lineage` once more, from a copy of the case's state after `shared` records or else from
+    /// nothing. `None` if the calls do not go as they went.
+    pub(super) fn remake(self, lineage: &Lineage, shared: usize) -> Verdict<Option<Fork>> {
+        let remade = || {
+            let mut fork = if shared == 0 { Fork::empty(self.case)? } else { self.fork(shared)? };
+            fork.catch_up(self.case, lineage.at)?;
+            Ok(lineage.retrace(self.case, &mut fork)?.then_some(fork))
+        };
+        Self::optional(remade)
+    }
+
+    /// For making calls once more than the case did. If that goes wrong, it is no fault of theirs.
+    pub(crate) fn optional<T>(work: impl FnOnce() -> Verdict<Option<T>>) -> Verdict<Option<T>> {
+        match panics::catch(work) {
+            Ok(Ok(outcome)) => Ok(outcome),
+            Ok(Err(stop)) if matches!(*stop, Stop::Again) => Err(stop),
+            _ => Ok(None),
+        }
+    }
+
     /// Runs calls on forks. If they reach the original through a clone, their outcome is void and the case starts again.
     pub(crate) fn experiment<T>(self, run: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
         let noted = if self.forks_are_clones() { self.note(self.case.state()) } else { None };
@@ -134,17 +154,14 @@ impl<'a> Past<'a> {
         outcome
     }
 
-    /// Asks whether something `holds` between the state before a step and the present. A no is given only where the
-    /// copy of that state is a true stand-in for it. `None` is no answer.
+    /// Asks whether something `holds` between the state before a step and the present. A clone is asked only
+    /// where it is a true stand-in for that state. `None` is no answer.
     pub(crate) fn ask(self, step: &Step, holds: &dyn Fn(&Earlier) -> Verdict<Option<bool>>) -> Verdict<Option<bool>> {
         let before = self.before(step)?;
         let Some(answer) = holds(&before)? else { return Ok(None) };
         let is_audited = !answer || (self.case.is_watched() && !self.case.is_retracing());
         if matches!(*before, Earlier::Cloned(_)) && is_audited && self.clones_mislead(step, holds, answer) {
             return self.case.knowledge.clones.distrust();
-        }
-        if !answer && matches!(*before, Earlier::Rebuilt(_)) {
-            self.case.sameness(&self.case.lens, &()).require_repeatable()?;
         }
         Ok(Some(answer))
     }
@@ -170,10 +187,11 @@ impl<'a> Past<'a> {
         matches!(panics::catch(misleads), Ok(Some(true)))
     }
 
-    /// Whether calls have overlapped on threads in the first `at` records, so that making them again may go otherwise.
-    pub(crate) fn has_raced(self, at: usize) -> bool {
-        let is_race = |record: &Record| matches!(record, Record::Group(calls) if self.case.plan().runs_on_threads(calls.iter().map(|call| call.operation)));
-        self.case.history[..at].iter().any(is_race)
+    /// Whether two runs of the calls so far differ anywhere in the state, whatever a view shows of it.
+    pub(crate) fn is_noisy(self) -> Verdict<bool> {
+        let again = self.remake(&Lineage::present(self.case), 0)?;
+        let text = self.describe(self.case.state());
+        Ok(again.is_none_or(|again| !debug_text::is_same(&self.describe(again.state()), &text)))
     }
 
     /// Whether a clone can stand in for the state in an experiment. It would have no tasks and no unique handles.

@@ -3,13 +3,14 @@
 use super::drawer::{Drawer, Drawn, require_no_token};
 use super::executor::{self, Execution};
 use super::judge::{Briefing, Judge};
+use super::overlap::Pace;
 use super::scope::Selection;
 use super::trial::{stale, state_in_words};
 use super::{Case, Declaration, Judges, Story, Tally, Trial, crashes, hazards};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::{Heartbeat, Skip, panics};
-use crate::plan::{Answer, FailureKind, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,6 +18,9 @@ const DEFAULT_STEPS: usize = 64;
 /// How often a case tries to start, and after how many tries its values lean another way.
 const START_TRIES: usize = 40;
 const TRIES_IN_ONE_STYLE: usize = 4;
+
+const NO_GROUP_JUDGED: &str = "it judges lone calls only, and so none of those that overlapped. To find a race among them, \
+                               put `#[linearizable]` on the block.";
 
 /// A law, and the means to run cases against it.
 pub(crate) struct Runner {
@@ -56,11 +60,12 @@ impl Runner {
         let needs_no_arguments = !declaration.reads_arguments;
         let when = declaration.when.clone().filter(|_| needs_no_arguments);
         let part = law.compares().filter(|lens| needs_no_arguments && lens.is_part()).cloned();
+        let pace = if law.keeps_replies() { Pace::Holding } else { Pace::Scripted };
         Ok(Self {
             drawer: Drawer::new(plan.clone(), selection.clone(), hazards, &*law, declaration.reads_arguments),
             judge: Judge::new(&plan, &declaration, law, selection.clone()),
             tally: Tally::new(plan.clone(), hazards),
-            case: Case::new(plan, heartbeat, when, part),
+            case: Case::new(plan, heartbeat, when, part, pace),
             has_missed_a_fault: false,
             feedback: Feedback::default(),
             declaration,
@@ -73,7 +78,6 @@ impl Runner {
         let exercised = self.judge.law.exercised();
         loop {
             let verdict = panics::catch(|| self.play(trial)).unwrap_or_else(|caught| self.case.stop_at(caught).raise());
-            let verdict = self.unless_down_to_a_race(verdict);
             effects::take_sightings(&mut self.case.knowledge.code);
             if let Some(story) = &mut trial.story {
                 story.after = state_in_words(&self.case);
@@ -127,6 +131,7 @@ impl Runner {
             .or_else(|| self.declaration.when.as_ref().and_then(|_| tally.when_gap()))
             .or_else(|| tally.discard_gap())
             .or_else(|| tally.hazard_gap())
+            .or_else(|| self.case.noise().gap())
             .or_else(|| self.judge.law.gap(tally))
             .or_else(|| tally.evidence_gap())
     }
@@ -138,7 +143,11 @@ impl Runner {
 
     /// What a pass must own up to.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        [self.tally.warnings(), self.judge.law.warnings()].concat()
+        let law = &self.judge.law;
+        let is_unjudged =
+            self.tally.hazards.overlaps > 0 && !law.judges_groups(true) && !self.declaration.about.axis.is_about_panics;
+        let of_groups = is_unjudged.then(|| NO_GROUP_JUDGED.to_owned());
+        [self.tally.warnings(), law.warnings()].concat().into_iter().chain(of_groups).collect()
     }
 
     /// What they have shown.
@@ -311,18 +320,6 @@ impl Runner {
         }
         let reads_state = plan.operations.all[self.drawer.latest].reads_state;
         Ok(was_followed || self.drawer.chooser.operations.miss(reads_state, source.skip))
-    }
-
-    /// Threads do not always repeat a schedule, so a rerun that differs after one says nothing of the code.
-    fn unless_down_to_a_race(&self, verdict: Verdict) -> Verdict {
-        match verdict.as_ref().map_err(Box::as_ref) {
-            Err(Stop::Failed(failure))
-                if failure.kind == FailureKind::Unrepeatable && self.case.past().has_raced(self.case.history.len()) =>
-            {
-                Stop::Discarded(Skip::Because("the same calls gave other results each time")).raise()
-            }
-            _ => verdict,
-        }
     }
 
     /// Drops the user's values, which may panic too.

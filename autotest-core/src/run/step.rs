@@ -1,8 +1,9 @@
 //! A step of a case: as it is drawn, as it turned out, and as the history keeps it.
 
 use crate::draw::effects::{Act, Script};
+use crate::host::threads::Stint;
 use crate::plan::{Answer, Arguments, Output, Reply};
-use crate::tape::{self, Choice};
+use crate::tape::{self, Choice, Kind};
 use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
@@ -49,7 +50,16 @@ impl Call {
 
     /// Whether both are of one operation, with the same choices for their arguments.
     pub(crate) fn is_twin_of(&self, other: &Self, tape: &[Choice]) -> bool {
-        self.operation == other.operation && tape::digest(self.arguments(tape)) == tape::digest(other.arguments(tape))
+        self.operation == other.operation && self.digest_of_arguments(tape) == other.digest_of_arguments(tape)
+    }
+
+    pub(crate) fn digest_of_arguments(&self, tape: &[Choice]) -> u64 {
+        tape::digest(self.arguments(tape))
+    }
+
+    /// Whether one of its arguments is what an earlier call returned.
+    pub(crate) fn takes_a_handle(&self, tape: &[Choice]) -> bool {
+        self.arguments(tape).iter().any(|choice| choice.kind == Kind::Handle)
     }
 
     fn arguments<'a>(&self, tape: &'a [Choice]) -> &'a [Choice] {
@@ -122,6 +132,8 @@ pub(crate) struct StepResult<'a> {
     pub output: &'a Output,
     /// What each of its calls gave, if the law keeps that.
     pub replies: &'a [Reply],
+    /// When each call of its group was made, and when it dropped a result that it held.
+    pub stints: &'a [Stint],
 }
 
 impl StepResult<'_> {
@@ -151,7 +163,8 @@ pub(crate) enum Record {
     Call(Call),
     /// A call that consumed the state, so the case went on as if it had not been made.
     Undone(Call),
-    Group(Rc<[Call]>),
+    /// The calls, and the order in which those on threads took over from each other.
+    Group(Rc<[Call]>, Vec<usize>),
     /// A wait on the tape may have passed in several of these.
     Wait(Duration, Option<Rc<Script>>),
 }
@@ -161,7 +174,7 @@ impl Record {
     pub(crate) fn calls(&self) -> &[Call] {
         match self {
             Self::Call(call) | Self::Undone(call) => std::slice::from_ref(call),
-            Self::Group(calls) => calls,
+            Self::Group(calls, _) => calls,
             Self::Start(_) | Self::Wait(..) => &[],
         }
     }

@@ -5,6 +5,7 @@ use super::{Moment, Step, StepKind};
 use crate::draw::Argument;
 use crate::draw::effects::Met;
 use crate::host::debug_text::Text;
+use crate::host::noise::Outline;
 use crate::plan::{Plan, Reply};
 use std::time::Duration;
 
@@ -50,6 +51,25 @@ impl Story {
             self.before = before;
         }
         self.lines.len()
+    }
+
+    /// Leaves out the parts of results that differ when the case runs `again`, unless later calls may refer to them.
+    pub(crate) fn leave_out_noise(&mut self, again: &Self) {
+        let arguments = |story: &Self| {
+            Vec::from_iter(story.lines.iter().flat_map(|line| &line.arguments).map(|argument| argument.text.clone()))
+        };
+        if arguments(self) != arguments(again) {
+            return;
+        }
+        for (line, other) in self.lines.iter_mut().zip(&again.lines) {
+            if let (Some(result), Some(other)) = (&mut line.result, &other.result)
+                && result != other
+            {
+                let mut left = Outline::of(result);
+                left.leave_out_noise(&Outline::of(other));
+                *result = left.to_string();
+            }
+        }
     }
 
     /// Adds what the calls of the latest step gave and met.

@@ -81,6 +81,7 @@ impl Skip {
                 let of = of.strip_prefix("alloc::boxed::Box<").and_then(|of| of.strip_suffix('>')).unwrap_or(of);
                 format!("nothing makes an argument of type `{of}`, which has no `#[with(…)]`")
             }
+            Self::Unrepeatable => "its calls went another way when they were made again".to_owned(),
             Self::Because(why) => why.to_owned(),
         }
     }
@@ -94,6 +95,7 @@ impl Skip {
                 "Give the argument `#[with(…)]`, or give its type `#[derive(Generate)]` or an `#[autotest]` block with \
                  a constructor. Or leave the method out with `#[autotest(skip)]`."
             }
+            Self::Unrepeatable => "Derive `Clone`, so that an earlier state need not be rebuilt.",
             Self::Because(_) => "Generate the values that you want directly, with `#[with(…)]`, and reject fewer.",
         }
     }
@@ -147,11 +149,16 @@ impl Tally {
         }
         let Some(overlap) = scripted.overlap.as_ref().filter(|_| has_ended) else { return };
         self.hazards.groups += 1;
-        self.hazards.overlaps += u64::from(overlap.did_overlap);
-        self.hazards.overtakings += u64::from(!overlap.did_overlap && overlap.has_tasks);
+        self.hazards.overlaps += u64::from(overlap.stints.did_overlap());
+        self.hazards.overtakings += u64::from(!overlap.stints.did_overlap() && overlap.has_tasks);
         for ((call, _), reply) in scripted.played.iter().zip(overlap.replies.iter().flatten()).skip(1) {
             self.operations[call.operation].add_call(reply.answer, None);
         }
+    }
+
+    /// Whether any call has been seen to change the state.
+    pub(crate) fn has_seen_a_change(&self) -> bool {
+        self.operations.iter().any(|count| count.changed > 0)
     }
 
     /// Why no case got as far as a start value.

@@ -102,7 +102,7 @@ impl Investigator<'_> {
 
     /// Runs the case after all others, so that what it prints stands next to its report.
     fn last_run(&self, subject: &mut Subject, case: Confirmed) -> Confirmed {
-        let (stop, story) = until_failure(|| {
+        let (stop, mut story) = until_failure(|| {
             if self.speaks {
                 println!("\n{DIVIDER}");
             }
@@ -110,6 +110,7 @@ impl Investigator<'_> {
         });
         match stop {
             Some(Stop::Failed(failure)) if bug(&failure).id == bug(&case.failure).id => {
+                story.leave_out_noise(&case.evidence.story);
                 Confirmed { failure, evidence: self.stored_evidence(subject, story), ..case }
             }
             _ => case,

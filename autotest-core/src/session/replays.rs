@@ -36,7 +36,12 @@ pub(super) fn tokens(
         let ((stop, story), _) = insist(subject, &token.tape, Mode::Token);
         match stop {
             Some(Stop::Failed(failure)) if !overflows.set_aside(subject, &failure) => {
-                let evidence = evidence(about, subject, story, Provenance::Replayed);
+                let mut evidence = evidence(about, subject, story, Provenance::Replayed);
+                if evidence.story.lines.iter().any(|line| line.result.is_some())
+                    && let (Some(Stop::Failed(_)), again) = subject.narrate(&token.tape, Mode::Token)
+                {
+                    evidence.story.leave_out_noise(&again);
+                }
                 return Err(Report::of_failure(about, &failure, &evidence));
             }
             Some(Stop::Stale(cause)) => return Err(stale(cause + &environment::doubt_about_generators())),

@@ -72,7 +72,6 @@ pub(super) fn bug(failure: &Failure) -> Bug {
         FailureKind::Law => Bug { id: 0, ..Bug::default() },
         // A group that is stuck may shrink to one call that is.
         FailureKind::NeverFinishes | FailureKind::Deadlock => Bug { id: 1, ..Bug::default() },
-        FailureKind::Unrepeatable => Bug { id: 2, ..Bug::default() },
     }
 }
 

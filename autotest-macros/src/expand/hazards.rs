@@ -1,7 +1,7 @@
 //! What a block asks to have happen to its calls: cancellation, crashes and overlap.
 
 use super::method::Method;
-use super::support;
+use super::{perform, support};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, as_closure};
@@ -262,11 +262,15 @@ impl Method<'_> {
         let (support, arguments) = (support(), self.arguments());
         let places = arguments.places("argument");
         let call = arguments.invocation(&self.callee, Some(quote!(#support::cast::<Self>(__state))), &places);
-        quote!(|__state, (#(mut #places,)*)| #support::task(async move {
+        let probes = perform::probes(&quote!(#support::Tag::of(&__result)), &self.route(&quote!(#support::NoState)));
+        let probed = perform::probed();
+        quote!(|__state, (#(mut #places,)*), __hold| #support::task(async move {
             let __future = #call;
             let __result = #support::Tag::of(&__future).future_of(__future).await;
-            let __tag = #support::Tag::of(&__result);
-            #support::Reply::new(__tag.shape().answer(&__result), __tag.shown(&__result))
+            #probes
+            __hold.wait(__route.may_hold(&__result)).await;
+            let __reply = #support::Reply::new(__shape.answer(&__result), __tag.shown(&__result));
+            __reply.with(__route.specimen(__shape, __result, #probed))
         }))
     }
 }

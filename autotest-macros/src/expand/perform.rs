@@ -84,8 +84,15 @@ impl Method<'_> {
                 };
             },
         };
-        let route = signature.output.as_ref().map_or(quote!(#support::Dropped), |output| route(&state, output));
-        performing(&places, &call, &route, &self.delivery(), &lent)
+        let hold =
+            (signature.receiver == Receiver::Shared).then(|| quote!(__context.hold(__route.may_hold(&__result));));
+        performing(&places, &call, &self.route(&state), &quote!(#hold), &self.delivery(), &lent)
+    }
+
+    /// Where its result goes, if the next value would be a `state`.
+    pub(super) fn route(&self, state: &TokenStream) -> TokenStream {
+        let support = support();
+        self.signature.output.as_ref().map_or(quote!(#support::Dropped), |output| route(state, output))
     }
 
     /// Statements that use `__result` up, and end in the next value if there is one.
@@ -124,17 +131,30 @@ pub(super) fn read_items(signature: &Signature, own: &str) -> Option<TokenStream
 /// The closure of a `start = || …`, which makes this `call`.
 pub(super) fn starting(call: &TokenStream) -> TokenStream {
     let support = support();
-    performing(&[], call, &quote!(#support::Next), &whole_delivery(), &quote!())
+    performing(&[], call, &quote!(#support::Next), &quote!(), &whole_delivery(), &quote!())
 }
 
 fn whole_delivery() -> TokenStream {
-    quote!(__route.deliver(__context, __shape, __result, __inner.cloning()))
+    let probed = probed();
+    quote!(__route.deliver(__context, __shape, __result, #probed))
+}
+
+/// An expression with the traits that the parts of the result have.
+pub(super) fn probed() -> TokenStream {
+    let support = support();
+    quote!(#support::Probed {
+        cloning: __inner.cloning(),
+        has_destructor: __inner.has_destructor(),
+        value: __inner.equality(),
+        error: __shape.error_tag(__tag).equality(),
+    })
 }
 
 fn performing(
     places: &[TokenStream],
     call: &TokenStream,
     route: &TokenStream,
+    hold: &TokenStream,
     delivery: &TokenStream,
     afterwards: &TokenStream,
 ) -> TokenStream {
@@ -144,6 +164,7 @@ fn performing(
         let (__answer, __next): (_, ::core::option::Option<Self>) = {
             #call
             #probes
+            #hold
             __context.tell(__tag.shown(&__result));
             (__shape.answer(&__result), { #delivery })
         };
@@ -154,7 +175,7 @@ fn performing(
 }
 
 /// Statements that find out about the type of result that `tag` stands for.
-fn probes(tag: &TokenStream, route: &TokenStream) -> TokenStream {
+pub(super) fn probes(tag: &TokenStream, route: &TokenStream) -> TokenStream {
     quote! {
         let __tag = #tag;
         let __shape = __tag.shape();

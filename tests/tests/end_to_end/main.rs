@@ -14,6 +14,7 @@ mod laws;
 mod misbehaving;
 mod misuse;
 mod models;
+mod noise;
 mod overlap;
 mod replay;
 mod reports;

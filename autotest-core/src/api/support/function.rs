@@ -1,6 +1,7 @@
 //! What the law of a free function judges its call with.
 
 use crate::draw::{Source, effects};
+use crate::host::noise::{self, Outline, RERUNS, Sifted};
 use crate::host::{Skip, debug_text, panics};
 use crate::laws::function::Exercised;
 use crate::laws::reorder;
@@ -15,7 +16,7 @@ pub struct FunctionCall<'a, A> {
     pub context: Context<'a>,
     draw: Draw<A>,
     requires: Precondition<A>,
-    exercised: u64,
+    exercised: Exercised,
 }
 
 impl Plan {
@@ -28,9 +29,9 @@ impl Plan {
     ) -> Self {
         let mut plan = Self::new(TypeId::of::<()>(), name);
         plan.add(Operation::with_verdict(name, Role::Function, draw, requires, move |_, arguments, context| {
-            let mut call = FunctionCall { context, draw, requires, exercised: 0 };
+            let mut call = FunctionCall { context, draw, requires, exercised: Exercised::default() };
             judge(&mut call, arguments)?;
-            call.context.keep(Exercised(call.exercised));
+            call.context.keep(call.exercised);
             Ok(call.context.finish(Answer::Done))
         }));
         plan
@@ -78,7 +79,7 @@ impl<A> FunctionCall<'_, A> {
     }
 
     pub fn property(&mut self, outcome: &impl PropertyResult) -> Verdict {
-        self.exercised += 1;
+        self.exercised.times += 1;
         outcome.failure().map_or(Ok(()), |failure| Failure::of_law(format!("it returned {failure}")).raise())
     }
 
@@ -90,7 +91,7 @@ impl<A> FunctionCall<'_, A> {
         holds: impl FnOnce() -> bool,
     ) -> Verdict {
         let _outer = effects::enter(None);
-        self.exercised += u64::from(matches!(answer, Answer::Done | Answer::Some));
+        self.exercised.times += u64::from(matches!(answer, Answer::Done | Answer::Some));
         if panics::catch(holds).or_else(|caught| Stop::from_caught(caught, Phase::Law).raise())? {
             return Ok(());
         }
@@ -108,47 +109,78 @@ impl<A> FunctionCall<'_, A> {
     ) -> Verdict {
         let Some(once) = step(arguments, &mut self.context) else { return Ok(()) };
         let mut fed = self.arguments()?;
-        let changed = *first(&mut fed) != once;
+        let changed = differ(first(&mut fed), &once).is_some();
         // The result need not be `Clone`, so the one to feed back comes from a call of its own.
-        let Some(same) = step(self.arguments()?, &mut self.context).filter(|same| *same == once) else {
-            let detail = "two calls with the same arguments gave results that are not equal (is one a NaN?)";
-            return Failure::of_law(detail.to_owned()).row("Once gave", debug_text::of(&once)).raise();
-        };
+        let Some(same) = step(self.arguments()?, &mut self.context) else { return Ok(()) };
+        let is_noisy = differ(&same, &once).is_some();
+        let before = debug_text::of(&same);
         *first(&mut fed) = same;
         if !self.allows(&fed) {
             return Ok(());
         }
-        self.exercised += u64::from(changed);
-        let twice = match step(fed, &mut self.context) {
-            Some(twice) if twice == once => return Ok(()),
-            twice => twice.map_or_else(|| "a refusal".to_owned(), |twice| debug_text::of(&twice)),
-        };
+        self.exercised.times += u64::from(changed);
+        let twice = step(fed, &mut self.context);
+        let after = twice.as_ref().map_or_else(|| "a refusal".to_owned(), |twice| debug_text::of(twice));
+        if twice.is_some_and(|twice| {
+            if is_noisy { debug_text::is_same(&before, &after) } else { differ(&once, &twice).is_none() }
+        }) {
+            return Ok(());
+        }
+        // A result is compared exactly with the value that was fed in, but for an order that differs in each run.
+        if Outline::of(&before).fits_in_any_order(&Outline::of(&after)) {
+            let sifted = noise::sift([&before, &after], RERUNS, |_| -> Verdict<_> {
+                let again = step(self.arguments()?, &mut self.context);
+                Ok(again.and_then(|again| differ(&once, &again)).map(|[_, again]| again))
+            })?;
+            if !matches!(sifted, Sifted::Steady) {
+                return Ok(());
+            }
+        }
         let failure = Failure::of_law("fed its own result, it gave another".to_owned());
-        failure.row("Once gave", debug_text::of(&once)).row("Twice gave", twice).raise()
+        failure.row("Once gave", before).row("Twice gave", after).raise()
     }
 
-    /// `differ` makes both calls, and gives the texts of their outcomes if those are not equal.
+    /// `differ` makes two calls, and gives the texts of their outcomes if those are not equal.
     pub fn confluent(
         &mut self,
         name: &str,
         rearrange: impl Fn(&mut A, usize) -> Option<String>,
-        differ: impl Fn(A, A, &mut Context) -> Option<(String, String)>,
+        differ: impl Fn(A, A, &mut Context) -> Option<[String; 2]>,
     ) -> Verdict {
         for turn in 0..reorder::ORDERS {
             let mut other = self.arguments()?;
             let Some(order) = rearrange(&mut other, turn).filter(|_| self.allows(&other)) else {
                 continue;
             };
-            self.exercised += 1;
-            if let Some((ours, theirs)) = differ(self.arguments()?, other, &mut self.context) {
-                return reorder::failure(name, ours.into(), order, theirs.into()).raise();
-            }
+            let Some([ours, theirs]) = differ(self.arguments()?, other, &mut self.context) else {
+                self.exercised.times += 1;
+                continue;
+            };
+            let texts = [ours.as_str(), &theirs];
+            let sifted = noise::sift(texts, RERUNS, |rerun| -> Verdict<_> {
+                let mut twins = [self.arguments()?, self.arguments()?];
+                for twin in twins.iter_mut().filter(|_| rerun.side == 1) {
+                    rearrange(twin, turn);
+                }
+                let [a, b] = twins;
+                Ok(differ(a, b, &mut self.context).map(|[a, b]| if a == texts[rerun.side] { b } else { a }))
+            })?;
+            let [ours, theirs] = match sifted {
+                Sifted::Steady => [ours, theirs],
+                Sifted::Apart(outlines) => outlines.map(|outline| outline.to_string()),
+                Sifted::Alike(left) => {
+                    self.exercised.add_alike(&left);
+                    continue;
+                }
+            };
+            return reorder::failure(name, ours.into(), order, theirs.into()).raise();
         }
         Ok(())
     }
 }
 
-/// The texts of two outcomes, if they are not equal.
-pub fn differ<T: PartialEq + Debug>(a: &T, b: &T) -> Option<(String, String)> {
-    (a != b).then(|| (debug_text::of(a), debug_text::of(b)))
+/// The texts of two outcomes, if they are not equal. Where a NaN stands in the way of `==`, the texts decide.
+pub fn differ<T: PartialEq + Debug>(a: &T, b: &T) -> Option<[String; 2]> {
+    let texts = (a != b).then(|| [debug_text::of(a), debug_text::of(b)]);
+    texts.filter(|[ours, theirs]| T::eq(a, a) || !debug_text::is_same(ours, theirs))
 }

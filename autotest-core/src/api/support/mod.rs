@@ -13,6 +13,7 @@ pub mod mirror;
 mod points;
 mod probes;
 mod returns;
+mod specimens;
 mod supply;
 
 pub use crate::__exports as exports;
@@ -45,6 +46,7 @@ pub use locks::*;
 pub use points::*;
 pub use probes::*;
 pub use returns::*;
+pub use specimens::*;
 pub use supply::*;
 
 /// A `no_std` crate has no `::std`, even in its tests.
@@ -57,8 +59,8 @@ pub mod probing {
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
         NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
-        Owned as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _, Unthreaded as _, WithoutGenerate as _,
-        Wordless as _,
+        Owned as _, PlainData as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _, Unthreaded as _,
+        WithoutGenerate as _, Wordless as _,
     };
 }
 

@@ -1,7 +1,7 @@
 //! What a call's result is: a refusal, the next state, or a value for later arguments.
 
-use super::{Cloneable, Cloning, Tag};
-use crate::plan::{Answer, Context};
+use super::{ByText, Cloneable, Cloning, Equality, Probed, Tag};
+use crate::plan::{Answer, Context, Detail};
 use crate::tape::hash;
 use std::any::{Any, TypeId};
 
@@ -28,6 +28,7 @@ pub trait Shape<R>: Copy + Default {
         Tag::new()
     }
 
+    #[inline(always)]
     fn error_tag(self, _: Tag<R>) -> Tag<Self::Error> {
         Tag::new()
     }
@@ -130,7 +131,8 @@ impl Context<'_> {
     /// All that there is to do after a call that returns nothing, so that its expansion needs no probes.
     pub fn returned_nothing(&mut self) -> Answer {
         self.tell(Some(&()));
-        Kept.deliver::<NoState, _, _>(self, AsPlain, (), Cloneable);
+        let probed = Probed { cloning: Cloneable, has_destructor: false, value: ByText, error: ByText };
+        Kept.deliver::<NoState, _, _>(self, AsPlain, (), probed);
         Answer::Done
     }
 
@@ -201,7 +203,7 @@ impl Next {
         context: &mut Context,
         shape: H,
         result: R,
-        cloning: impl Cloning<S>,
+        Probed { cloning, .. }: Probed<impl Cloning<S>, impl Copy, impl Copy>,
     ) -> Option<S> {
         if let Some(extras) = &mut context.extras
             && shape.peek(&result).is_some()
@@ -250,13 +252,14 @@ impl Kept {
         false
     }
 
-    pub fn deliver<S, R: 'static, H: Shape<R, Inner: 'static>>(
+    pub fn deliver<S, R: 'static, H: Shape<R, Inner: 'static, Error: 'static>>(
         self,
         context: &mut Context,
         shape: H,
         result: R,
-        cloning: impl Cloning<H::Inner>,
+        probed: Probed<impl Cloning<H::Inner>, impl Equality<H::Inner>, impl Equality<H::Error>>,
     ) -> Option<S> {
+        let cloning = probed.cloning;
         let is_wanted = context.source.handles.wants(TypeId::of::<H::Inner>());
         if context.request.keeps_result {
             let copy = shape.peek(&result).filter(|_| is_wanted).map(|inner| cloning.copy(inner));
@@ -269,6 +272,11 @@ impl Kept {
                 }
                 None => {}
             }
+        } else if matches!(context.request.detail, Detail::Comparable) && (!is_wanted || cloning.cloner().is_some()) {
+            if let Some(copy) = shape.peek(&result).filter(|_| is_wanted).and_then(|inner| cloning.copy(inner)) {
+                context.source.handles.offer(Box::new(copy), 0, cloning.cloner());
+            }
+            context.extras().specimen = self.specimen(shape, result, probed);
         } else if is_wanted && let Some(inner) = shape.into_inner(result) {
             context.source.handles.offer(Box::new(inner), 0, cloning.cloner());
         }
@@ -294,7 +302,7 @@ impl Dropped {
         false
     }
 
-    pub fn deliver<S, R, H: Shape<R>>(self, _: &mut Context, _: H, _: R, _: impl Cloning<H::Inner>) -> Option<S> {
+    pub fn deliver<S, R, H: Shape<R>>(self, _: &mut Context, _: H, _: R, _: impl Copy) -> Option<S> {
         None
     }
 }

@@ -15,6 +15,8 @@ const FAILS_TOO: u8 = 50;
 const KEEPS_CRASH: u8 = 200;
 /// A group that could be larger is a pair.
 const PAIR: u8 = 160;
+/// A call that is shorter than others may be passed over as the first of a group.
+const PREFERS_LONG_CALLS: u8 = 192;
 /// A few failures follow each other without a gap.
 const IN_A_ROW: u8 = 128;
 
@@ -115,9 +117,14 @@ impl EffectChooser {
         }
     }
 
-    /// How many calls, up to `most`, the next step is to have.
-    pub(super) fn group_size(&mut self, rng: &mut Rng, most: usize) -> usize {
+    /// How many calls, up to `most`, a step that begins with this `operation` is to have.
+    pub(super) fn group_size(&mut self, rng: &mut Rng, operation: usize, most: usize) -> usize {
         if self.groups_left == 0 || !rng.chance(self.groups) {
+            return 1;
+        }
+        // The first call is the one that is held up, and a long one has more places for that.
+        let (length, longest) = self.stats.share_of_switches(operation);
+        if length > 0 && rng.below(longest) >= length && rng.chance(PREFERS_LONG_CALLS) {
             return 1;
         }
         self.groups_left -= 1;

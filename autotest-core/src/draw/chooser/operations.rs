@@ -33,6 +33,10 @@ impl Operations {
         Self { judged: judged.to_vec(), gave_up: vec![0; judged.len()], ..Self::default() }
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.judged.len()
+    }
+
     pub(crate) fn begin(&mut self, rng: &mut Rng, input: &Input) {
         let is_guided = input.tape.is_some();
         self.repeats =

@@ -11,6 +11,8 @@ use crate::draw::{Input, Mode, Rng};
 const RETRY: u8 = 100;
 /// The next call of a group is a copy of its first, as races are mostly for one key.
 const DOUBLE_CLICK: u8 = 64;
+/// The calls of a group of three or more are all of different operations, so that each sees the first another way.
+const VARIED: u8 = 128;
 /// A value that is being built takes its arguments from its own type's code, as that is where it validates them.
 const OWN_CONSTANTS: u8 = 128;
 /// Calls follow the constructor of such a value.
@@ -36,12 +38,13 @@ pub(crate) struct StepChooser {
     retry: Option<usize>,
     /// How many calls the latest step is to have.
     group_size: usize,
+    is_group_varied: bool,
 }
 
 impl StepChooser {
     /// `judged` says of each operation whether the law is about it.
     pub(crate) fn new(judged: &[bool]) -> Self {
-        Self { operations: Operations::new(judged), effects: None, retry: None, group_size: 1 }
+        Self { operations: Operations::new(judged), effects: None, retry: None, group_size: 1, is_group_varied: false }
     }
 
     /// Begins a case. A type that has no use for scripts draws nothing for them.
@@ -88,7 +91,8 @@ impl StepChooser {
         let effects = self.effects.as_mut()?;
         let mut script = effects.script(rng, operation, hazards);
         if hazards.overlap && others == 0 {
-            self.group_size = effects.group_size(rng, most);
+            self.group_size = effects.group_size(rng, operation, most);
+            self.is_group_varied = self.group_size > 2 && rng.chance(VARIED);
         }
         if hazards.overlap && self.group_size > 1 {
             effects.add_switches(script.get_or_insert_default(), rng, operation, others == 0);
@@ -96,16 +100,24 @@ impl StepChooser {
         script
     }
 
-    /// The next call of a group that has `size` so far and whose first lies at `first`, if it is to have one more.
+    /// The next call of a group that has calls of these `operations` so far, if it is to have one more. Its first
+    /// lies at `first`.
     pub(crate) fn partner(
         &mut self,
         rng: &mut Rng,
         first: usize,
-        size: usize,
+        operations: &[usize],
         can_overlap: impl Fn(usize) -> bool,
     ) -> Option<Origin> {
-        if size >= self.group_size {
+        if operations.len() >= self.group_size {
             return None;
+        }
+        if self.is_group_varied {
+            let is_new = |operation: &usize| can_overlap(*operation) && !operations.contains(operation);
+            let others = Vec::from_iter((0..self.operations.count()).filter(is_new));
+            if let Some(&other) = rng.pick(&others) {
+                return Some(Origin::Picked(other));
+            }
         }
         let tries = if rng.chance(DOUBLE_CLICK) { 0 } else { PARTNER_TRIES };
         let picked = (0..tries).map(|_| self.operations.next(rng)).find(|&picked| can_overlap(picked));

@@ -26,6 +26,12 @@ impl CodeStats {
         self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)].into()
     }
 
+    /// The occasions to switch in a call of the operation, and in one of the longest, spins aside.
+    pub(in crate::draw) fn share_of_switches(&self, operation: usize) -> (usize, usize) {
+        let lengths = &self.lengths_without_spinning;
+        (lengths[operation % OPERATIONS].into(), lengths.iter().copied().max().unwrap_or(0).into())
+    }
+
     /// The length of the operation's other calls, if some were so long that they may have spun.
     pub(in crate::draw) fn length_without_spinning(&self, operation: usize, act: Act) -> Option<usize> {
         let length = self.lengths_without_spinning[operation % OPERATIONS].into();

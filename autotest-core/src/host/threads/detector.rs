@@ -18,7 +18,7 @@ const BLIND_WOKEN: Duration = Duration::from_micros(500);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Timeouts {
     /// When every thread within reach is idle too.
-    pub(super) in_silence: Duration,
+    pub in_silence: Duration,
     /// When one is not, or when the kernel does not tell.
     pub(super) in_doubt: Duration,
     pub(super) reach: Reach,

@@ -2,7 +2,7 @@
 
 use super::detector::{Absence, BlockDetector};
 use super::pool::{MOST_JOBS, Work, Worker};
-use super::{Decision, GroupRun, Job, Point, Scheduler, Segment, Stuck, Until, lock};
+use super::{Conductor, Decision, GroupRun, Job, Others, Point, Scheduler, Segment, Stints, Stuck, Until, lock};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
@@ -30,15 +30,23 @@ thread_local! {
 
 /// Lets another job go on, if the chooser wants that. It does nothing on a thread that is not running a job.
 pub(crate) fn at_point(site: Point) {
-    if !IS_WORKER.get() {
-        return;
+    if IS_WORKER.get() {
+        stop(Until::Point(site));
     }
+}
+
+/// Waits until the group's conductor has the job go on.
+pub(crate) fn park() {
+    stop(Until::Parked);
+}
+
+fn stop(until: Until) {
     let _ = PLAYER.try_with(|player| {
         // It is borrowed already if the chooser itself has reached a point.
         if let Ok(player) = player.try_borrow_mut()
             && let Some(player) = &*player
         {
-            player.stop(Until::Point(site));
+            player.stop(until);
         }
     });
 }
@@ -82,10 +90,13 @@ impl Player {
         }
         if state.ended.len() == state.seats.len() {
             drop(state);
-            return group.all_ended.notify_one();
+            return group.all_still.notify_one();
+        }
+        if state.absent == 0 {
+            group.all_still.notify_one();
         }
         // Not `park`, which would swallow an `unpark` that was meant for the job's own code.
-        while state.seats[self.job].status == JobState::Ready {
+        while matches!(state.seats[self.job].status, JobState::Ready | JobState::Parked) {
             state = group.turns[self.job].wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         drop(state);
@@ -96,7 +107,7 @@ impl Player {
 struct Group {
     state: Mutex<State>,
     turns: [Condvar; MOST_JOBS],
-    all_ended: Condvar,
+    all_still: Condvar,
 }
 
 /// A job's first turn, and the worker to send it to.
@@ -116,18 +127,20 @@ pub(super) fn run(
     jobs: Vec<Job<()>>,
     workers: &[Worker],
     choose: Scheduler,
+    conductor: Conductor<'_>,
     detector: BlockDetector,
     is_traced: bool,
 ) -> (GroupRun<()>, Option<Payload>) {
     let state = Mutex::new(State::new(choose, detector, is_traced));
-    let group = Arc::new(Group { state, turns: Default::default(), all_ended: Condvar::new() });
+    let group = Arc::new(Group { state, turns: Default::default(), all_still: Condvar::new() });
     let mut state = lock(&group.state);
     for (index, (job, worker)) in jobs.into_iter().zip(workers).enumerate() {
         let is_in_job = Arc::new(AtomicBool::new(false));
         let absence = Absence::new(worker.probe.clone(), Arc::clone(&is_in_job));
         let player = Player { group: Arc::clone(&group), job: index, is_in_job };
         let start: Option<Start> = Some((worker.tasks.clone(), Box::new(move || player.play(job))));
-        state.seats.push(Seat { status: JobState::Ready, start, site: None, news: None, last_turn: 0, absence });
+        let status = if conductor.starts_parked { JobState::Parked } else { JobState::Ready };
+        state.seats.push(Seat { status, start, site: None, news: None, last_turn: 0, absence });
     }
     let (mut nap, mut turns_seen) = (SHORTEST_NAP, 0);
     let stuck = loop {
@@ -136,6 +149,11 @@ pub(super) fn run(
             drop(state);
             group.wake(next, start);
             state = lock(&group.state);
+        } else if let Some((others, parked)) = state.parking() {
+            if let Some(job) = (conductor.resume)(others, &parked) {
+                state.resume(job);
+                continue;
+            }
         } else if let Some(stuck) = state.give_up() {
             break Some(stuck);
         }
@@ -145,7 +163,7 @@ pub(super) fn run(
         let longest = if state.detector.is_still() { LONGEST_STILL_NAP } else { LONGEST_NAP };
         nap = if state.turns == turns_seen { longest.min(nap * 2) } else { SHORTEST_NAP };
         turns_seen = state.turns;
-        state = group.all_ended.wait_timeout(state, nap).unwrap_or_else(PoisonError::into_inner).0;
+        state = group.all_still.wait_timeout(state, nap).unwrap_or_else(PoisonError::into_inner).0;
     };
     state.finish(stuck)
 }
@@ -156,6 +174,7 @@ enum JobState {
     Ready,
     /// Running or blocked.
     Absent,
+    Parked,
     Ended,
 }
 
@@ -180,10 +199,12 @@ struct State {
     current: usize,
     turns: u64,
     last_forced_turn: u64,
+    last_resumption: u64,
     choose: Option<Scheduler>,
     detector: BlockDetector,
     trace: Option<Vec<Segment>>,
-    did_overlap: bool,
+    stints: Stints,
+    handovers: Vec<usize>,
     /// The first panic that escaped from a job or from the chooser.
     panic: Option<Payload>,
     /// Once it is set, a stranded job that wakes after all runs on freely.
@@ -200,10 +221,12 @@ impl State {
             current: 0,
             turns: 0,
             last_forced_turn: 0,
+            last_resumption: 0,
             choose: Some(choose),
             detector,
             trace: is_traced.then(Vec::new),
-            did_overlap: false,
+            stints: Stints::default(),
+            handovers: Vec::new(),
             panic: None,
             is_over: false,
         }
@@ -212,7 +235,14 @@ impl State {
     fn arrive(&mut self, job: usize, until: Until) {
         let seat = &mut self.seats[job];
         seat.news = Some(until);
-        seat.status = if let Until::Ended = until { JobState::Ended } else { JobState::Ready };
+        seat.status = match until {
+            Until::Ended => JobState::Ended,
+            Until::Parked => JobState::Parked,
+            Until::Point(_) | Until::Blocked => JobState::Ready,
+        };
+        if seat.status != JobState::Ready {
+            self.stints.end(job);
+        }
         self.absent -= 1;
         self.detector.reset();
     }
@@ -226,8 +256,8 @@ impl State {
         self.record();
         let next = self.choose_next()?;
         self.turns += 1;
-        self.did_overlap |=
-            next != self.current && self.turns > 1 && self.seats[self.current].status != JobState::Ended;
+        self.stints.run(next);
+        self.handovers.extend((self.handovers.last() != Some(&next)).then_some(next));
         let seat = &mut self.seats[next];
         // It stands as blocked unless it arrives somewhere before the next record.
         (seat.status, seat.news, seat.last_turn) = (JobState::Absent, Some(Until::Blocked), self.turns);
@@ -258,6 +288,7 @@ impl State {
         match until {
             Until::Point(site) => seat.site = Some(site),
             Until::Ended => self.ended.push(job),
+            Until::Parked => seat.site = None,
             Until::Blocked => {}
         }
     }
@@ -291,6 +322,28 @@ impl State {
         Some(choice.simplest())
     }
 
+    /// The parked jobs, if there are any, and what the others are doing.
+    fn parking(&mut self) -> Option<(Others, Vec<usize>)> {
+        let parked = Vec::from_iter((0..self.seats.len()).filter(|&job| self.seats[job].status == JobState::Parked));
+        if parked.is_empty() {
+            return None;
+        }
+        let is_any_ready = self.seats.iter().any(|seat| seat.status == JobState::Ready);
+        let others = if self.absent == 0 {
+            Others::Done
+        } else if is_any_ready || !self.detector.is_settled(&mut absences(&mut self.seats)) {
+            Others::Busy(self.turns - self.last_resumption)
+        } else {
+            self.give_up().map_or(Others::Blocked, |_| Others::Stuck)
+        };
+        Some((others, parked))
+    }
+
+    fn resume(&mut self, job: usize) {
+        self.seats[job].status = JobState::Ready;
+        self.last_resumption = self.turns;
+    }
+
     fn give_up(&mut self) -> Option<Stuck> {
         if self.absent == 0 || self.seats.iter().any(|seat| seat.status == JobState::Ready) {
             return None;
@@ -308,7 +361,8 @@ impl State {
         let overlap = GroupRun {
             results: Vec::new(),
             ended: self.ended.clone(),
-            did_overlap: self.did_overlap,
+            stints: std::mem::take(&mut self.stints),
+            handovers: std::mem::take(&mut self.handovers),
             is_repeatable: self.detector.close(),
             trace: self.trace.take().unwrap_or_default(),
             stuck,

@@ -10,15 +10,17 @@ mod group;
 mod helpers;
 mod kernel;
 mod pool;
+mod stints;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use current::{attend, helpers, stack_size};
 pub(crate) use detector::Timeouts;
-pub(crate) use group::at_point;
+pub(crate) use group::{at_point, park};
 pub(crate) use helpers::Helpers;
 pub(crate) use kernel::View;
 pub(crate) use pool::{Threads, may_strand_more};
+pub(crate) use stints::{Stint, Stints};
 #[cfg(any(test, feature = "tokio"))]
 pub(crate) use {helpers::Reach, kernel::Activity};
 
@@ -49,6 +51,25 @@ impl Decision<'_> {
     }
 }
 
+/// Says when the jobs that [`park`] go on. It is asked on the thread that runs the group.
+pub(crate) struct Conductor<'a> {
+    /// The jobs are parked from the start.
+    pub starts_parked: bool,
+    /// Is given the parked jobs, and may name one. It must where nothing else will happen.
+    pub resume: &'a mut dyn FnMut(Others, &[usize]) -> Option<usize>,
+}
+
+/// What the jobs that are not parked are doing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Others {
+    /// They have passed so many points since a job was last resumed.
+    Busy(u64),
+    Blocked,
+    /// They are about to be given up.
+    Stuck,
+    Done,
+}
+
 /// What came of a group.
 #[derive(Debug)]
 pub(crate) struct GroupRun<R> {
@@ -56,8 +77,9 @@ pub(crate) struct GroupRun<R> {
     pub results: Vec<Option<R>>,
     /// The jobs that ended, in that order.
     pub ended: Vec<usize>,
-    /// Whether a job started while another was under way.
-    pub did_overlap: bool,
+    pub stints: Stints,
+    /// The jobs in the order that they took over from each other. A wake-up that came late shows here.
+    pub handovers: Vec<usize>,
     /// False if a choice was made while something could still move by itself, so that a rerun may differ.
     /// One race goes unnoticed: that of two jobs which are woken together, as by `notify_all`, for one lock.
     pub is_repeatable: bool,
@@ -82,6 +104,7 @@ pub(crate) enum Until {
     Point(Point),
     /// It blocked, or took so long that the others went on without it.
     Blocked,
+    Parked,
     Ended,
 }
 

@@ -3,7 +3,7 @@
 use super::detector::{BlockDetector, Timeouts};
 use super::helpers::Helpers;
 use super::kernel::Probe;
-use super::{GroupRun, Job, Scheduler, group, lock};
+use super::{Conductor, GroupRun, Job, Scheduler, group, lock};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -69,6 +69,7 @@ impl Threads {
         &mut self,
         jobs: Vec<Job<R>>,
         choose: Scheduler,
+        conductor: Conductor<'_>,
         timeouts: Timeouts,
         is_traced: bool,
     ) -> io::Result<GroupRun<R>> {
@@ -84,8 +85,8 @@ impl Threads {
             })
         });
         let detector = BlockDetector::new(self.helpers.clone(), timeouts);
-        let (overlap, escaped) = group::run(jobs.collect(), &self.workers, choose, detector, is_traced);
-        let GroupRun { ended, did_overlap, is_repeatable, trace, stuck, .. } = overlap;
+        let (overlap, escaped) = group::run(jobs.collect(), &self.workers, choose, conductor, detector, is_traced);
+        let GroupRun { ended, stints, handovers, is_repeatable, trace, stuck, .. } = overlap;
         for &(job, _) in stuck.iter().flat_map(|stuck| &stuck.jobs).rev() {
             self.workers.remove(job).stranded.get_or_init(Stranded::new);
         }
@@ -94,7 +95,7 @@ impl Threads {
         }
         let results =
             slots.iter().enumerate().map(|(job, slot)| lock(slot).take_if(|_| ended.contains(&job))).collect();
-        Ok(GroupRun { results, ended, did_overlap, is_repeatable, trace, stuck })
+        Ok(GroupRun { results, ended, stints, handovers, is_repeatable, trace, stuck })
     }
 
     fn start_worker(&self) -> io::Result<Worker> {

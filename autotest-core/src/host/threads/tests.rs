@@ -28,6 +28,18 @@ fn confirming(view: View) -> Timeouts {
     Timeouts { in_doubt, reach: Reach::Case, ..Timeouts::THOROUGH }
 }
 
+impl Threads {
+    fn unconducted<R: Send + 'static>(
+        &mut self,
+        jobs: Vec<Job<R>>,
+        choose: Scheduler,
+        timeouts: Timeouts,
+        is_traced: bool,
+    ) -> std::io::Result<GroupRun<R>> {
+        self.overlap(jobs, choose, Conductor { starts_parked: false, resume: &mut |_, _| None }, timeouts, is_traced)
+    }
+}
+
 fn pool(view: View) -> Threads {
     Threads::new(Arc::new(|| ()), 1 << 20, Helpers::new(view))
 }
@@ -68,7 +80,7 @@ fn random(mut seed: u64) -> Scheduler {
 }
 
 fn finish<R: Send + 'static>(threads: &mut Threads, jobs: Vec<Job<R>>, choose: Scheduler) -> Vec<R> {
-    threads.overlap(jobs, choose, ENDLESS, false).unwrap().results.into_iter().map(Option::unwrap).collect()
+    threads.unconducted(jobs, choose, ENDLESS, false).unwrap().results.into_iter().map(Option::unwrap).collect()
 }
 
 fn wait_until(is_so: impl Fn() -> bool) {
@@ -110,7 +122,7 @@ fn take_both((locks, held): &([Mutex<()>; 2], AtomicU32), job: usize) {
 fn a_point_does_nothing_outside_a_job() {
     point();
     let spawn = |_: &(), _| thread::spawn(point).join().is_ok();
-    let overlap = pool(View::Kernel).overlap(jobs(1, (), spawn), simplest(), ENDLESS, true).unwrap();
+    let overlap = pool(View::Kernel).unconducted(jobs(1, (), spawn), simplest(), ENDLESS, true).unwrap();
     assert_eq!(overlap.trace, [Segment { job: 0, from: None, until: Until::Ended }]);
 }
 
@@ -119,10 +131,10 @@ fn the_simplest_choices_run_the_jobs_one_after_another() {
     let Some(mut threads) = seeing_pool() else { return };
     for count in 0..=5 {
         let overlap =
-            threads.overlap(jobs(count, Mutex::new(0), careless_deposit), simplest(), ENDLESS, false).unwrap();
+            threads.unconducted(jobs(count, Mutex::new(0), careless_deposit), simplest(), ENDLESS, false).unwrap();
         assert_eq!(overlap.results, (1..=count as u32).map(Some).collect::<Vec<_>>());
         assert_eq!(overlap.ended, (0..count).collect::<Vec<_>>());
-        assert!(!overlap.did_overlap && overlap.trace.is_empty());
+        assert!(!overlap.stints.did_overlap() && overlap.trace.is_empty());
     }
 }
 
@@ -158,7 +170,7 @@ fn a_lost_update_is_found_and_a_held_lock_prevents_it() {
 fn the_trace_shows_a_job_block_and_wake() {
     let Some(mut threads) = seeing_pool() else { return };
     let hold = |mutex: &Mutex<()>, _| (lock(mutex), point()).1;
-    let overlap = threads.overlap(jobs(2, Mutex::new(()), hold), alternating(), ENDLESS, true).unwrap();
+    let overlap = threads.unconducted(jobs(2, Mutex::new(()), hold), alternating(), ENDLESS, true).unwrap();
     let site = overlap.results[0].unwrap();
     let expected = [
         (0, None, Until::Point(site)),
@@ -168,7 +180,7 @@ fn the_trace_shows_a_job_block_and_wake() {
         (1, Some(site), Until::Ended),
     ];
     assert_eq!(overlap.trace, expected.map(|(job, from, until)| Segment { job, from, until }));
-    assert!(overlap.did_overlap);
+    assert!(overlap.stints.did_overlap());
 }
 
 #[test]
@@ -186,7 +198,7 @@ fn the_same_choices_nearly_always_give_the_same_run() {
         [|| jobs(4, Mutex::new(0), careless_deposit), || jobs(2, RwLock::new(0), read_then_write)];
     let mut repeated = 0;
     for (group, seed) in (0..100).flat_map(|seed| groups.map(|group| (group, seed))) {
-        let [first, second] = [(); 2].map(|()| threads.overlap(group(), random(seed), ENDLESS, true).unwrap());
+        let [first, second] = [(); 2].map(|()| threads.unconducted(group(), random(seed), ENDLESS, true).unwrap());
         repeated +=
             u32::from((first.trace, first.results, first.ended) == (second.trace, second.results, second.ended));
     }
@@ -203,7 +215,7 @@ fn a_deadlock_names_where_each_job_waits_and_the_pool_goes_on() {
         let mut threads = Threads::new(prepare, 1 << 20, Helpers::new(view));
         let mut group = jobs(2, Default::default(), take_both);
         group.push(Box::new(|| ()));
-        let overlap = threads.overlap(group, alternating(), timeouts, false).unwrap();
+        let overlap = threads.unconducted(group, alternating(), timeouts, false).unwrap();
         let jobs_at = vec![(0, Some(BEFORE_SECOND_LOCK)), (1, Some(BEFORE_SECOND_LOCK))];
         assert_eq!(overlap.stuck, Some(Stuck { jobs: jobs_at, is_deadlock: true }));
         assert_eq!((overlap.results, overlap.ended), (vec![None, None, Some(())], vec![2]));
@@ -237,7 +249,7 @@ fn a_slow_job_is_no_deadlock() {
                 delay();
             }
         });
-        assert_eq!(pool(view).overlap(group, alternating(), SHORT, false).unwrap().stuck, None);
+        assert_eq!(pool(view).unconducted(group, alternating(), SHORT, false).unwrap().stuck, None);
     }
 }
 
@@ -251,7 +263,7 @@ fn the_thorough_timeouts_wait_for_a_pool_that_another_test_started() {
         ask.send(reply).is_ok() && answer.recv().is_ok()
     });
     let timeouts = Timeouts { reach: Timeouts::THOROUGH.reach, ..SHORT };
-    assert_eq!(pool(View::Kernel).overlap(vec![job], simplest(), timeouts, false).unwrap().results, [Some(true)]);
+    assert_eq!(pool(View::Kernel).unconducted(vec![job], simplest(), timeouts, false).unwrap().results, [Some(true)]);
 }
 
 #[test]
@@ -262,7 +274,7 @@ fn a_job_that_waits_for_a_live_helper_is_not_called_deadlocked_and_may_still_end
         let _ = thread::spawn(move || released.recv_timeout(HOUR)).join();
         tell.send(point()).unwrap();
     });
-    let overlap = threads.overlap(vec![job], simplest(), Timeouts::QUICK, false).unwrap();
+    let overlap = threads.unconducted(vec![job], simplest(), Timeouts::QUICK, false).unwrap();
     assert_eq!(overlap.stuck, Some(Stuck { jobs: vec![(0, None)], is_deadlock: false }));
     drop(release);
     assert!(told.recv().is_ok());
@@ -280,7 +292,7 @@ fn jobs_wake_each_other_through_condvars_and_timed_waits() {
             changed.notify_all();
             point();
         });
-        let overlap = pool(view).overlap(group, simplest(), ENDLESS, false).unwrap();
+        let overlap = pool(view).unconducted(group, simplest(), ENDLESS, false).unwrap();
         assert_eq!(overlap.results, [Some(()); 3]);
         assert!(!(is_timed && overlap.is_repeatable));
     }
@@ -297,7 +309,7 @@ fn an_unpark_is_kept_for_the_job() {
         point();
         thread::park();
     });
-    assert_eq!(pool(View::Kernel).overlap(group, alternating(), SHORT, false).unwrap().stuck, None);
+    assert_eq!(pool(View::Kernel).unconducted(group, alternating(), SHORT, false).unwrap().stuck, None);
 }
 
 #[test]
@@ -321,8 +333,8 @@ fn a_job_that_polls_without_a_point_is_left_behind() {
                 pause();
             }
         });
-        let overlap = pool(view).overlap(group, simplest(), ENDLESS, false).unwrap();
-        assert!(overlap.ended.len() == 2 && overlap.did_overlap && !overlap.is_repeatable);
+        let overlap = pool(view).unconducted(group, simplest(), ENDLESS, false).unwrap();
+        assert!(overlap.ended.len() == 2 && overlap.stints.did_overlap() && !overlap.is_repeatable);
     }
 }
 
@@ -389,4 +401,19 @@ fn threads_are_placed_by_their_mark_and_their_age() {
 #[test]
 fn without_the_kernel_nothing_is_known_of_helpers() {
     assert_eq!(Helpers::new(View::Waiting).activity(Reach::Case), Activity::Unknown);
+}
+
+#[test]
+fn a_parked_job_keeps_its_lock_until_it_is_resumed() {
+    for view in VIEWS {
+        let hold = |lock: &Mutex<()>, _| {
+            let _guard = lock.lock().unwrap();
+            park();
+        };
+        let resume = &mut |others, parked: &[usize]| (!matches!(others, Others::Busy(_))).then_some(parked[0]);
+        let conductor = Conductor { starts_parked: false, resume };
+        let run = pool(view).overlap(jobs(2, Mutex::new(()), hold), simplest(), conductor, ENDLESS, false).unwrap();
+        assert_eq!(Vec::from_iter(run.stints.all.iter().map(|stint| stint.job)), [0, 1, 0, 1]);
+        assert!(run.stints.did_overlap(), "the first job lets go while the second waits");
+    }
 }

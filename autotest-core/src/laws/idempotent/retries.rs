@@ -44,7 +44,7 @@ pub(super) fn after_a_fault(case: &Case, step: &Step, lens: &Lens) -> Verdict {
 pub(super) fn double_click(case: &Case, step: &Step, lens: &Lens) -> Verdict {
     // Which copy's faults and values would count is anybody's guess.
     let is_plain = case.history[step.since].calls().iter().all(|call| !call.met_a_fault() && !call.has(Act::Choose));
-    if !is_plain || case.past().has_raced(step.since) {
+    if !is_plain {
         return Ok(());
     }
     case.past().experiment(|| {

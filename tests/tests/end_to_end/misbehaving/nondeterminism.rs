@@ -32,27 +32,3 @@ fn a_failure_that_does_not_repeat_still_fails_and_says_what_was_seen() {
 fn the_search_goes_on_for_a_failure_that_does_repeat() {
     law!(tally_count_ensures).plant("skips once, and later always").fails("Invariant failed.").calls(&["count()"]);
 }
-
-/// Not `Clone`, and never the same twice, so an earlier state cannot be rebuilt.
-#[derive(Debug, PartialEq)]
-struct Visit {
-    id: u32,
-    is_over: bool,
-}
-
-#[autotest(cases = 100, steps = 8)]
-impl Visit {
-    fn new() -> Self {
-        Self { id: if planted("fresh ids") { CALLS.fetch_add(1, Relaxed) } else { 0 }, is_over: false }
-    }
-
-    #[idempotent]
-    fn end(&mut self) {
-        self.is_over = true;
-    }
-}
-
-#[test]
-fn a_state_that_cannot_be_rebuilt_is_not_blamed_on_the_law() {
-    law!(visit_end_idempotent).plant("fresh ids").fails("Not deterministic.").says("Clone");
-}

@@ -97,12 +97,18 @@ impl Peak {
     #[monotonic(|p| p.0)]
     #[idempotent]
     fn observe(&mut self, #[with(0..=3)] reading: u8) {
-        self.0 = if planted("NaN") && reading == 2 { f64::NAN } else { self.0.max(reading.into()) };
+        let is_repeat = planted("NaN the second time") && self.0 == 2.0;
+        self.0 = if (planted("NaN") || is_repeat) && reading == 2 { f64::NAN } else { self.0.max(reading.into()) };
     }
 }
 
 #[test]
 fn nan_is_no_pass_and_is_named() {
     law!(peak_observe_monotonic).plant("NaN").fails("Monotonicity failed.").calls(&["observe(2)"]).says("NaN");
-    law!(peak_observe_idempotent).plant("NaN").fails("Idempotency failed.").calls(&["observe(2)"]).says("NaN");
+}
+
+#[test]
+fn a_state_with_a_nan_is_compared_by_its_text() {
+    law!(peak_observe_idempotent).plant("NaN").passes();
+    law!(peak_observe_idempotent).plant("NaN the second time").fails("Idempotency failed.").says("NaN");
 }

@@ -107,9 +107,15 @@ fn the_state_is_compared_where_it_can_be() {
 
 pub struct Receipt;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Meter {
     hits: AtomicU32,
+}
+
+impl std::fmt::Debug for Meter {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("Meter")
+    }
 }
 
 #[autotest(cases = 30, steps = 6)]
@@ -129,7 +135,7 @@ impl Meter {
 #[test]
 fn what_cannot_be_compared_is_owned_up_to() {
     law!(meter_loses_no_hit).passes().says("the result of `hit` is not compared").lacks("the result of `check`");
-    law!(meter_loses_no_hit).plant("has no limit").is_vacuous().says("no call gave a result to compare");
+    law!(meter_loses_no_hit).plant("has no limit").is_vacuous().says("no result could tell two orders");
 }
 
 #[derive(Debug, Default)]

@@ -3,4 +3,5 @@
 mod deadlocks;
 mod linearizable;
 mod other_laws;
+mod results;
 mod tasks;

@@ -1,0 +1,152 @@
+//! Looks for an order of the calls that gives, one at a time, what the case gave.
+
+use super::observed::{Observed, reorder};
+use super::witness::Witness;
+use crate::host::Skip;
+use crate::host::noise::Outline;
+use crate::host::threads::Timeouts;
+use crate::plan::{Exhibit, Failure, Stop, Verdict};
+use crate::run::Case;
+
+/// How many ways to order the groups of a case are tried before it is given up.
+const MOST_TRIES: usize = 400;
+/// How many of them a report shows.
+const MOST_SHOWN: usize = 6;
+/// In code that is known to be noisy, so many reruns come before any other order is tried.
+const EARLY_RERUNS: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Explanation {
+    pub history: Vec<Observed>,
+    pub compares_state: bool,
+    /// What is left of the present state, once a rerun has shown noise in it.
+    pub state_left: Option<Outline>,
+    /// It has made the calls one at a time, in the orders that the history names.
+    witness: Option<Witness>,
+    /// They have had the case's own schedules. So what they give otherwise than the case is noise.
+    reruns: Vec<Witness>,
+}
+
+/// How a search for an order has ended.
+enum Sought {
+    Found,
+    /// What some of the orders gave, in words.
+    Refuted(Vec<String>),
+    Endless,
+}
+
+impl Explanation {
+    /// Has the explanation cover the latest step too.
+    pub(super) fn extend(&mut self, case: &Case) -> Verdict {
+        self.state_left = None;
+        let mut consulted = 0;
+        let mut mismatch = self.mismatch(case, Timeouts::QUICK)?;
+        while mismatch.is_some() && case.noise().is_seen() && consulted < EARLY_RERUNS {
+            self.consult(case, consulted)?;
+            consulted += 1;
+            mismatch = self.mismatch(case, Timeouts::QUICK)?;
+        }
+        let Some(mismatch) = mismatch else { return Ok(()) };
+        let mut sought = Sought::Endless;
+        if reorder(&mut self.history, mismatch) {
+            sought = self.seek(case, Timeouts::QUICK)?;
+        }
+        // An order may have been passed over for its noise, so the search begins anew after one rerun and after all.
+        for reruns in [1, case.reruns()] {
+            if matches!(sought, Sought::Found) {
+                break;
+            }
+            while consulted < reruns {
+                self.consult(case, consulted)?;
+                consulted += 1;
+            }
+            for observed in &mut self.history {
+                observed.order = 0;
+            }
+            sought = self.seek(case, if reruns > 1 { Timeouts::THOROUGH } else { Timeouts::QUICK })?;
+        }
+        match sought {
+            Sought::Found => Ok(()),
+            Sought::Endless => Stop::Discarded(Skip::Because("its groups could be ordered in too many ways")).raise(),
+            Sought::Refuted(_) if self.reruns.iter().all(|rerun| rerun.is_stopped) => {
+                Stop::Discarded(Skip::Unrepeatable).raise()
+            }
+            Sought::Refuted(mut accounts) => {
+                accounts.sort();
+                let detail = "no order of the same calls, made one at a time, gives what these gave".to_owned();
+                Failure::of_law(detail).row("One at a time", Exhibit::Block(accounts)).raise()
+            }
+        }
+    }
+
+    /// Tries the present way to order the groups, and those after it.
+    fn seek(&mut self, case: &Case, timeouts: Timeouts) -> Verdict<Sought> {
+        let mut accounts = Vec::new();
+        for _ in 0..MOST_TRIES {
+            self.witness = None;
+            let Some(mismatch) = self.mismatch(case, timeouts)? else { return Ok(Sought::Found) };
+            if self.history[0].first_line > 0 && accounts.len() < MOST_SHOWN {
+                accounts.extend(self.account(case));
+            }
+            if !reorder(&mut self.history, mismatch) {
+                return Ok(Sought::Refuted(accounts));
+            }
+        }
+        Ok(Sought::Endless)
+    }
+
+    /// Has the witness catch up with the case, and gives the first record that it does not explain.
+    fn mismatch(&mut self, case: &Case, timeouts: Timeouts) -> Verdict<Option<usize>> {
+        let witness = match &mut self.witness {
+            Some(witness) => witness,
+            none => none.insert(Witness::new(case)?),
+        };
+        for (at, observed) in self.history.iter().enumerate().skip(witness.replies.len() - 1) {
+            let replies = witness.replies(case, at, Some(&observed.orders[observed.order]), timeouts)?;
+            if !replies.is_some_and(|replies| observed.is_met_by(replies)) {
+                return Ok(Some(at));
+            }
+        }
+        let sameness = case.sameness(&case.lens, &());
+        let state = witness.instance.state();
+        let is_alike = match &self.state_left {
+            Some(left) => left.fits(&Outline::of(&sameness.text(state))),
+            None => !self.compares_state || sameness.are_equal(case.state(), state),
+        };
+        Ok((!is_alike).then_some(self.history.len() - 1))
+    }
+
+    /// Has one of the reruns catch up with the case, and leaves out the noise that it shows.
+    fn consult(&mut self, case: &Case, index: usize) -> Verdict {
+        if index == self.reruns.len() {
+            self.reruns.push(Witness::new(case)?);
+        }
+        let rerun = &mut self.reruns[index];
+        for (at, observed) in self.history.iter_mut().enumerate().skip(rerun.replies.len()) {
+            let Some(replies) = rerun.replies(case, at, None, Timeouts::THOROUGH)? else { return Ok(()) };
+            for (expected, reply) in observed.replies.iter_mut().zip(replies) {
+                if !expected.is_met_by(reply) {
+                    case.see_noise(&reply.words())?;
+                    expected.leave_out_noise(reply);
+                }
+            }
+        }
+        let sameness = case.sameness(&case.lens, &());
+        if self.compares_state
+            && let Some(text) = sameness.noisy_text(case.state(), rerun.instance.state())?
+        {
+            let left = self.state_left.get_or_insert_with(|| Outline::of(&sameness.text(case.state())));
+            left.leave_out_noise(&Outline::of(&text));
+        }
+        Ok(())
+    }
+
+    fn account(&self, case: &Case) -> Option<String> {
+        let witness = self.witness.as_ref()?;
+        let mut account = witness.account(&self.history);
+        if self.compares_state && witness.replies.len() == self.history.len() {
+            account.push(format!("leaving {}", case.lens.text(witness.instance.state(), &()).line));
+        }
+        Some(account.join(", "))
+    }
+}

@@ -1,0 +1,91 @@
+use super::{Id, fresh_id};
+use crate::harness::planted;
+use autotest::prelude::*;
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::time::Duration;
+
+#[derive(Debug, Default)]
+pub struct Guests {
+    names: Mutex<HashSet<u8>>,
+}
+
+#[autotest(cases = 60, steps = 8)]
+#[linearizable(name = "are_admitted_once")]
+impl Guests {
+    pub fn admit(&self, #[with(0..4)] name: u8) -> Result<Id, String> {
+        let was_new = !self.names.lock().unwrap().contains(&name);
+        let is_new = self.names.lock().unwrap().insert(name);
+        if is_new || (was_new && planted("checks first")) {
+            return Ok(fresh_id());
+        }
+        Err(format!("request {} is for a known guest", fresh_id().0))
+    }
+
+    pub fn list(&self) -> Vec<u8> {
+        self.names.lock().unwrap().iter().copied().collect()
+    }
+}
+
+#[test]
+fn a_race_is_found_beside_fresh_ids_and_a_hash_order() {
+    let law = law!(guests_are_admitted_once).plant("checks first");
+    let report = law.fails("Linearizability failed.");
+    report.calls(&["admit(0)", "admit(0)"]);
+    law.replaying(report.token()).fails("Linearizability failed.");
+}
+
+#[derive(Debug, Default)]
+pub struct Mint {
+    last: Mutex<(Option<Id>, u32)>,
+}
+
+#[autotest(cases = 30, steps = 6, view = |mint| if planted("shows the id") { fresh_id() } else { Id(mint.last.lock().unwrap().1.into()) })]
+#[linearizable(name = "counts")]
+impl Mint {
+    pub fn issue(&self) -> Id {
+        let mut last = self.last.lock().unwrap();
+        *last = (Some(fresh_id()), last.1 + 1);
+        last.0.unwrap()
+    }
+}
+
+#[test]
+fn results_and_a_state_that_are_all_noise_are_a_vacancy() {
+    law!(mint_counts).plant("shows the id").is_vacuous().says("Id(<noise>)");
+}
+
+thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+
+#[derive(Debug, Default)]
+pub struct Cooldown {
+    until: Mutex<Duration>,
+}
+
+#[autotest(cases = 60, steps = 8)]
+#[linearizable(name = "lets_one_in")]
+impl Cooldown {
+    pub fn enter(&self) -> bool {
+        let mut until = self.until.lock().unwrap();
+        if NOW.get() < *until {
+            return false;
+        }
+        if planted("lets go") {
+            drop(until);
+            until = self.until.lock().unwrap();
+        }
+        *until = NOW.get() + Duration::from_secs(5);
+        true
+    }
+
+    #[autotest(clock)]
+    pub fn pass(&mut self, time: Duration) {
+        NOW.set(NOW.get() + time);
+    }
+}
+
+#[test]
+fn calls_made_one_at_a_time_see_the_thread_locals_that_their_group_saw() {
+    law!(cooldown_lets_one_in).plant("lets go").fails("Linearizability failed.").calls(&["enter()", "enter()"]);
+}
