@@ -56,6 +56,8 @@ impl Explanation {
             if matches!(sought, Sought::Found) {
                 break;
             }
+            // One that has kept pace with the case has also shared what it keeps in statics, and would show no noise there.
+            self.reruns.truncate(consulted);
             while consulted < reruns {
                 self.consult(case, consulted)?;
                 consulted += 1;

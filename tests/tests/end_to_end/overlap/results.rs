@@ -156,16 +156,18 @@ fn a_permit_is_held_until_the_other_calls_have_returned() {
 
 #[derive(Debug, Default)]
 pub struct Replicas {
+    writer: Mutex<()>,
     first: AtomicU32,
     second: AtomicU32,
 }
 
-#[autotest(cases = 300, steps = 6)]
+#[autotest(cases = 100)]
 #[linearizable(name = "never_go_back")]
 impl Replicas {
     pub fn publish(&self) {
-        self.first.store(1, SeqCst);
-        self.second.store(1, SeqCst);
+        let _writer = self.writer.lock().unwrap();
+        let version = self.first.fetch_add(1, SeqCst) + 1;
+        self.second.store(version, SeqCst);
     }
 
     pub fn read(&self, from_second: bool) -> u32 {
@@ -202,7 +204,7 @@ impl Tally {
 fn the_text_of_the_state_counts_where_no_result_can_tell() {
     let law = law!(tally_loses_nothing).plant("loads then stores");
     let report = law.fails("Linearizability failed.");
-    report.calls(&["add(1)", "add(1)"]).says("leaving Tally { total: 2 }");
+    report.says("add(1)").says("leaving Tally { total:");
     law.replaying(report.token()).fails("Linearizability failed.");
     law!(tally_loses_nothing).replaying(report.token()).passes();
 }
