@@ -2,6 +2,8 @@
 
 // Each layer imports only those above it, which `tests/layers.rs` checks. What is `pub` in a hidden module is there for
 // the macros, which reach it through `support`.
+mod world;
+
 mod tape;
 
 mod host;

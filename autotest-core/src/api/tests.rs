@@ -65,7 +65,7 @@ fn a_damaged_token_runs_or_is_stale() {
     for seed in 0..count {
         let mut profile = Profile { calls: 4, ..Profile::default() };
         (profile.stats.has_attempts, profile.stats.has_choices) = (true, true);
-        let (_, mut tape) = run(&Input { tape: None, mode: Mode::Search, seed, profile });
+        let (_, mut tape) = run(&Input { tape: None, mode: Mode::Search, seed, profile, world: None });
         for round in 0..4 {
             let decoded = token::decode(&token::encode(0, &tape).unwrap()).unwrap().tape;
             match run(&Input::following(&decoded, Mode::Token)).0 {

@@ -8,7 +8,7 @@ const OPENING: u64 = u64::from_le_bytes(*b"((((((((");
 const CLOSING: u64 = u64::from_le_bytes(*b"))))))))");
 
 /// A set or a map that is being read.
-struct Table {
+struct OpenTable {
     /// The hash of what came before it, and the sum of the hashes of its entries so far.
     before: u64,
     entries: u64,
@@ -20,7 +20,7 @@ pub(super) struct Fingerprint {
     /// Of all that has been read or, inside a table, of its present entry.
     pub hash: u64,
     depth: usize,
-    tables: Vec<Table>,
+    tables: Vec<OpenTable>,
 }
 
 impl Fingerprint {
@@ -38,7 +38,7 @@ impl Fingerprint {
     pub(super) fn open(&mut self, bracket: Bracket) {
         self.depth += 1;
         if let Bracket::Table = bracket {
-            self.tables.push(Table { before: std::mem::take(&mut self.hash), entries: 0, depth: self.depth });
+            self.tables.push(OpenTable { before: std::mem::take(&mut self.hash), entries: 0, depth: self.depth });
         }
         self.add(OPENING);
     }

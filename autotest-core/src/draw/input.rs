@@ -3,6 +3,7 @@
 use super::Mode;
 use super::effects::CodeStats;
 use crate::tape::Choice;
+use crate::world::Seed;
 use std::sync::Arc;
 
 /// Everything that decides a case. Running an input twice makes the same calls, if the code under test allows.
@@ -13,6 +14,8 @@ pub(crate) struct Input {
     pub mode: Mode,
     pub seed: u64,
     pub profile: Profile,
+    /// Absent where the case has no world.
+    pub world: Option<Seed>,
 }
 
 /// What the search asks of the choices that are not followed.
@@ -61,7 +64,7 @@ impl Default for Profile {
 
 impl Input {
     pub(crate) fn following(tape: &[Choice], mode: Mode) -> Self {
-        Self { tape: Some(tape.into()), mode, seed: 0, profile: Profile::default() }
+        Self { tape: Some(tape.into()), mode, seed: 0, profile: Profile::default(), world: None }
     }
 
     pub(crate) fn watching(mut self, watching: Watching) -> Self {

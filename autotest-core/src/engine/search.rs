@@ -121,7 +121,7 @@ impl Search {
             watching: if is_watched && !has_large_size { Watching::Yes } else { Watching::No },
             ..Profile::default()
         };
-        Input { tape: None, mode: Mode::Search, seed: self.rng.word(), profile }
+        Input { tape: None, mode: Mode::Search, seed: self.rng.word(), profile, world: None }
     }
 
     /// A lone call that is nearly one with a rare kind of result, or else the latest. A parser refuses nearly everything,
@@ -161,6 +161,6 @@ impl Search {
             ..Profile::default()
         };
         self.extension_calls += (1 + calls + profile.calls) as u64;
-        Some(Input { tape: Some(tape), mode: Mode::Search, seed: self.rng.word(), profile })
+        Some(Input { tape: Some(tape), mode: Mode::Search, seed: self.rng.word(), profile, world: None })
     }
 }

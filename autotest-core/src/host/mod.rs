@@ -2,6 +2,7 @@
 
 mod authorship;
 pub(crate) mod debug_text;
+pub(crate) mod fresh;
 mod heartbeat;
 mod interruption;
 pub(crate) mod noise;
@@ -20,6 +21,16 @@ pub(crate) use site::source_file;
 
 /// Forgets what the last case left behind on this thread.
 pub(crate) fn begin_case() {
-    threads::current::begin_case();
     panics::forget_tasks();
+}
+
+/// Makes this thread the one that runs the cases of the process's law in their worlds.
+pub(crate) fn drive_worlds() {
+    crate::world::open(|| crate::world::Host {
+        bequeath: || {
+            let mailbox = panics::Mailbox::of_this_thread();
+            Box::new(move || mailbox.adopt())
+        },
+        beat: threads::current::beat,
+    });
 }

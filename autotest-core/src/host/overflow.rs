@@ -78,7 +78,10 @@ pub(crate) fn is_checked() -> bool {
 /// Call it on a silenced thread.
 pub(super) fn is_panic(message: &str, location: Option<&str>) -> bool {
     static PROVOKED: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let caught = PROVOCATIONS.iter().filter(|_| cfg!(panic = "unwind")).filter_map(|act| panics::catch(act).err());
+        let caught = PROVOCATIONS
+            .iter()
+            .filter(|_| cfg!(panic = "unwind"))
+            .filter_map(|act| crate::world::really(|| panics::catch(act)).err());
         caught.map(|caught| caught.message().to_owned()).collect()
     });
     // `expect` on a `Result` adds the error.

@@ -32,12 +32,20 @@ pub use verdict::Verdict;
 pub(crate) use verdict::{Exhibit, Failure, FailureKind, Phase, Stop, Vacancy};
 
 use crate::draw::{Constants, Frame, Source};
-use crate::tape::{Kind, hash};
+use crate::tape::{Choice, Kind, hash};
 use omissions::Omissions;
 use starts::Starts;
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 use std::sync::Arc;
+
+/// What tapes call a wait.
+const WAIT: &str = "(wait)";
+
+/// Whether a call on a tape is a wait. A token may hold only the low bits of its name.
+pub(crate) fn is_wait(call: &Choice) -> bool {
+    call.kind == Kind::Call && (call.name ^ hash::name(WAIT)) & 0x7fff == 0
+}
 
 /// An entry of an event log.
 pub trait Event: Any + Debug {}
@@ -153,6 +161,18 @@ impl Plan {
         self
     }
 
+    /// Whether a finished plan could be given waits on the clock of its world.
+    pub(crate) fn lacks_waits(&self) -> bool {
+        self.clock().is_none() && !self.is_function()
+    }
+
+    /// Gives it those. Its other operations keep their places and their names.
+    pub(crate) fn add_waits(&mut self) {
+        self.add(Operation::clock("wait", |_, _, _| Answer::Done).query(true));
+        self.operations.names.push(hash::name(WAIT));
+        self.settings.has_waits = true;
+    }
+
     /// Leaves out the operations that are not `wanted`.
     pub(crate) fn keeping(mut self, wanted: impl Fn(&Operation) -> bool) -> Self {
         self.operations.all.retain(wanted);
@@ -198,7 +218,7 @@ impl Menu {
             let rivals = self.all.iter().filter(|other| operation.is_incidental || !other.is_incidental);
             let is_shared = rivals.filter(|other| other.name == operation.name).count() > 1;
             match operation.owner {
-                _ if operation.role == Role::Wait => hash::name("(wait)"),
+                _ if operation.role == Role::Wait => hash::name(WAIT),
                 owner if is_shared => hash::name(&format!("{owner}::{}", operation.name)),
                 _ => hash::name(&operation.name),
             }

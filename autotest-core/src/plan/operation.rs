@@ -1,7 +1,7 @@
 //! One constructor, method or clock, with its types erased.
 
 use super::overlap::MakePortable;
-use super::{Context, Output, Sharing, Slot, Verdict, cast};
+use super::{Context, Output, Predicate, Sharing, Slot, Verdict, cast};
 use crate::draw::Source;
 use crate::host::Skip;
 use std::any::Any;
@@ -132,6 +132,8 @@ pub struct Operation {
     pub(crate) cancellation: Option<Cancellation>,
     /// Present if its calls may overlap others.
     pub(crate) sharing: Option<Sharing>,
+    /// Present if its calls block until their precondition holds. It says whether one may begin all the same.
+    pub(crate) may_wait: Option<Predicate>,
     /// Present if only this operation has found the type fit for threads.
     pub(crate) portable: Option<MakePortable>,
     /// Whether its body has no points, and whether its calls could overlap others if it had.
@@ -177,6 +179,7 @@ impl Operation {
             is_guarded: false,
             cancellation: None,
             sharing: None,
+            may_wait: None,
             portable: None,
             lacks_points: false,
             could_overlap: false,

@@ -1,10 +1,11 @@
 //! What it takes for calls to overlap.
 
-use super::{Detail, Operation, Plan, Reply};
+use super::{Detail, Operation, Plan, Precondition, Reply, arguments};
 use std::any::Any;
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::Poll;
 
 pub type Task<'a> = Pin<Box<dyn Future<Output = Reply> + 'a>>;
@@ -19,10 +20,13 @@ pub(crate) type Portable = Box<dyn Any + Send + Sync>;
 
 pub(crate) type MakePortable = fn(Box<dyn Any>) -> Option<Portable>;
 
+type Dispatch = fn(&mut dyn Any) -> Box<dyn Any + Send>;
+
 /// How a method on `&self` runs beside others. Each way takes the arguments out of their place.
 pub(crate) enum Sharing {
-    Thread(fn(&mut dyn Any) -> Box<dyn Any + Send>),
-    Task(TaskMaker),
+    Thread(Dispatch),
+    /// It may be fit for a thread too.
+    Task(TaskMaker, Option<Dispatch>),
 }
 
 /// How a value and the arguments of one of its methods get to other threads.
@@ -118,11 +122,11 @@ impl Plan {
         self.overlapping.most = self.overlapping.most.max(most);
     }
 
-    /// Whether calls of these operations overlap on threads. An async one makes them all tasks.
-    pub(crate) fn runs_on_threads(&self, operations: impl IntoIterator<Item = usize>) -> bool {
-        operations
-            .into_iter()
-            .all(|operation| matches!(self.operations.all[operation].sharing, Some(Sharing::Thread(_))))
+    /// Whether calls of these operations overlap on threads. An async one makes them all tasks, unless threads are
+    /// `wanted` for those too.
+    pub(crate) fn runs_on_threads(&self, operations: impl IntoIterator<Item = usize>, wanted: bool) -> bool {
+        let mut operations = operations.into_iter().map(|operation| &self.operations.all[operation]);
+        operations.all(|it| matches!(it.sharing, Some(Sharing::Thread(_))) || (wanted && it.is_async_on_threads()))
     }
 
     pub fn is_shared_by_threads<S: SharedByThreads>(&mut self) {
@@ -149,7 +153,23 @@ impl Operation {
         let maker: TaskMaker = Box::new(move |state, arguments, hold| {
             begin(state, taken(arguments).expect("its arguments were drawn"), hold)
         });
-        Self { sharing: Some(Sharing::Task(maker)), ..self }
+        let dispatch = if let Some(Sharing::Thread(dispatch)) = self.sharing { Some(dispatch) } else { None };
+        Self { sharing: Some(Sharing::Task(maker, dispatch)), ..self }
+    }
+
+    pub(crate) fn is_async_on_threads(&self) -> bool {
+        matches!(self.sharing, Some(Sharing::Task(_, Some(_))))
+    }
+
+    /// Its calls block until their precondition holds. The rest of that must hold for them to begin.
+    pub fn waiting<A: 'static>(self, rest: Precondition<A>) -> Self {
+        let may_begin = move |state: &dyn Any, held: &dyn Any| rest.is_none_or(|rest| rest(state, arguments(held)));
+        Self { may_wait: Some(Arc::new(may_begin)), is_guarded: true, ..self }
+    }
+
+    /// Whether a call may begin as one of a group.
+    pub(crate) fn may_begin(&self, state: &dyn Any, arguments: &dyn Any) -> bool {
+        self.may_wait.as_ref().map_or_else(|| self.body.allows(state, arguments), |rest| rest(state, arguments))
     }
 
     /// A method that gives the next value replaces the one that the others share.

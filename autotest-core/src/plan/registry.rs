@@ -1,6 +1,7 @@
 //! Gathers the `#[autotest]` blocks of a test binary, wherever they stand.
 
 use super::Plan;
+use crate::host::fresh::{Mover, mover};
 use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 
@@ -40,6 +41,7 @@ thread_local! {
     /// others have run.
     static IMPORTED: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
 }
+pub(crate) const IMPORTED_MOVER: Mover = mover!(IMPORTED);
 
 /// Notes a type's exported blocks, and gives the type if they were not known.
 pub(crate) fn import(exports: Exports) -> Option<TypeId> {

@@ -9,6 +9,17 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     pub extremes: Extremes,
     pub tokio: bool,
+    pub simulate: Option<bool>,
+    /// Its cases do have worlds, and waits on the clock of those alone.
+    pub(crate) has_world: bool,
+    pub(crate) has_waits: bool,
+}
+
+impl Settings {
+    /// Whether the state can be seen at each instant of a wait, as no method of the type's makes the time pass.
+    pub(crate) fn sees_into_waits(self) -> bool {
+        self.tokio || self.has_waits
+    }
 }
 
 /// What becomes of extreme numbers.

@@ -16,6 +16,8 @@ pub(crate) enum Phase {
     Watch,
     Drop,
     Task,
+    /// A thread that the code started.
+    Thread,
 }
 
 #[derive(Clone)]

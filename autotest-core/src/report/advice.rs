@@ -36,6 +36,9 @@ pub(super) fn on_panic(panic: &Panic, phase: Phase, is_function: bool) -> &'stat
         Phase::Drop => {
             "A value can be dropped after any call, so its `Drop` must accept every state that calls can reach."
         }
+        Phase::Thread => {
+            "Its panic goes unnoticed, and its work is lost. Have the thread handle this case, or join it."
+        }
         Phase::Task => "The runtime hides a task's panic, and its work is lost. Have the task handle this case.",
     }
 }

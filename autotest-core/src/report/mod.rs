@@ -23,6 +23,9 @@ pub struct Report {
     pub(crate) breaks_the_law: bool,
     /// The same search would give it again, even if it has no token.
     pub(crate) is_of_a_search: bool,
+    pub(crate) is_of_a_panic: bool,
+    /// The case is still under way on another thread, which may be ending the process.
+    pub(crate) is_of_a_death: bool,
 }
 
 /// How the case in a report was come by.
@@ -54,7 +57,12 @@ pub(crate) struct Evidence {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Death {
     TimedOut(Duration),
-    Killed { killer: Killer, is_on_another_thread: bool },
+    /// Its world knows that nothing will wake it.
+    Stuck,
+    Killed {
+        killer: Killer,
+        is_on_another_thread: bool,
+    },
 }
 
 /// What ended the process.
@@ -82,7 +90,14 @@ impl Report {
             &if detail.is_empty() { about.name.clone() } else { format!("{}: {detail}", about.name) },
         );
         page.row("Declared at", &format!("{}:{}", about.file, about.line));
-        Self { page, token: None, breaks_the_law: false, is_of_a_search: false }
+        Self {
+            page,
+            token: None,
+            breaks_the_law: false,
+            is_of_a_search: false,
+            is_of_a_panic: false,
+            is_of_a_death: false,
+        }
     }
 
     pub(crate) fn of_failure(about: &About, failure: &Failure, evidence: &Evidence) -> Self {
@@ -108,9 +123,12 @@ impl Report {
         };
         let mut report = Self::begin(&headline, about, "Rule broken", &detail);
         report.breaks_the_law = match failure.kind {
-            FailureKind::Panic(_, phase) => about.forbids_panics() && matches!(phase, Phase::Call | Phase::Task),
+            FailureKind::Panic(_, phase) => {
+                about.forbids_panics() && matches!(phase, Phase::Call | Phase::Task | Phase::Thread)
+            }
             _ => matches!(failure.kind, FailureKind::Law | FailureKind::Deadlock),
         };
+        report.is_of_a_panic = matches!(failure.kind, FailureKind::Panic(..));
         report.calls(evidence);
         report.states(failure, evidence);
         if let FailureKind::Panic(panic, _) = &failure.kind {
@@ -180,7 +198,7 @@ impl Report {
         }
         report.page.quoted_row("Next run", instead);
         report.page.line("");
-        report.page.row("Next", "The failure was real. Look for a global, a real clock, a random number, a thread or the order of a hash table.");
+        report.page.row("Next", "The failure was real. Look for a global, a reply from outside, a clock, a random number, a thread or the order of a hash table.");
         report.end(evidence)
     }
 
@@ -191,10 +209,12 @@ impl Report {
         };
         let (headline, deed) = match death {
             Death::TimedOut(limit) => ("A call timed out.", format!("was still running after {}", duration(limit))),
+            Death::Stuck => ("Calls deadlocked.", "waits for something that no thread will ever provide".to_owned()),
             Death::Killed { killer, .. } => ("A call panicked.", killer.deed().to_owned()),
         };
         let detail = format!("{culprit} {deed}");
         let mut report = Self::begin(headline, about, "Rule broken", &detail);
+        report.is_of_a_death = true;
         report.calls(evidence);
         evidence.story.before.iter().for_each(|before| report.page.text_row("Started from", before, None));
         report.page.line("");
@@ -203,6 +223,16 @@ impl Report {
             report.page.row("", "If it is only slow, raise `timeout`.");
         }
         report.end(evidence)
+    }
+
+    /// The law's own process has ended without a word.
+    pub(crate) fn of_vanishing(about: &About, status: std::process::ExitStatus) -> Self {
+        Self::begin(
+            "A call panicked.",
+            about,
+            "Rule broken",
+            &format!("its process ended before its verdict ({status})"),
+        )
     }
 
     pub(crate) fn of_vacancy(about: &About, vacancy: &Vacancy, cases: u64) -> Self {
@@ -271,6 +301,7 @@ impl Phase {
             Self::Watch => "`Debug`, `Clone`, `PartialEq` or `view`",
             Self::Drop => "dropping the state",
             Self::Task => "a spawned task",
+            Self::Thread => "a thread that nobody joins",
         }
     }
 }

@@ -12,7 +12,11 @@ const EARLY: usize = 10;
 
 /// A deadlock is believed at once only while a confirmed one is being shrunk.
 pub(super) fn timeouts(case: &Case) -> Timeouts {
-    if case.knowledge.has_deadlock && !case.source.is_narrated() { Timeouts::QUICK } else { Timeouts::THOROUGH }
+    match (case.knowledge.has_deadlock, case.source.is_narrated()) {
+        (false, _) => Timeouts::THOROUGH,
+        (true, true) => Timeouts::AGAIN,
+        (true, false) => Timeouts::QUICK,
+    }
 }
 
 /// Fails if calls are stuck. `first` is the first of them all.
@@ -21,7 +25,12 @@ pub(super) fn require_progress(case: &mut Case, first: &Call, overlap: &Overlap)
         return Ok(());
     }
     case.knowledge.has_deadlock = true;
-    let (detail, advice) = if overlap.replies.len() > 1 {
+    let (detail, advice) = if overlap.replies.len() > 1 && overlap.stuck.len() == 1 {
+        (
+            "a call of a group still waits when the others have returned",
+            "Wake it wherever what it waits for comes about. If it is meant to wait, say for what with `#[requires(…)]`.",
+        )
+    } else if overlap.replies.len() > 1 {
         (
             "the calls of a group wait for each other for ever",
             "Take the locks in one order everywhere, or hold only one at a time.",
@@ -44,7 +53,7 @@ pub(super) fn require_progress(case: &mut Case, first: &Call, overlap: &Overlap)
 pub(super) fn rehearse(case: &mut Case, call: &Call) -> Verdict {
     let is_early = case.knowledge.rehearsals < REHEARSALS && call.position <= EARLY;
     let is_due = is_early || case.knowledge.has_deadlock || case.source.is_narrated();
-    if !is_due || !case.plan().runs_on_threads([call.operation]) {
+    if !is_due || !case.plan().runs_on_threads([call.operation], false) {
         return Ok(());
     }
     case.knowledge.rehearsals += 1;

@@ -2,6 +2,7 @@
 
 use super::instance::Instance;
 use crate::draw::{Builder, Mismatch, Source};
+use crate::host::fresh::{Mover, mover};
 use crate::plan::{Menu, Plan, Request, Role, registry};
 use crate::tape::{Choice, Kind};
 use std::any::{Any, TypeId};
@@ -17,6 +18,7 @@ thread_local! {
     /// Each type that has been asked about, with its plan if it can be built.
     static PLANS: RefCell<Vec<(TypeId, Option<Arc<Plan>>)>> = const { RefCell::new(Vec::new()) };
 }
+pub(super) const PLANS_MOVER: Mover = mover!(PLANS);
 
 fn plan(id: TypeId) -> Option<Arc<Plan>> {
     let known = PLANS.with_borrow(|plans| plans.iter().find(|known| known.0 == id).map(|known| known.1.clone()));

@@ -7,18 +7,19 @@ use super::past::{Archive, Past};
 use super::{Call, NoiseLog, Record, Sameness, built};
 use crate::draw::{Input, Mode, Source, Watching};
 use crate::host::{Heartbeat, panics};
-use crate::plan::{Lens, Operation, Phase, Plan, Predicate, Stop, Verdict};
+use crate::plan::{Failure, Lens, Operation, Phase, Plan, Predicate, Stop, Verdict};
 use crate::tape::{Choice, hash};
+use crate::world::{self, Usage, Visit, World};
 use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// In a search, about so many steps of a case that must be rebuilt get an experiment. Under tokio each rebuild also
-/// takes a runtime, so later steps get fewer.
+/// In a search, about so many steps of a case that must be rebuilt get an experiment. Where each rebuild also takes a
+/// runtime or threads, later steps get fewer.
 const EXPERIMENTS: u64 = 6;
-const LATE_EXPERIMENTS_UNDER_TOKIO: u64 = 1;
+const LATE_COSTLY_EXPERIMENTS: u64 = 1;
 
 pub struct Case {
     pub(super) input: Input,
@@ -40,6 +41,7 @@ pub struct Case {
     pub(super) is_experimenting: Cell<bool>,
     pub(super) archive: Archive,
     pub(super) knowledge: Knowledge,
+    visit: Option<Visit>,
 }
 
 impl Case {
@@ -68,6 +70,7 @@ impl Case {
                 ..Knowledge::default()
             },
             instance: Instance::new(plan, heartbeat),
+            visit: None,
         }
     }
 
@@ -75,12 +78,34 @@ impl Case {
         self.instance.surroundings.heartbeat.reach(0);
         self.source.begin(input, is_narrated);
         self.input.clone_from(input);
+        self.instance.surroundings.world = input.world.map(World::new);
+        self.move_in();
         self.made = 0;
         self.fuel = input.fuel(false);
         if self.plan().settings.tokio {
-            self.instance.surroundings.boot(self.knowledge.holds_instants.get())?;
+            self.instance.surroundings.boot()?;
         }
         Ok(())
+    }
+
+    /// Has this thread be in the world of the case's own instance, or in none.
+    pub(super) fn move_in(&mut self) {
+        self.visit = None;
+        self.instance.surroundings.is_apart = false;
+        self.visit = self.instance.surroundings.world.as_ref().map(World::enter);
+    }
+
+    /// Comes after [`Self::clear`]. Fails if a thread had panicked that nobody has joined.
+    pub(super) fn leave_world(&mut self) -> Verdict {
+        let Some(world) = self.instance.surroundings.world.take() else { return Ok(()) };
+        let panic =
+            if Usage::Threads.is_seen() { panics::catch(|| panics::take_thread_panic(&world)) } else { Ok(None) };
+        world::end_case();
+        self.visit = None;
+        match panic {
+            Ok(Some(panic)) => Failure::of_panic(panic, Phase::Thread).raise(),
+            _ => Ok(()),
+        }
     }
 
     /// Drops the user's values.
@@ -128,15 +153,6 @@ impl Case {
         &self.knowledge.noise
     }
 
-    /// Two runs of the same calls have differed, one with this `text`. The instants of tokio's clock need not.
-    pub(crate) fn see_noise(&self, text: &str) -> Verdict {
-        if self.plan().settings.tokio && text.contains("Instant") && !self.knowledge.holds_instants.replace(true) {
-            return Stop::Again.raise();
-        }
-        self.noise().see();
-        Ok(())
-    }
-
     /// How often calls are made again before a difference is blamed on them.
     pub(crate) fn reruns(&self) -> usize {
         self.noise().reruns(!self.source.is_searching() && !self.source.is_narrated())
@@ -157,7 +173,7 @@ impl Case {
         Stop::from_caught(caught, if self.is_experimenting.take() { Phase::Experiment } else { self.phase })
     }
 
-    /// Lets time pass in the case itself. `look` may end the wait early under tokio, and is told if the fuel has run out.
+    /// Lets time pass in the case itself. `look` may end the wait early beside tasks or threads, and is told if the fuel has run out.
     pub(crate) fn wait(
         &mut self,
         duration: Duration,
@@ -165,7 +181,7 @@ impl Case {
     ) -> Verdict {
         let start = self.now();
         self.phase = Phase::Call;
-        let cost = self.plan().settings.tokio.into();
+        let cost = self.instance.surroundings.has_background().into();
         let look: Look<'_> = &mut |state, now| {
             self.fuel = self.fuel.saturating_sub(cost);
             look(state, now, self.fuel > 0)
@@ -205,8 +221,8 @@ impl Case {
     /// Whether to run an experiment now. Rebuilding costs as much as the case so far, so long cases get fewer.
     pub(crate) fn affords_experiment(&self) -> bool {
         let length = self.history.len();
-        let is_late = self.plan().settings.tokio && length as u64 > EXPERIMENTS;
-        let turns = if is_late { LATE_EXPERIMENTS_UNDER_TOKIO } else { EXPERIMENTS };
+        let is_late = self.instance.surroundings.has_background() && length as u64 > EXPERIMENTS;
+        let turns = if is_late { LATE_COSTLY_EXPERIMENTS } else { EXPERIMENTS };
         let is_cheap = self.past().forks_are_clones() && !self.noise().is_seen();
         !self.is_retracing() && (is_cheap || self.sample(length, length).is_none_or(|turn| (turn as u64) < turns))
     }

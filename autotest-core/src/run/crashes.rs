@@ -5,6 +5,7 @@
 
 use super::instance::Instance;
 use crate::draw::effects::{self, Effects, warm_up};
+use crate::host::fresh::{Mover, mover};
 use crate::host::{Skip, panics};
 use crate::plan::{Failure, FailureKind, Operation, Stop, Verdict};
 use crate::tape::hash;
@@ -20,6 +21,7 @@ const CAUGHT_CRASH: &str = "Code without points caught a crash, and ran until it
                             then is the cause, put `#[interruptible]` on the function with the `catch_unwind`.";
 
 thread_local!(static SHIELDS: RefCell<Shields> = RefCell::default());
+pub(super) const SHIELDS_MOVER: Mover = mover!(SHIELDS);
 
 /// The hashed name of an operation, and the function and the turn at which a script has it crash.
 type Crash = (u32, (u32, u32));

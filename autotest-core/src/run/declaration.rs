@@ -28,6 +28,7 @@ pub(crate) struct About {
     pub steps: Option<usize>,
     pub should_fail: bool,
     pub faults: bool,
+    pub simulate: Option<bool>,
     /// The tokens pasted on the law's item, each with whether it stands below this law.
     pub replays: Vec<(String, bool)>,
     /// The names of the other laws on that item.
@@ -45,6 +46,10 @@ impl About {
 pub(crate) trait Rule: Any + Send + Sync {
     /// Makes the law, with nothing counted yet, or says why it cannot judge this type.
     fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String>;
+
+    fn needs_a_clock(&self) -> bool {
+        false
+    }
 }
 
 impl<L: Law + 'static, F: Fn(&Plan) -> Result<L, String> + Send + Sync + 'static> Rule for F {
@@ -74,6 +79,7 @@ impl Declaration {
             steps: None,
             should_fail: false,
             faults: true,
+            simulate: None,
             replays: Vec::new(),
             neighbours: &[],
         };
@@ -147,6 +153,11 @@ impl Declaration {
 
     pub fn faults(mut self, are_on: bool) -> Self {
         self.about.faults = are_on;
+        self
+    }
+
+    pub fn simulate(mut self, is_on: bool) -> Self {
+        self.about.simulate = Some(is_on);
         self
     }
 

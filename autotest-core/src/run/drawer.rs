@@ -1,6 +1,6 @@
 //! Gives the next step of a case: a start, a call, a wait or a group, with its arguments and its scripts.
 
-use super::orders::orders;
+use super::orders::allows_every_order;
 use super::scope::Selection;
 use super::trial::stale;
 use super::{Call, Case, Law, Step, StepKind, Trial, blocking, hazards};
@@ -158,13 +158,15 @@ impl Drawer {
         let spare = if is_start { None } else { self.spares[index].take() };
         let mut drawn = if let Some(spare) = spare { spare } else { Drawn::blank(operation) };
         let step = &mut drawn.step;
+        // Whether the others let it go on is seen once they have all been drawn.
+        let is_checked = others == 0 || !(self.hazards.give_way && operation.may_wait.is_some());
         step.kind = match operation.role {
-            Role::Wait => StepKind::Wait(source.wait(&law.aims(case.instance.surroundings.now))),
+            Role::Wait => StepKind::Wait(source.wait(&case.instance.aims(law))),
             _ if is_start => StepKind::Start,
             _ => StepKind::Call,
         };
         let mut is_drawn =
-            step.is_wait() || operation.body.draw(case.instance.state(), source, &mut *drawn.arguments, true);
+            step.is_wait() || operation.body.draw(case.instance.state(), source, &mut *drawn.arguments, is_checked);
         let is_unwanted_restart = matches!(operation.role, Role::Restart) && !self.hazards.crash && !is_in_scope;
         if is_unwanted_restart || (others > 0 && operation.sharing.is_none()) {
             source.skip = Skip::Requires;
@@ -222,6 +224,8 @@ impl Drawer {
                 allowed
             }
             None => {
+                let has_background = case.instance.surroundings.has_background();
+                let hazards = Hazards { defer_tasks: hazards.defer_tasks && has_background, ..hazards };
                 let rng = &mut case.source.chooser.rng;
                 self.chooser.script(rng, self.latest, hazards, others, self.plan.overlapping.most)?
             }
@@ -251,7 +255,9 @@ impl Drawer {
                 break;
             };
             let call = &partner.step.call;
-            self.rehearse(case, call)?;
+            if case.operation(call).may_wait.is_none() {
+                self.rehearse(case, call)?;
+            }
             calls.push(call.clone());
             if !allows_every_order(case, &calls)? {
                 calls.pop();
@@ -310,21 +316,4 @@ fn arguments_for_law(case: &mut Case, operation: &Operation, step: &Step) -> Opt
         .source
         .again(step.call.at, |source| operation.body.draw(case.instance.state(), source, &mut *arguments, false));
     (is_drawn && mismatch != Some(Mismatch::NoHandle)).then_some(arguments)
-}
-
-fn allows_every_order(case: &Case, calls: &[Call]) -> Verdict<bool> {
-    if calls.iter().all(|call| !case.operation(call).is_guarded) {
-        return Ok(true);
-    }
-    case.past().experiment(|| {
-        for order in orders(calls.len()) {
-            let mut fork = case.past().fork(case.history.len())?;
-            for member in order {
-                if fork.attempt(case, &calls[member])?.is_none() {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    })
 }

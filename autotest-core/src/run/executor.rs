@@ -51,7 +51,10 @@ pub(super) fn execute(
     let spare = case.instance.spare_for(operation);
     let mut scripted = None;
     let output = if let Some(script) = &drawn.script {
-        let effects = Effects::new(script.keeping(|act| act != Act::Switch), plan.constants.clone());
+        let effects = Effects::new(
+            script.keeping(|act| !matches!(act, Act::Switch | Act::Stall | Act::OnThreads)),
+            plan.constants.clone(),
+        );
         case.instance.surroundings.effects = Some(effects.clone());
         let output = case.catching(|case| take(case, operation, drawn, request, law));
         case.instance.surroundings.effects = None;
@@ -99,6 +102,8 @@ fn take(
 pub(super) fn restore(case: &mut Case) -> Verdict {
     let mut rebuilt = case.past().rebuild(case.history.len())?;
     std::mem::swap(&mut case.instance, &mut rebuilt.instance);
+    rebuilt.instance.surroundings.is_apart = case.instance.surroundings.is_apart;
+    case.move_in();
     case.source.handles.exchange(&mut rebuilt.source.handles);
     Ok(())
 }
@@ -135,7 +140,13 @@ fn close(case: &mut Case, call: &mut Call, effects: Effects, is_method: bool) ->
 }
 
 fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
-    let is_allowed = |act: Act| !matches!(act, Act::Crash | Act::DeferTasks) && (with_faults || !act.is_fault());
+    let is_on_threads = drawn.script.as_ref().is_some_and(|script| script.has(Act::OnThreads));
+    let is_allowed = |act: Act| match act {
+        Act::Crash | Act::DeferTasks => false,
+        Act::Cancel => with_faults && !is_on_threads,
+        _ => with_faults || !act.is_fault(),
+    };
+    let start = case.now();
     let mut staged = Vec::new();
     let mut members = Vec::new();
     let mut partners = drawn.partners.take().unwrap_or_default();
@@ -149,6 +160,7 @@ fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
     }
     case.phase = Phase::Call;
     let mut overlap = case.instance.overlap(members, case.pace, blocking::timeouts(case), case.source.is_narrated());
+    case.knowledge.code.has_slow_groups |= case.now() > start;
     // Recording what a call met moves the calls after it on the tape.
     let mut at = drawn.step.call.at;
     let mut played = Vec::new();

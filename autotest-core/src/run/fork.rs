@@ -3,7 +3,7 @@
 use super::instance::{Instance, Look};
 use super::overlap::{Member, Overlap, Pace};
 use super::{Call, Case, Record, built};
-use crate::draw::effects::{Act, Effects, Script};
+use crate::draw::effects::{Effects, Script};
 use crate::draw::{Mismatch, Source};
 use crate::host::Skip;
 use crate::host::threads::Timeouts;
@@ -87,8 +87,10 @@ impl Fork {
     /// One that is yet to start.
     pub(super) fn empty(case: &Case) -> Verdict<Self> {
         let mut instance = Instance::new(case.instance.plan.clone(), case.instance.surroundings.heartbeat.clone());
+        instance.surroundings.world = case.instance.surroundings.world.as_ref().map(|world| world.sibling());
+        instance.surroundings.is_apart = instance.surroundings.world.is_some();
         if case.plan().settings.tokio {
-            instance.surroundings.boot(case.knowledge.holds_instants.get())?;
+            instance.surroundings.boot()?;
         }
         let mut source = built::source_for(case.plan());
         source.handles.by_recorded_position = true;
@@ -107,6 +109,7 @@ impl Fork {
         let mut fork = Self::empty(case)?;
         fork.instance.slot = Slot(Some(clone));
         fork.instance.surroundings.now = now;
+        fork.instance.surroundings.world = case.instance.surroundings.world.as_ref().map(|world| world.copy_at(now));
         fork.source.handles = case.source.handles.copy_before(position);
         fork.lineage = Lineage::original(at);
         Ok(fork)
@@ -206,7 +209,7 @@ impl Fork {
             }
             (Record::Group(calls, handovers), None) => self.overlap_again(case, calls, handovers)?,
             (Record::Group(calls, _), Some(order)) => {
-                let alone = calls.iter().map(|call| call.keeping(|act| !matches!(act, Act::Join | Act::Switch)));
+                let alone = calls.iter().map(|call| call.keeping(|act| !act.is_of_a_schedule()));
                 let overlap = self.overlap(case, &Vec::from_iter(alone), Pace::InTurn(order), timeouts)?;
                 overlap.filter(|overlap| !overlap.stints.did_overlap()).and_then(Overlap::into_replies)
             }
@@ -310,9 +313,8 @@ impl Fork {
     /// Makes the calls of a group, unless this state rules one out.
     fn overlap(&mut self, case: &Case, calls: &[Call], pace: Pace<'_>, timeouts: Timeouts) -> Verdict<Option<Overlap>> {
         let members: Option<Vec<Member>> = calls.iter().map(|call| self.member(call, case.tape())).collect();
-        let is_allowed = |member: &Member| {
-            case.plan().operations.all[member.operation].body.allows(self.state(), &*member.arguments)
-        };
+        let is_allowed =
+            |member: &Member| case.plan().operations.all[member.operation].may_begin(self.state(), &*member.arguments);
         let members =
             self.instance.surroundings.entrance().enter(|| members.filter(|members| members.iter().all(is_allowed)));
         let Some(members) = members else { return Ok(None) };

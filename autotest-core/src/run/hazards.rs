@@ -11,22 +11,26 @@ pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> 
     let is_exposed = law.exposure() != Exposure::None;
     let faults = is_exposed && declaration.about.faults;
     let overlap = is_exposed && plan.overlapping.most > 0;
+    let has_world = plan.settings.has_world;
     Hazards {
         fail: faults,
         choose: faults,
         cancel: faults && plan.operations.all.iter().any(|operation| operation.cancellation.is_some()),
         crash: faults && plan.restart().is_some(),
-        defer_tasks: overlap && plan.settings.tokio,
+        defer_tasks: overlap && (plan.settings.tokio || has_world),
         overlap,
+        give_way: overlap && has_world,
+        on_threads: has_world && plan.operations.all.iter().any(Operation::is_async_on_threads),
     }
 }
 
 /// Those of `all` that may happen to a call of this operation.
 pub(super) fn of_operation(all: Hazards, operation: &Operation) -> Hazards {
+    let least = Hazards { give_way: all.give_way, ..Hazards::default() };
     match operation.role {
         Role::Restart => Hazards::default(),
-        Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..Hazards::default() },
-        Role::Function | Role::Wait => Hazards { fail: all.fail, choose: all.choose, ..Hazards::default() },
+        Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..least },
+        Role::Function | Role::Wait => Hazards { fail: all.fail, choose: all.choose, ..least },
         Role::Method => Hazards {
             cancel: all.cancel && !operation.consumes && operation.cancellation.is_some(),
             crash: all.crash && !operation.consumes,
@@ -63,7 +67,7 @@ pub(super) struct HazardCounts {
     /// How many groups there have been, and in how many the calls did overlap.
     pub groups: u64,
     pub overlaps: u64,
-    /// How many calls have come while tasks were left to run.
+    /// How many calls have come while tasks or threads were left to run, or have taken turns with threads.
     pub overtakings: u64,
 }
 
@@ -81,6 +85,7 @@ impl Act {
 
 impl HazardCounts {
     pub(super) fn add(&mut self, operation: usize, played: &Played) {
+        self.overtakings += u64::from(played.met.iter().any(|met| met.effect.act == Act::GiveWay));
         self.let_through.extend(played.let_through.clone());
         for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
             self.faults.entry((met.file, met.line, met.effect.act)).or_insert_with(|| (met.name.clone(), 0)).1 += 1;
@@ -105,8 +110,8 @@ impl HazardCounts {
         }
         (hazards.overlap && self.overlaps == 0 && self.overtakings == 0).then(|| Vacancy::new(
             "`concurrent` was asked for, and no two calls ever overlapped",
-            "An async call gives way only at an `.await`. Calls overlap only if `requires` and `with` allow them in \
-             every order.",
+            "Calls overlap through `&self`, if `requires` and `with` allow them in every order, or with tasks and threads \
+             of their own. Where the type is not `Sync`, an async call gives way only at an `.await`.",
         ))
     }
 

@@ -1,11 +1,12 @@
 //! One live value under test, in its surroundings.
 
-use super::crashes;
 use super::surroundings::Surroundings;
+use super::{Law, crashes};
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
 use crate::host::{Heartbeat, panics};
 use crate::plan::{Answer, Context, Failure, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
+use crate::world::Usage;
 use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,6 +48,7 @@ impl Instance {
             return self.perform(operation, arguments, source, request, true);
         };
         let effects = effects.clone();
+        let _shared = effects::share(Some(&effects));
         let runs_tasks = !effects.expects(Act::DeferTasks);
         let perform = |instance: &mut Self| instance.perform(operation, arguments, source, request, runs_tasks);
         let output = crashes::risking(self, operation, &effects, perform)?;
@@ -71,21 +73,29 @@ impl Instance {
         runs_tasks: bool,
     ) -> Verdict<Output> {
         let context = Context { source, heartbeat: &self.surroundings.heartbeat, request, extras: None };
-        let Some(_) = self.surroundings.runtime else {
-            return operation.body.perform(&mut self.slot, arguments, context);
-        };
-        let output =
-            self.surroundings.entrance().enter(|| operation.body.perform(&mut self.slot, arguments, context))?;
-        if runs_tasks {
-            self.surroundings.settle_tasks()?;
+        let output = self.surroundings.entrance().enter(|| operation.body.perform(&mut self.slot, arguments, context));
+        if self.surroundings.runtime.is_some() || Usage::is_any_seen() {
+            return output.and_then(|output| self.follow_up(operation, runs_tasks).map(|()| output));
         }
-        Ok(output)
+        output
+    }
+
+    fn follow_up(&mut self, operation: &Operation, runs_tasks: bool) -> Verdict {
+        if operation.consumes && self.slot.is_empty() {
+            self.surroundings.forgive_threads();
+        }
+        if runs_tasks {
+            return self.surroundings.settle_tasks();
+        }
+        self.surroundings.read_clock();
+        Ok(())
     }
 
     /// Ends the tasks, and has the type's own method bring the value back. No fault reaches that.
     pub(super) fn restart(&mut self, source: &mut Source, request: &Request) -> Verdict<Output> {
         let plan = self.plan.clone();
         let Some(restart) = plan.restart() else { return Ok(Output::of(Answer::Done)) };
+        let _dead = effects::share_with_the_old(Effects::of_the_dead());
         self.surroundings.reboot()?;
         let perform = |instance: &mut Self| instance.perform(restart, &mut Some(()), source, request, true);
         let output = effects::restarting(|| self.meeting(None, perform))?;
@@ -114,7 +124,13 @@ impl Instance {
         }
     }
 
-    /// Lets time pass. `look` sees the state at the end, and under tokio at every instant that a task ran.
+    /// Waits that would end at a moment of interest to the law or to the code.
+    pub(super) fn aims(&self, law: &dyn Law) -> Vec<Duration> {
+        let of_code = self.surroundings.world.iter().flat_map(|world| world.aims(self.plan.settings.has_waits));
+        law.aims(self.surroundings.now).into_iter().chain(of_code).collect()
+    }
+
+    /// Lets time pass. `look` sees the state at the end, and at every instant that a task or a thread ran.
     pub(super) fn wait(&mut self, duration: Duration, source: &mut Source, look: Look<'_>) -> Verdict {
         let plan = self.plan.clone();
         let Some(clock) = plan.clock().map(|clock| &plan.operations.all[clock]) else { return Ok(()) };
@@ -124,24 +140,16 @@ impl Instance {
             let problem = format!("the clock method `{}` consumed the value and gave none back", clock.name);
             return Stop::Misuse(problem).raise();
         }
-        if self.surroundings.runtime.is_some() {
-            return self.surroundings.run_tasks(end, &mut |now| look(self.slot.value(), now));
-        }
-        self.surroundings.now = end;
-        look(self.state(), end);
-        Ok(())
+        self.surroundings.run_tasks(end, &mut |now| look(self.slot.value(), now))
     }
 
-    /// Drops the user's values, `others` first, while their runtime is still there.
+    /// Drops the user's values, `others` first.
     pub(super) fn clear(&mut self, others: impl FnOnce()) {
         let clear = || {
-            self.surroundings.entrance().enter(|| {
+            self.surroundings.clear(|| {
                 others();
                 drop(self.slot.0.take());
             });
-            self.surroundings.effects = None;
-            self.surroundings.now = Duration::ZERO;
-            drop(self.surroundings.runtime.take());
         };
         // A second panic during unwinding would abort the process.
         if std::thread::panicking() { drop(panics::catch(clear)) } else { clear() }

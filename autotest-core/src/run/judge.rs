@@ -10,6 +10,7 @@ use super::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
 use crate::draw::{Feedback, Watching};
 use crate::host::runtime;
 use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Request, Verdict};
+use crate::world;
 use std::any::Any;
 use std::rc::Rc;
 
@@ -131,7 +132,8 @@ impl Judge {
         let is_judged = self.is_judged(occasion, case, step.arguments(), tally);
         if let Some(earlier) = self.deferred {
             self.deferred = None;
-            tally.hazards.overtakings += u64::from(runtime::has_tasks() && !step.is_wait());
+            tally.hazards.overtakings +=
+                u64::from((runtime::has_tasks() || world::others_ready() > 0) && !step.is_wait());
             if self.interest.judges != Judges::Events {
                 step.since = earlier.since;
                 step.calls += earlier.calls;

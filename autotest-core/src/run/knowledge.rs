@@ -19,9 +19,6 @@ pub(super) struct Knowledge {
     pub noise: NoiseLog,
     /// How many snapshots have been checked against a rebuilt state.
     pub cross_checks: usize,
-    /// The state seems to hold an instant of its runtime's clock, so all runtimes must start at the same one. That makes
-    /// each timer a tick late, so it is not done from the start.
-    pub holds_instants: Cell<bool>,
     /// For each operation, whether it has been seen to return something other than an `Option`.
     pub gives_no_option: Box<[bool]>,
     /// How many lone calls have been tried on a thread first, and whether calls have been confirmed to block.

@@ -48,4 +48,4 @@ pub(crate) use scope::Scope;
 pub(crate) use step::{Call, Record, Step, StepKind, StepResult};
 pub(crate) use story::{Line, Schedule, Story};
 pub(crate) use tally::Tally;
-pub(crate) use trial::Trial;
+pub(crate) use trial::{Admission, Trial};

@@ -24,7 +24,7 @@ impl NoiseLog {
         self.is_seen.get()
     }
 
-    pub(super) fn see(&self) {
+    pub(crate) fn see(&self) {
         self.is_seen.set(true);
     }
 

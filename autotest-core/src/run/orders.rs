@@ -1,10 +1,43 @@
 //! The orders in which calls can be made one at a time.
 
+use super::{Call, Case, Fork};
 use crate::host::threads::Stint;
+use crate::plan::Verdict;
 
-/// Every order of `count` calls, beginning with the one that they were drawn in.
-pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
-    orders_where(count, &|_, _| false)
+/// Whether the calls can all be made, whichever comes first.
+pub(super) fn allows_every_order(case: &Case, calls: &[Call]) -> Verdict<bool> {
+    if calls.iter().all(|call| !case.operation(call).is_guarded) {
+        return Ok(true);
+    }
+    case.past().experiment(|| {
+        for order in orders_where(calls.len(), &|_, _| false) {
+            let fork = &mut case.past().fork(case.history.len())?;
+            if !makes_all(case, fork, order.into_iter().map(|member| &calls[member]).collect())? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })
+}
+
+/// Makes the calls in turn. One that waits for its condition is made as soon as that holds.
+fn makes_all(case: &Case, fork: &mut Fork, mut calls: Vec<&Call>) -> Verdict<bool> {
+    let mut next = 0;
+    while let Some(&call) = calls.get(next) {
+        let operation = case.operation(call);
+        if fork.attempt(case, call)?.is_some() {
+            calls.remove(next);
+            next = 0;
+        } else if operation.may_wait.is_some()
+            && case.plan().settings.has_world
+            && fork.arguments_of(call, case.tape()).is_some_and(|it| operation.may_begin(fork.state(), &*it))
+        {
+            next += 1;
+        } else {
+            return Ok(false);
+        }
+    }
+    Ok(calls.is_empty())
 }
 
 /// The orders of these `stints`, by their jobs, in which none comes before one that had ended when it began. The

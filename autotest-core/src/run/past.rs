@@ -194,9 +194,11 @@ impl<'a> Past<'a> {
         Ok(again.is_none_or(|again| !debug_text::is_same(&self.describe(again.state()), &text)))
     }
 
-    /// Whether a clone can stand in for the state in an experiment. It would have no tasks and no unique handles.
+    /// Whether a clone can stand in for the state in an experiment. It would have no tasks, no threads and no unique handles.
     pub(super) fn forks_are_clones(self) -> bool {
-        self.cloner().is_some() && !self.case.plan().settings.tokio && !self.case.source.handles.are_unique()
+        self.cloner().is_some()
+            && !self.case.instance.surroundings.has_background()
+            && !self.case.source.handles.are_unique()
     }
 
     /// The state when the history had the length `at`.

@@ -9,6 +9,7 @@ use super::trial::{stale, state_in_words};
 use super::{Case, Declaration, Judges, Story, Tally, Trial, crashes, hazards};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
+use crate::host::fresh::{Mover, mover};
 use crate::host::{Heartbeat, Skip, panics};
 use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
 use std::rc::Rc;
@@ -36,6 +37,15 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
+    /// What must go with it to another thread.
+    pub(crate) const LUGGAGE: [Mover; 5] = [
+        mover!(crate::world::grace::EXPERIENCE),
+        effects::warm_up::APPROACHES_MOVER,
+        crate::plan::registry::IMPORTED_MOVER,
+        super::built::PLANS_MOVER,
+        crashes::SHIELDS_MOVER,
+    ];
+
     /// An error describes a declaration that cannot work.
     pub(crate) fn new(
         plan: Arc<Plan>,
@@ -82,7 +92,7 @@ impl Runner {
             if let Some(story) = &mut trial.story {
                 story.after = state_in_words(&self.case);
             }
-            let verdict = crashes::review(verdict.and(self.clean_up()));
+            let verdict = crashes::review(unless_time_leapt(verdict.and(self.clean_up())));
             if !matches!(&verdict, Err(stop) if matches!(**stop, Stop::Again)) {
                 self.tally.add_case(
                     &verdict,
@@ -335,6 +345,17 @@ impl Runner {
         if self.plan().settings.tokio {
             panics::take_task_panic();
         }
-        verdict
+        verdict.and(self.case.leave_world())
+    }
+}
+
+/// Where no clock may go back, making the calls again has the case's own clock leap. What comes of that is no bug.
+fn unless_time_leapt(verdict: Verdict) -> Verdict {
+    match verdict {
+        _ if !crate::world::has_leapt() => verdict,
+        Err(stop) if matches!(*stop, Stop::Failed(_)) => {
+            Stop::Discarded(Skip::Because("a static remembers the time, so its waits could not be made again")).raise()
+        }
+        _ => verdict,
     }
 }

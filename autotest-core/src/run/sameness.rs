@@ -219,7 +219,7 @@ impl Sameness<'_> {
             return Ok(None);
         }
         let text = self.text(again);
-        self.case.see_noise(&text)?;
+        self.case.noise().see();
         Ok(Some(text))
     }
 

@@ -102,7 +102,13 @@ fn runner(plan: Plan, refine: fn(Declaration) -> Declaration) -> (Runner, Notes)
 }
 
 fn search(runner: &mut Runner, seed: u64) -> Verdict {
-    let input = Input { tape: None, mode: Mode::Search, seed, profile: Profile { calls: 20, ..Profile::default() } };
+    let input = Input {
+        tape: None,
+        mode: Mode::Search,
+        seed,
+        profile: Profile { calls: 20, ..Profile::default() },
+        world: None,
+    };
     runner.run(&mut Trial { input: &input, story: None, gate: None })
 }
 

@@ -7,7 +7,7 @@ use crate::plan::{Operation, Role, Stop, Verdict};
 use crate::tape::{Choice, Seal};
 
 /// Asked before each call, with its position, the tape up to it and the story so far. A no ends the run.
-type Admission<'a> = &'a mut dyn FnMut(usize, &[Choice], Option<&Story>) -> bool;
+pub(crate) type Admission<'a> = &'a mut dyn FnMut(usize, &[Choice], Option<&Story>) -> bool;
 
 pub(crate) struct Trial<'a> {
     pub input: &'a Input,

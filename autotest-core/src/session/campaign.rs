@@ -5,10 +5,10 @@ use super::investigator::{Investigator, Unconfirmed};
 use super::overflows::Overflows;
 use super::subject::Subject;
 use crate::engine::{Limits, Search, Target};
-use crate::host::runtime::LateReply;
 use crate::plan::{Extremes, Stop};
 use crate::report::Report;
 use crate::tape::hash;
+use crate::world::grace::LateReply;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -69,7 +69,11 @@ impl Campaign {
                 None => completed < limits.cases && search.fresh < tries,
             };
             let is_over = self.budget.is_spent(started.elapsed()) || subject.status.is_abandoned.load(Relaxed);
-            if !has_more || is_over || (is_exercised && self.goal == Goal::Exercise) {
+            if !has_more
+                || is_over
+                || (flakes.is_empty() && subject.wants_waits())
+                || (is_exercised && self.goal == Goal::Exercise)
+            {
                 break;
             }
             let input = search.propose(subject.constants(), !is_exercised);

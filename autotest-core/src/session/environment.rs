@@ -1,5 +1,6 @@
 //! The environment variables.
 
+use super::process::{self, Message};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
@@ -16,6 +17,7 @@ pub(super) struct Environment {
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub replay: Option<String>,
+    pub simulates: bool,
 }
 
 /// The value of a variable. An empty one counts as not set.
@@ -34,9 +36,14 @@ fn number(text: &str) -> Option<u64> {
     digits.strip_prefix("0x").map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
 }
 
+fn switch(text: &str) -> Option<bool> {
+    let is_among = |words: [&str; 4]| words.contains(&text);
+    is_among(["true", "1", "yes", "on"]).then_some(true).or(is_among(["false", "0", "no", "off"]).then_some(false))
+}
+
 fn is_ci() -> bool {
     match text("CI") {
-        Some(value) => !["false", "0", "no", "off"].contains(&value.to_lowercase().as_str()),
+        Some(value) => switch(&value.to_lowercase()).unwrap_or(true),
         // The crate knows the services that do not set `CI`, all but TeamCity.
         None => is_ci::uncached() || text("TEAMCITY_VERSION").is_some(),
     }
@@ -53,6 +60,7 @@ impl Environment {
             cases: parsed("AUTOTEST_CASES", "a whole number, such as 5000, or 0 to run replays only", number)?,
             time: parsed("AUTOTEST_TIME", "a length of time with its unit, such as 30s or 2h", time)?,
             replay: text("AUTOTEST_REPLAY"),
+            simulates: parsed("AUTOTEST_SIMULATE", "`on` or `off`", switch)?.unwrap_or(true),
         })
     }
 }
@@ -62,24 +70,43 @@ static REPLAY_IS_CLAIMED: AtomicBool = AtomicBool::new(false);
 /// The token in `AUTOTEST_REPLAY` has met its law.
 pub(super) fn claim_replay() {
     REPLAY_IS_CLAIMED.store(true, Relaxed);
+    process::tell_parent(Message::ReplayClaimed, "");
 }
 
 /// No single law can tell, so this is for when the process ends. It is no failure: the law may be in another binary.
 #[cfg(unix)]
 pub(super) fn warn_of_unclaimed_replay() {
-    if text("AUTOTEST_REPLAY").is_some() && !REPLAY_IS_CLAIMED.load(Relaxed) {
+    if text("AUTOTEST_REPLAY").is_some() && !REPLAY_IS_CLAIMED.load(Relaxed) && process::errand().is_none() {
         let warning = b"warning: the token in AUTOTEST_REPLAY was not run: it belongs to none of the laws above\n";
         let _ = std::io::Write::write_all(&mut std::io::stderr(), warning);
     }
 }
 
 /// Whether escape codes mean anything to the stream.
-pub(super) fn is_capable_terminal(stream: &impl IsTerminal) -> bool {
+fn is_capable_terminal(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && text("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
 pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
     is_capable_terminal(stream) && text("NO_COLOR").is_none()
+}
+
+/// What the user's terminal can show.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Terminals {
+    pub stdout_has_colour: bool,
+    pub shows_progress: bool,
+}
+
+impl Terminals {
+    /// A child writes to a pipe, so it has been told.
+    pub(super) fn of_the_tests() -> Self {
+        let own = || Self {
+            stdout_has_colour: wants_colour(&std::io::stdout()),
+            shows_progress: is_capable_terminal(&std::io::stderr()),
+        };
+        process::errand().map_or_else(own, |errand| errand.terminals)
+    }
 }
 
 /// Whether `NAME=value command` may not work in the user's shell. PowerShell sets this variable on every system.

@@ -4,17 +4,19 @@ use super::budget::Budget;
 use super::campaign::{Campaign, Goal, Searched};
 use super::environment::Environment;
 use super::investigator::Investigator;
+use super::outlet::LeftOut;
 use super::overflows::Overflows;
+use super::retries::narrate_with_long_grace;
+use super::seeds::Seeds;
 use super::status::Status;
 use super::store::Store;
 use super::subject::Subject;
 use super::{Success, Test, replays};
+use crate::draw::Mode;
 use crate::plan::Extremes;
 use crate::report::Report;
-use crate::run::Runner;
-use std::any::TypeId;
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::tape::token;
+use std::sync::Arc;
 
 /// What a law gets before it is called vacuous. The seed is fixed, so that the verdict seldom varies from run to run.
 const SECOND_CHANCE: Campaign = Campaign { seed: 1, budget: Budget::BEFORE_VACANCY, goal: Goal::Exercise };
@@ -30,15 +32,18 @@ pub(super) fn run(
     let budget = Budget::new(environment.cases.or(about.cases).or(settings.cases), environment.time);
     let runner = test.runner(status.heartbeat.clone()).map_err(|problem| Report::of_misuse(about, &problem))?;
     let overflows_count = settings.extremes == Extremes::Fail || about.is_never_panics();
-    let mut subject = Subject { runner, status, overflows_count };
+    let mut subject = Subject { runner, status, overflows_count, seeds: settings.has_world.then(Seeds::new) };
     let mut overflows = Overflows::default();
+    let remembers = speaks && !environment.is_fixed && !about.should_fail;
+    let store = if remembers { Store::of(about) } else { Store::NONE };
+    if subject.lacks_waits() && replays::have_waits(about, [environment.replay.as_deref(), store.load().as_deref()]) {
+        return Ok(Success::UNFINISHED);
+    }
 
     let (replays, remarks) = replays::tokens(about, &mut subject, &mut overflows, environment.replay.as_deref())?;
     let mut summary = format!("{} held in {replays} replays, and no search was asked for.", about.name);
     let mut warnings = Vec::new();
     if budget.cases > 0 {
-        let remembers = speaks && !environment.is_fixed && !about.should_fail;
-        let store = if remembers { Store::of(about) } else { Store::NONE };
         let investigator = Investigator { about, store, speaks };
         replays::stored(&investigator, &mut subject, &mut overflows)?;
 
@@ -48,6 +53,9 @@ pub(super) fn run(
         let could_be_exercised = !subject.runner.is_bound_to_be_vacuous();
         if could_be_exercised && subject.runner.vacancy().is_some() {
             second = SECOND_CHANCE.run(&investigator, &mut subject, &mut overflows)?;
+        }
+        if subject.wants_waits() {
+            return Ok(Success::UNFINISHED);
         }
         let cases = first.cases + second.cases;
         if let Some(vacancy) = subject.runner.vacancy() {
@@ -64,7 +72,7 @@ pub(super) fn run(
     }
     let warnings = warnings.into_iter().chain(overflows.warning()).chain(remarks).chain(subject.runner.warnings());
     let named = warnings.map(|warning| format!("{}: {warning}", about.name));
-    Ok(Success { summary, warnings: named.chain(left_out_warning(&subject.runner)).collect(), expected: None })
+    Ok(Success { summary, warnings: named.collect(), left_out: LeftOut::by(&subject.runner), ..Success::FINISHED })
 }
 
 fn doubt_warning(cases: u64) -> Option<String> {
@@ -72,13 +80,10 @@ fn doubt_warning(cases: u64) -> Option<String> {
     (cases > 0).then(|| format!("{cases} of its cases failed once and never again, {cause}."))
 }
 
-/// Every law of a type would say the same, so only the first does.
-fn left_out_warning(runner: &Runner) -> Option<String> {
-    static SAID: Mutex<BTreeSet<(TypeId, String)>> = Mutex::new(BTreeSet::new());
-    let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut news = runner.tally.left_out();
-    news.retain(|sentence| said.insert((runner.plan().id, sentence.clone())));
-    let advice = "Make each callable, or mark it `#[autotest(skip)]`.";
-    let (name, list) = (&runner.plan().name, news.join("\n  "));
-    (!news.is_empty()).then(|| format!("the laws of `{name}` leave out some of its functions. {advice}\n  {list}"))
+/// Runs one token once, and says whether it fails.
+pub(super) fn fails(test: &Test, token: &str, status: Arc<Status>) -> bool {
+    let (Ok(runner), Ok(token)) = (test.runner(status.heartbeat.clone()), token::decode(token)) else { return true };
+    let mut subject = Subject { runner, status, overflows_count: true, seeds: Some(Seeds::new()) };
+    subject.pin_seed_of(&token.tape);
+    narrate_with_long_grace(&mut subject, &token.tape, Mode::Token).0.0.is_some()
 }

@@ -1,17 +1,18 @@
 //! From a failing case to its report: confirm it, shrink it, and put it into words.
 
-use super::retries::{Insistent, insist, narrate_with_long_grace, until_failure};
+use super::retries::{Insistent, insist, narrate_with_long_grace, pin_a_seed, until_failure};
 use super::schedules;
 use super::store::Store;
 use super::subject::{Subject, bug};
 use crate::draw::Mode;
 use crate::engine::{Shrinker, Target};
-use crate::host::runtime::LateReply;
 use crate::host::{overflow, panics};
 use crate::plan::{Failure, FailureKind, Stop};
 use crate::report::{Evidence, Provenance, Report};
 use crate::run::{About, Story};
 use crate::tape::{Choice, children, token};
+use crate::world::Usage;
+use crate::world::grace::LateReply;
 
 const MOST_ARGUMENTS_PROBED: usize = 12;
 /// How often a shrunk case must fail in a row to be taken for one that always does.
@@ -24,6 +25,8 @@ struct Confirmed {
     tape: Vec<Choice>,
     failure: Failure,
     evidence: Evidence,
+    /// The seed that it needs.
+    seed: Option<u64>,
 }
 
 /// Why a failure was not confirmed.
@@ -45,12 +48,13 @@ impl Investigator<'_> {
     /// The report of the case that has just failed, if it fails again.
     pub(super) fn investigate(&self, subject: &mut Subject, first: &Failure) -> Result<Report, Unconfirmed> {
         let tape = subject.tape().to_vec();
-        let found = self.confirm(subject, &tape, first)?;
+        let found = self.confirm(subject, &tape, first).inspect_err(|_| subject.pin(None))?;
         subject.status.begin_shrinking();
         let (mut best, mut origin) = shrunk(subject, &found.tape, &found.failure, 0);
-        let is_steady = is_steady(subject, &best, &found.failure);
+        let mut is_steady = is_steady(subject, &best, &found.failure);
         if let (false, Provenance::Shrunk { shrinks, out_of_budget: false }) = (is_steady, origin) {
             (best, origin) = shrunk(&mut Insistent(subject), &best, &found.failure, shrinks);
+            is_steady = pin_a_seed(subject, &best, None);
         }
         // Each run of a deadlock costs threads.
         if found.failure.kind != FailureKind::Deadlock {
@@ -59,7 +63,10 @@ impl Investigator<'_> {
         // A smaller case that failed by a fluke is no reason to doubt the one that was confirmed.
         let (case, origin) = match self.confirm(subject, &best, &found.failure) {
             Ok(smallest) => (smallest, origin),
-            Err(_) => (found, Provenance::Unshrunk),
+            Err(_) => {
+                subject.pin(found.seed);
+                (found, Provenance::Unshrunk)
+            }
         };
         let irrelevant = irrelevant_arguments(subject, &case);
         let Confirmed { failure, evidence, .. } = self.last_run(subject, case);
@@ -81,9 +88,13 @@ impl Investigator<'_> {
 
     /// Runs a failing case again.
     fn confirm(&self, subject: &mut Subject, tape: &[Choice], first: &Failure) -> Result<Confirmed, Unconfirmed> {
+        let suspect = subject.seeds.as_ref().and_then(|seeds| seeds.latest);
         let ((stop, story), late_reply) = match narrate_with_long_grace(subject, tape, Mode::Shrink) {
             failed @ ((Some(Stop::Failed(_) | Stop::Misuse(_)), _), _) => failed,
             (_, at_first) => {
+                if at_first != LateReply::Shown {
+                    pin_a_seed(subject, tape, suspect);
+                }
                 let (telling, later) = insist(subject, tape, Mode::Shrink);
                 (telling, later.max(at_first))
             }
@@ -91,7 +102,10 @@ impl Investigator<'_> {
         let (calls, made) = (children(tape, None).len(), children(subject.tape(), None).len());
         let evidence = self.stored_evidence(subject, story);
         let instead = match stop {
-            Some(Stop::Failed(failure)) => return Ok(Confirmed { tape: subject.tape().to_vec(), failure, evidence }),
+            Some(Stop::Failed(failure)) => {
+                let seed = subject.seeds.as_ref().and_then(|seeds| seeds.pinned);
+                return Ok(Confirmed { tape: subject.tape().to_vec(), failure, evidence, seed });
+            }
             Some(Stop::Misuse(problem)) => return Err(Unconfirmed::Misuse(Report::of_misuse(self.about, &problem))),
             Some(Stop::Discarded(skip)) => format!("the case was discarded: {}", skip.reason()),
             _ if made < calls => format!("only {made} of its {calls} calls could be made"),
@@ -120,15 +134,16 @@ impl Investigator<'_> {
 
 /// The evidence of the case that has just been narrated.
 pub(super) fn evidence(about: &About, subject: &Subject, story: Story, origin: Provenance) -> Evidence {
-    let token = token::encode(about.id(), subject.tape());
+    let token = token::encode(about.id(), &subject.lasting_tape());
     let may_have_wrapped = subject.runner.source().recorder.drew_extreme && !overflow::is_checked();
     let is_function = subject.runner.plan().is_function();
     Evidence { story, token, origin, is_function, may_have_wrapped, irrelevant: Vec::new() }
 }
 
-/// Whether a case fails each time. One call of a function is taken to, and a deadlock costs too much to ask.
+/// Whether a case fails each time. One call of a function is taken to unless it meets the world, and a deadlock costs too much to ask.
 fn is_steady(subject: &mut Subject, tape: &[Choice], failure: &Failure) -> bool {
-    let is_assumed = subject.runner.plan().is_function() || failure.kind == FailureKind::Deadlock;
+    let is_assumed =
+        (subject.runner.plan().is_function() && !Usage::is_any_seen()) || failure.kind == FailureKind::Deadlock;
     is_assumed || (0..STEADY_RUNS).all(|_| matches!(subject.narrate(tape, Mode::Shrink).0, Some(Stop::Failed(_))))
 }
 

@@ -7,29 +7,36 @@ mod crash;
 mod environment;
 mod examination;
 mod investigator;
+mod outlet;
 mod overflows;
+mod process;
 mod progress;
 mod replays;
 mod retries;
 mod schedules;
+mod seeds;
+mod simulation;
 mod status;
 mod store;
 mod subject;
 mod watchdog;
+
+pub(crate) use outlet::conclude;
+pub use simulation::test;
 
 use crate::host::Heartbeat;
 use crate::plan::Plan;
 use crate::report::Report;
 use crate::run::{About, Declaration, Runner};
 use environment::Environment;
-use std::io::Write;
+use outlet::LeftOut;
 use std::sync::Arc;
 
 /// A law, and what it is about.
 #[derive(Clone)]
-pub(crate) struct Test {
-    pub plan: Arc<Plan>,
-    pub declaration: Arc<Declaration>,
+pub struct Test {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) declaration: Arc<Declaration>,
 }
 
 /// What a passing law has to say.
@@ -38,6 +45,18 @@ pub(crate) struct Success {
     warnings: Vec<String>,
     /// The report of a law that was meant to fail.
     expected: Option<Report>,
+    left_out: LeftOut,
+    /// False if the law must begin anew with waits, as the code or a token has turned out to need them.
+    is_finished: bool,
+}
+
+impl Success {
+    const UNFINISHED: Self = Self::blank(false);
+    const FINISHED: Self = Self::blank(true);
+
+    const fn blank(is_finished: bool) -> Self {
+        Self { summary: String::new(), warnings: Vec::new(), expected: None, left_out: LeftOut::NOTHING, is_finished }
+    }
 }
 
 impl Test {
@@ -49,47 +68,35 @@ impl Test {
         Runner::new(self.plan.clone(), self.declaration.clone(), heartbeat)
     }
 
-    /// Tries to break the law. A test that `speaks` may print, and tries its last failure first.
+    /// Tries to break the law, without a world. A test that `speaks` may print, and tries its last failure first.
     pub(crate) fn examine(&self, speaks: bool) -> Result<Success, Report> {
-        let (about, test) = (self.about(), self.clone());
-        if cfg!(miri) {
-            return Err(Report::of_misuse(about, "autotest does not run under Miri. Leave the laws out with `--skip`"));
-        }
-        let environment = Environment::read().map_err(|problem| Report::of_misuse(about, &problem))?;
-        let (searches, shared) = (environment.cases != Some(0), environment.clone());
+        let environment = self.environment()?;
+        self.as_expected(self.try_to_break(&environment, speaks), &environment)
+    }
+
+    fn environment(&self) -> Result<Environment, Report> {
+        let miri = "autotest does not run under Miri. Leave the laws out with `--skip`";
+        let environment = if cfg!(miri) { Err(miri.to_owned()) } else { Environment::read() };
+        environment.map_err(|problem| Report::of_misuse(self.about(), &problem))
+    }
+
+    fn try_to_break(&self, environment: &Environment, speaks: bool) -> Result<Success, Report> {
+        let (test, shared) = (self.clone(), environment.clone());
         let work = move |status| examination::run(&test, &shared, status, speaks);
-        match watchdog::supervise(self, work, &|report| command::add(report, &environment)) {
+        watchdog::supervise(self, work, &|report| command::add(report, environment))
+    }
+
+    /// What an outcome comes to under `should_fail`.
+    fn as_expected(&self, outcome: Result<Success, Report>, environment: &Environment) -> Result<Success, Report> {
+        let about = self.about();
+        match outcome {
             Err(report) if about.should_fail && report.breaks_the_law => Ok(Success {
                 summary: format!("{} failed, as `should_fail` expects.", about.name),
-                warnings: Vec::new(),
                 expected: Some(report),
+                ..Success::FINISHED
             }),
-            Ok(_) if about.should_fail && searches => Err(Report::of_unexpected_pass(about)),
+            Ok(_) if about.should_fail && environment.cases != Some(0) => Err(Report::of_unexpected_pass(about)),
             outcome => outcome,
         }
-    }
-}
-
-/// Prints each outcome, and fails the test if any is a failure.
-pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Success, Report>>) {
-    let (colour, mut failures) = (environment::wants_colour(&std::io::stdout()), String::new());
-    for outcome in outcomes {
-        match outcome {
-            Ok(Success { summary, warnings, expected }) => {
-                println!("\n{}{summary}", expected.map(|report| report.render(colour) + "\n").unwrap_or_default());
-                // The test harness hides what a passing test prints, but not what it writes.
-                for warning in warnings {
-                    let _ = std::io::stderr().write_all(format!("warning: {warning}\n").as_bytes());
-                }
-            }
-            Err(report) => {
-                println!("\n{}", report.render(colour));
-                failures += &report.render(false);
-            }
-        }
-    }
-    if !failures.is_empty() {
-        // Unlike `panic!`, this adds no message and no backtrace, and `should_panic` can still match the text.
-        std::panic::resume_unwind(Box::new(failures));
     }
 }

@@ -1,9 +1,9 @@
 //! Shows on a terminal that a long search or shrink is still going.
 
-use super::environment::is_capable_terminal;
+use super::environment::Terminals;
+use super::outlet::aside;
 use super::status::Status;
 use crate::run::About;
-use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,7 @@ impl ProgressLine {
 
     pub(super) fn show(&mut self, about: &About, status: &Status) {
         let is_due = self.shown.map_or(self.started.elapsed() > QUIET_PERIOD, |shown| shown.elapsed() > REFRESH);
-        if is_due && is_capable_terminal(&std::io::stderr()) {
+        if is_due && Terminals::of_the_tests().shows_progress {
             let doing = if status.is_shrinking.load(Relaxed) { "shrinking" } else { "searching" };
             let line = format!(
                 "{:.40}: {doing}, {} cases in {}s",
@@ -32,7 +32,7 @@ impl ProgressLine {
                 status.runs.load(Relaxed),
                 self.started.elapsed().as_secs()
             );
-            let _ = std::io::stderr().write_all(format!("\r\x1b[K{line}\r").as_bytes());
+            aside(&format!("\r\x1b[K{line}\r"));
             self.shown = Some(Instant::now());
         }
     }
@@ -41,7 +41,7 @@ impl ProgressLine {
 impl Drop for ProgressLine {
     fn drop(&mut self) {
         if self.shown.is_some() {
-            let _ = std::io::stderr().write_all(b"\x1b[K");
+            aside("\x1b[K");
         }
     }
 }

@@ -5,11 +5,29 @@ use super::investigator::{Investigator, Unconfirmed, evidence};
 use super::overflows::Overflows;
 use super::retries::insist;
 use super::subject::Subject;
-use crate::draw::Mode;
-use crate::plan::Stop;
+use crate::draw::{Mode, effects};
+use crate::plan::{self, Stop};
 use crate::report::{Provenance, Report};
 use crate::run::About;
-use crate::tape::token;
+use crate::tape::{Choice, Kind, token};
+
+fn needs_a_world(subject: &Subject, tape: &[Choice]) -> bool {
+    effects::needs_a_world(tape) || (subject.runner.plan().lacks_waits() && has_waits(tape))
+}
+
+/// A wait of no time is only a mark, unless it is a step of its own.
+fn has_waits(tape: &[Choice]) -> bool {
+    let is_wait = |pair: &[Choice]| pair[1].kind == Kind::Wait && (pair[1].value > 0 || plan::is_wait(&pair[0]));
+    tape.windows(2).any(is_wait)
+}
+
+/// Whether any token that the law may be given has waits.
+pub(super) fn have_waits(about: &About, others: [Option<&str>; 2]) -> bool {
+    let pasted = about.replays.iter().map(|(text, _)| text.as_str());
+    let own =
+        others.into_iter().flatten().filter_map(|text| token::decode(text).ok().filter(|it| it.law == about.id()));
+    pasted.filter_map(|text| token::decode(text).ok()).chain(own).any(|token| has_waits(&token.tape))
+}
 
 /// Runs the tokens that are this law's. Gives their number, and the warnings about them.
 pub(super) fn tokens(
@@ -33,6 +51,11 @@ pub(super) fn tokens(
         if from_variable == Some(text) {
             environment::claim_replay();
         }
+        if subject.seeds.is_none() && needs_a_world(subject, &token.tape) {
+            warnings.push(format!("the token {text:.12}… was not run, as it needs a world, which this run has not."));
+            continue;
+        }
+        subject.pin_seed_of(&token.tape);
         let ((stop, story), _) = insist(subject, &token.tape, Mode::Token);
         match stop {
             Some(Stop::Failed(failure)) if !overflows.set_aside(subject, &failure) => {
@@ -52,6 +75,7 @@ pub(super) fn tokens(
             )),
             _ => {}
         }
+        subject.pin(None);
     }
     Ok((count, warnings))
 }
@@ -63,7 +87,7 @@ pub(super) fn stored(
     overflows: &mut Overflows,
 ) -> Result<(), Report> {
     let Some(text) = investigator.store.load() else { return Ok(()) };
-    if let Ok(token) = token::decode(&text)
+    if let Ok(token) = token::decode(&text).inspect(|token| subject.pin_seed_of(&token.tape))
         && let ((Some(Stop::Failed(failure)), _), _) = insist(subject, &token.tape, Mode::Token)
         && !overflows.set_aside(subject, &failure)
     {
@@ -72,6 +96,7 @@ pub(super) fn stored(
         report.note("This law failed last time too, and that case was tried first.");
         return Err(report);
     }
+    subject.pin(None);
     investigator.store.forget();
     Ok(())
 }

@@ -4,10 +4,11 @@ use super::subject::Subject;
 use crate::draw::{Constants, Input, Mode};
 use crate::engine::{Gate, Outcome, Run, Target};
 use crate::host::panics;
-use crate::host::runtime::{self, LateReply};
 use crate::plan::Stop;
 use crate::run::Story;
 use crate::tape::Choice;
+use crate::world::Usage;
+use crate::world::grace::{self, LateReply};
 use std::time::{Duration, Instant};
 
 /// A case gets this many chances to fail again. Where it is slow, it gets the fewest.
@@ -16,6 +17,9 @@ const FEWEST_TRIES: usize = 3;
 const TIME_FOR_TRIES: Duration = Duration::from_millis(500);
 /// The same for each candidate of the shrinker, once a failure has been seen to come and go.
 const TRIES_TO_SHRINK: usize = 8;
+
+/// So many failures in a row are taken to be down to the seed, and not to luck.
+const RUNS_TO_PIN: usize = 8;
 
 pub(super) type Telling = (Option<Stop>, Story);
 
@@ -40,10 +44,10 @@ pub(super) fn until_failure(mut tell: impl FnMut() -> Telling) -> Telling {
 
 /// Narrates a tape until its case fails, and not for want of waiting. Also says whether a reply came late.
 pub(super) fn insist(subject: &mut Subject, tape: &[Choice], mode: Mode) -> (Telling, LateReply) {
-    let has_runtime = subject.runner.plan().settings.tokio;
+    let is_under_tokio = subject.runner.plan().settings.tokio;
     let mut latest = LateReply::None;
     let telling = until_failure(|| match panics::with_backtraces(|| subject.narrate(tape, mode)) {
-        (Some(Stop::Failed(_)), _) if has_runtime => {
+        (Some(Stop::Failed(_)), _) if is_under_tokio || Usage::Threads.is_seen() || Usage::Clock.is_seen() => {
             let (telling, late_reply) = narrate_with_long_grace(subject, tape, mode);
             latest = latest.max(late_reply);
             telling
@@ -54,7 +58,21 @@ pub(super) fn insist(subject: &mut Subject, tape: &[Choice], mode: Mode) -> (Tel
 }
 
 pub(super) fn narrate_with_long_grace(subject: &mut Subject, tape: &[Choice], mode: Mode) -> (Telling, LateReply) {
-    runtime::with_long_grace(|| panics::with_backtraces(|| subject.narrate(tape, mode)))
+    grace::with_long_grace(|| panics::with_backtraces(|| subject.narrate(tape, mode)))
+}
+
+/// Pins a seed under which a case fails each time, if there is one: the `suspect`, or else a fresh one.
+pub(super) fn pin_a_seed(subject: &mut Subject, tape: &[Choice], mut suspect: Option<u64>) -> bool {
+    let started = Instant::now();
+    for _ in (0..MOST_TRIES).take_while(|&tries| tries < FEWEST_TRIES || started.elapsed() < TIME_FOR_TRIES) {
+        let Some(seeds) = &mut subject.seeds else { return false };
+        seeds.pinned = suspect.take().or_else(|| Some(seeds.fresh()));
+        if (0..RUNS_TO_PIN).all(|_| is_final(&narrate_with_long_grace(subject, tape, Mode::Shrink).0.0)) {
+            return true;
+        }
+    }
+    subject.pin(None);
+    false
 }
 
 /// A target whose cases pass only if they pass several times.

@@ -23,6 +23,13 @@ pub(super) struct Status {
 
 impl Status {
     pub(super) fn begin_case(&self, input: &Input) {
+        if input.world.is_some() {
+            // The narrator has taken the world over.
+            while self.is_abandoned.load(Relaxed) {
+                std::thread::park();
+            }
+            host::drive_worlds();
+        }
         *self.input.lock().unwrap_or_else(PoisonError::into_inner) = Some(input.clone());
         self.runs.fetch_add(1, Relaxed);
         self.heartbeat.beat();

@@ -5,14 +5,15 @@
 
 use super::progress::ProgressLine;
 use super::status::Status;
-use super::{Success, Test, crash, environment};
+use super::{Test, crash, environment, process};
 use crate::draw::Input;
 use crate::host::Interruption;
 use crate::host::panics::{self, Caught};
-use crate::host::threads::{self, Helpers, View};
+use crate::host::threads;
 use crate::report::{Death, Evidence, Report};
 use crate::run::{Story, Trial};
 use crate::tape::{Choice, children, token};
+use crate::world;
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -22,46 +23,50 @@ use std::time::Duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(25);
+/// A world cannot see a lock that the test harness holds for a moment.
+const POLLS_WHILE_STUCK: u32 = 4;
 /// A process that is dying gets this long to do so, before its law fails in the usual way.
 const LAST_BREATH: Duration = Duration::from_secs(5);
 
-/// Starts a thread that runs cases. It has the test's name, for the messages of the Rust runtime.
-fn spawn(status: Arc<Status>, helpers: Helpers, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    let builder = thread::Builder::new()
-        .name(thread::current().name().unwrap_or("autotest").to_owned())
-        .stack_size(threads::stack_size());
-    let body = move || {
-        panics::silence_this_thread();
-        threads::attend(helpers, status.heartbeat.clone());
-        let _guard = crash::Guard::new(status);
-        work();
-    };
-    builder.spawn(body).map(drop)
+/// Makes this a thread that runs cases, for `work`.
+pub(super) fn attending<T>(status: &Arc<Status>, work: impl FnOnce() -> T) -> T {
+    panics::silence_this_thread();
+    threads::attend(status.heartbeat.clone());
+    let _guard = crash::Guard::new(status.clone());
+    work()
+}
+
+fn spawn(status: Arc<Status>, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    threads::builder().spawn(move || attending(&status, work)).map(drop)
 }
 
 /// Runs `work` on a thread of its own. A thread that hangs is left behind, so that the other tests can finish.
 /// Each report goes through `finish`.
-pub(super) fn supervise(
+pub(super) fn supervise<T: Send + 'static>(
     test: &Test,
-    work: impl FnOnce(Arc<Status>) -> Result<Success, Report> + Send + 'static,
+    work: impl FnOnce(Arc<Status>) -> Result<T, Report> + Send + 'static,
     finish: &dyn Fn(Report) -> Report,
-) -> Result<Success, Report> {
+) -> Result<T, Report> {
     let about = test.about();
     let misuse = |problem: String| Report::of_misuse(about, &problem);
     let no_thread = |error| misuse(format!("its thread could not be started: {error}"));
-    let helpers = Helpers::new(View::Kernel);
-    let narrator = Narrator::standing_by(test.clone(), helpers.clone()).map_err(no_thread)?;
+    let narrator = Narrator::standing_by(test.clone()).map_err(no_thread)?;
     let (status, (sender, outcome)) = (Arc::<Status>::default(), mpsc::channel());
-    let (shared, _running) = (status.clone(), crash::Running::new(status.clone(), helpers.clone()));
-    spawn(status.clone(), helpers, move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
+    let (shared, running) = (status.clone(), crash::Running::new(status.clone()));
+    spawn(status.clone(), move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
     let (timeout, mut progress) = (test.plan.settings.timeout.unwrap_or(DEFAULT_TIMEOUT), ProgressLine::new());
     // Polls are counted in place of the time, so that a suspended machine or a debugger causes no alarm.
-    let (mut last_beats, mut silence) = (None, Duration::ZERO);
+    let (mut last_beats, mut silence, mut stuck_polls) = (None, Duration::ZERO, 0);
     loop {
         let received = outcome.recv_timeout(POLL);
         if let Some(death) = crash::death(status.dying.load(Acquire)) {
-            // What the harness has captured dies with the process.
             let report = finish(Report::of_death(about, death, &narrator.recover(test, &status, timeout)));
+            if process::errand().is_some() {
+                // The parent has what is printed here, and will end this process.
+                std::mem::forget(running);
+                return Err(report);
+            }
+            // What the harness has captured dies with the process.
             let _ = writeln!(std::io::stderr(), "\n{}", report.render(environment::wants_colour(&std::io::stderr())));
             status.is_abandoned.store(true, Relaxed);
             status.dying.store(0, Release);
@@ -78,11 +83,13 @@ pub(super) fn supervise(
         let beats = status.heartbeat.read();
         silence = if beats.is_some() && beats == last_beats { silence + POLL } else { Duration::ZERO };
         last_beats = beats;
-        if silence >= timeout {
+        stuck_polls = if world::is_stuck() { stuck_polls + 1 } else { 0 };
+        if silence >= timeout || stuck_polls >= POLLS_WHILE_STUCK {
             status.is_abandoned.store(true, Relaxed);
-            let evidence = narrator.recover(test, &status, timeout);
-            return Err(finish(Report::of_death(about, Death::TimedOut(timeout), &evidence)));
+            let death = if silence >= timeout { Death::TimedOut(timeout) } else { Death::Stuck };
+            return Err(finish(Report::of_death(about, death, &narrator.recover(test, &status, timeout))));
         }
+        process::end_if_orphaned();
     }
 }
 
@@ -96,12 +103,13 @@ struct Narrator {
 }
 
 impl Narrator {
-    fn standing_by(test: Test, helpers: Helpers) -> std::io::Result<Self> {
+    fn standing_by(test: Test) -> std::io::Result<Self> {
         let ((requests, request), (teller, tellings)) = (mpsc::channel::<(Input, usize)>(), mpsc::channel());
-        spawn(Arc::default(), helpers, move || {
+        spawn(Arc::default(), move || {
             let _ = teller.send(None);
             let Ok((input, fatal)) = request.recv() else { return };
             let Ok(mut runner) = test.runner(Arc::default()) else { return };
+            input.world.iter().for_each(|_| crate::host::drive_worlds());
             let mut gate = |position: usize, tape: &[Choice], story: Option<&Story>| {
                 let _ = teller.send(Some((tape.to_vec(), story.cloned().unwrap_or_default())));
                 if position >= fatal {

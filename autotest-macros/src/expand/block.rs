@@ -126,7 +126,7 @@ impl Expansion<'_> {
                     }
                     _ => {
                         let declaration = law::declare(law, method, self.settings, self.owner)?;
-                        quote!(#declaration #about.test(::core::any::TypeId::of::<Self>());)
+                        quote!(#declaration #about.test(::core::any::TypeId::of::<Self>()))
                     }
                 };
                 let aliases = method.map(|method| &method.signature.aliases);

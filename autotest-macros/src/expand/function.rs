@@ -145,7 +145,7 @@ pub(super) fn run(
             #support::Plan::of_function::<#tuple>(#name, |_, __source| #draw, #requires, |__call, __tuple| { #judgement });
         #filling
         #settings
-        #support::Declaration::of_function(#support::FunctionLaw::#kind) #about.test_on(__plan);
+        #support::Declaration::of_function(#support::FunctionLaw::#kind) #about.test_on(__plan)
     })
 }
 

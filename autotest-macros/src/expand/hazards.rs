@@ -1,5 +1,6 @@
 //! What a block asks to have happen to its calls: cancellation, crashes and overlap.
 
+use super::call::typed_state;
 use super::method::Method;
 use super::{perform, support};
 use crate::parse::attributes::{self, Laws};
@@ -23,6 +24,7 @@ pub(super) struct Hazards {
     cancel_on_method: Option<Span>,
     restart: Option<Span>,
     concurrent: Option<(Span, usize)>,
+    linearizable: Option<Span>,
     /// The block has `#[interruptible]`.
     is_interruptible: bool,
 }
@@ -60,6 +62,7 @@ impl Hazards {
             cancel_on_method,
             restart,
             concurrent: settings.concurrent.or(linearizable),
+            linearizable: linearizable.map(|(span, _)| span),
             is_interruptible: is_interruptible(&block.header.attrs),
         })
     }
@@ -83,9 +86,9 @@ impl Hazards {
         }
         let message = "calls overlap through `&self`, and this block has no such method that may be called: put this on \
                        a block that has one";
-        self.concurrent
-            .filter(|_| !methods.iter().any(Method::is_shared))
-            .map_or(Ok(()), |(span, _)| Err(Error::new(span, message)))
+        // `concurrent` alone may be about the type's own threads or tasks.
+        (self.linearizable.filter(|_| !methods.iter().any(Method::is_shared)))
+            .map_or(Ok(()), |span| Err(Error::new(span, message)))
     }
 
     /// Statements that let the calls of `__plan` overlap.
@@ -243,7 +246,7 @@ impl Method<'_> {
         let on_threads = quote!(.on_threads_if(#support::Tag::<(Self, #tuple)>::new().probe_threading()));
         let way = if self.signature.is_async {
             let task = self.task();
-            quote!(.as_task::<#tuple>(#task))
+            quote!(#on_threads.as_task::<#tuple>(#task))
         } else if let Some(tag) = self.output_tag() {
             let task = self.task();
             quote!(#on_threads.as_task_if::<#tuple>(#tag.probe_future(), #task))
@@ -254,7 +257,8 @@ impl Method<'_> {
             on_threads
         };
         let guarded = self.signature.requires.iter().any(reads_state).then(|| quote!(.guarded()));
-        quote!(#way #guarded)
+        let rest = self.signature.besides_waiting.iter().map(|rest| arguments.precondition(&typed_state(), rest));
+        quote!(#way #guarded #(.waiting::<#tuple>(#rest))*)
     }
 
     /// The closure that begins a call as one task of a group.

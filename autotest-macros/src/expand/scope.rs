@@ -11,14 +11,14 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    /// Statements that run `body` there.
+    /// Statements that run `body` there, and end in the test that it gives.
     pub(super) fn running(&self, body: &TokenStream) -> TokenStream {
         let Self { aliases, ty } = self;
         quote! {
             #aliases
-            trait __Scope { fn __run(); }
-            impl __Scope for #ty { fn __run() { #body } }
-            <#ty as __Scope>::__run();
+            trait __Scope { fn __run() -> ::autotest::__support::Test; }
+            impl __Scope for #ty { fn __run() -> ::autotest::__support::Test { #body } }
+            <#ty as __Scope>::__run()
         }
     }
 }

@@ -55,6 +55,7 @@ impl Names {
 pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStream {
     let (law, name) = (&laws.laws[position], &names[position]);
     let (cases, steps, faults) = (law.terms.cases.iter(), law.terms.steps.iter(), law.terms.faults.iter());
+    let simulate = law.terms.simulate.iter();
     let should_fail = law.given("should_fail").map(|_| quote!(.should_fail()));
     let (tokens, are_below): (Vec<_>, Vec<_>) =
         laws.replays.iter().map(|(token, below)| (token, *below == position)).unzip();
@@ -64,7 +65,7 @@ pub(super) fn about(laws: &Laws, names: &[String], position: usize) -> TokenStre
     );
     quote! {
         .named(#name, ::core::module_path!(), #place, &[#(#neighbours),*])
-        #(.cases(#cases))* #(.steps(#steps as usize))* #(.faults(#faults))* #should_fail #(.replay(#tokens, #are_below))*
+        #(.cases(#cases))* #(.steps(#steps as usize))* #(.faults(#faults))* #(.simulate(#simulate))* #should_fail #(.replay(#tokens, #are_below))*
     }
 }
 
@@ -75,7 +76,9 @@ pub(super) fn settings(common: &Common) -> TokenStream {
         common.extremes.iter().map(|word| Ident::new(&(word[..1].to_uppercase() + &word[1..]), Span::call_site())),
         common.tokio.iter(),
     );
+    let simulate = common.simulate.iter();
     quote! {
+        #(__plan.settings.simulate = ::core::option::Option::Some(#simulate);)*
         #(__plan.settings.timeout = ::core::option::Option::Some(::core::time::Duration::from_millis(#timeout));)*
         #(__plan.settings.extremes = ::autotest::__support::Extremes::#extremes;)*
         #(__plan.settings.tokio = #tokio;)*
@@ -91,7 +94,8 @@ pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &Tok
         #unlinted
         fn #name() {
             use ::autotest::__support::probing::*;
-            #body
+            ::autotest::__support::hooks!();
+            ::autotest::__support::test(::core::module_path!(), ::core::stringify!(#name), || { #body });
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Takes our attributes off an item, also from inside `cfg_attr`.
 
 use super::law::{Kind, Law};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::parse::Parser;
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, ExprLit, Lit, LitStr, Meta, Path, Result, Token, parse_quote};
@@ -29,6 +29,20 @@ impl Helper {
             Meta::Path(_) => Ok(TokenStream::new()),
             Meta::List(list) => Ok(list.tokens.clone()),
             Meta::NameValue(_) => Err(self.error(format!("write this with parentheses: `#[{}(…)]`", self.name))),
+        }
+    }
+
+    /// The condition of a `requires`, and where `waits` stands after it.
+    pub(crate) fn precondition(&self) -> Result<(Expr, Option<Span>)> {
+        let with_waits = |input: ParseStream<'_>| {
+            let (condition, _, word): (Expr, Token![,], Ident) = (input.parse()?, input.parse()?, input.parse()?);
+            input.parse::<Option<Token![,]>>()?;
+            Ok((condition, word))
+        };
+        match with_waits.parse2(self.arguments()?) {
+            Ok((condition, word)) if word == "waits" => Ok((condition, Some(word.span()))),
+            Ok((_, word)) => Err(Error::new(word.span(), "only `waits` may follow the condition. Join two with `&&`")),
+            Err(_) => Ok((self.expression("|s| amount <= s.balance")?, None)),
         }
     }
 

@@ -50,7 +50,7 @@ const KINDS: [(Kind, &str, &str, &[&str]); 16] = [
     (Kind::Lawful, "lawful", "(Eq, Ord, Hash, Clone)", &[]),
     (Kind::Property, "property", "", &[]),
 ];
-const SHARED: [&str; 8] = ["name", "when", "only", "except", "cases", "steps", "faults", "should_fail"];
+const SHARED: [&str; 9] = ["name", "when", "only", "except", "cases", "steps", "faults", "simulate", "should_fail"];
 const FLAGS: [&str; 6] = ["should_fail", "redelivered", "one_each", "decreasing", "strict", "per_key"];
 
 impl Kind {
@@ -92,6 +92,7 @@ pub(crate) struct Terms {
     pub settle: Option<Expr>,
     pub horizon: Option<u64>,
     /// Settings, which only a law on a free function may carry.
+    pub simulate: Option<bool>,
     pub common: Common,
     /// The options and flags that were given.
     given: Vec<Ident>,
@@ -242,6 +243,9 @@ impl Law {
             "steps" => set_once(&mut terms.steps, &option, values::count(&option, input, values::MOST_STEPS)?),
             "faults" => {
                 set_once(&mut terms.faults, &option, values::word(&option, input, &["false", "true"])? == "true")
+            }
+            "simulate" => {
+                set_once(&mut terms.simulate, &option, values::word(&option, input, &["false", "true"])? == "true")
             }
             "tolerance" => set_once(&mut terms.tolerance, &option, input.parse()?),
             "over" => set_once(&mut terms.over, &option, input.parse().map_err(|_| misspelt(" = argument"))?),

@@ -12,7 +12,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, GenericArgument, Result, Token};
 
-const ON_BLOCK: [&str; 13] = [
+const ON_BLOCK: [&str; 14] = [
     "start",
     "view",
     "events",
@@ -23,6 +23,7 @@ const ON_BLOCK: [&str; 13] = [
     "timeout",
     "concurrent",
     "cancel",
+    "simulate",
     "export",
     "crate",
     "T = Type",
@@ -37,6 +38,7 @@ pub(crate) struct Common {
     pub timeout: Option<u64>,
     pub extremes: Option<&'static str>,
     pub tokio: Option<bool>,
+    pub simulate: Option<bool>,
     /// What the type and const parameters stand for.
     pub generics: Vec<(Ident, GenericArgument)>,
 }
@@ -58,6 +60,9 @@ impl Common {
             "extremes" => set_once(&mut self.extremes, option, values::word(option, input, &["fail", "warn", "off"])?)?,
             // It was read before the attributes were taken off, as it says which are ours.
             "crate" => drop(crate_path::value(input)?),
+            "simulate" => {
+                set_once(&mut self.simulate, option, values::word(option, input, &["false", "true"])? == "true")?
+            }
             "runtime" => set_once(&mut self.tokio, option, values::word(option, input, &["tokio"])? == "tokio")?,
             name if name.starts_with(char::is_uppercase) => {
                 self.generics.push((option.clone(), all_static(&input.parse()?, Rewriter::visit_generic_argument_mut)));
@@ -152,6 +157,7 @@ impl Settings {
             ("cases", self.cases.map(|cases| cases.to_string())),
             ("steps", self.steps.map(|steps| steps.to_string())),
             ("timeout", self.common.timeout.map(|millis| format!("\"{millis}ms\""))),
+            ("simulate", self.common.simulate.map(|is_on| is_on.to_string())),
             ("extremes", self.common.extremes.map(str::to_owned)),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()

@@ -1,5 +1,6 @@
 //! What a function's signature says about calling it.
 
+use super::attributes::Helper;
 use super::concrete::{Concrete, Obstacle, Surroundings};
 use super::item::Function;
 use super::law::as_closure;
@@ -24,6 +25,8 @@ pub(crate) struct Signature {
     /// The same as it stands in the signature.
     pub written: Type,
     pub requires: Vec<Expr>,
+    /// Present if its calls wait for some of those. It holds the others.
+    pub besides_waiting: Option<Vec<Expr>>,
     pub parameters: Result<Vec<Parameter>, Obstacle>,
     /// What must hold for a call to compile, as the predicates of a `where` clause.
     pub bounds: Vec<TokenStream>,
@@ -106,14 +109,20 @@ impl Signature {
             parameters.push(parameter(typed, with, &mut concrete));
         }
         let requires = function.helpers.iter().filter(|helper| helper.name == "requires");
+        let requires = requires.map(Helper::precondition).collect::<syn::Result<Vec<_>>>()?;
+        if let Some(waits) = requires.iter().find_map(|it| it.1).filter(|_| receiver != Receiver::Shared) {
+            let message = "only a method on `&self` can wait for another call, so take `waits` off this one";
+            return Err(syn::Error::new(waits, message));
+        }
+        let others = requires.iter().filter(|(_, waits)| waits.is_none()).map(|(condition, _)| condition.clone());
+        let besides_waiting = Some(Vec::from_iter(others)).filter(|others| others.len() < requires.len());
         Ok(Self {
             receiver,
             is_async: signature.asyncness.is_some() || future_output(returned).is_some(),
             output: concrete.output(output).filter(|output| !matches!(output, Type::Never(_))),
             written: output.clone(),
-            requires: requires
-                .map(|helper| helper.expression("|s| amount <= s.balance"))
-                .collect::<syn::Result<_>>()?,
+            requires: requires.into_iter().map(|(condition, _)| condition).collect(),
+            besides_waiting,
             parameters: obstacle.map_or_else(|| parameters.into_iter().collect(), Err),
             bounds: concrete.bounds,
             aliases: concrete.aliases.into_iter().map(|alias| alias.1).collect(),

@@ -17,6 +17,7 @@ mod specimens;
 mod supply;
 
 pub use crate::__exports as exports;
+pub use crate::__hooks as hooks;
 pub use crate::__traits as traits;
 pub use crate::gens::Form;
 pub use crate::gens::source::supplied;
@@ -32,7 +33,10 @@ pub use crate::plan::{
     cast,
 };
 pub use crate::run::Declaration;
+pub use crate::session::{Test, test};
 pub use crate::tape::hash::name;
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+pub use crate::world::hooks::HOOKS;
 pub use carried::*;
 pub use containers::*;
 pub use detach::*;
@@ -66,20 +70,19 @@ pub mod probing {
 
 use crate::plan::{Task, registry};
 use crate::run::Scope;
-use crate::session::{self, Test};
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 impl Declaration {
-    /// Tests the law on the type that the `#[autotest]` blocks with this `id` describe.
-    pub fn test(self, id: TypeId) {
+    /// Its test, on the type that the `#[autotest]` blocks with this `id` describe.
+    pub fn test(self, id: TypeId) -> Test {
         let plan = registry::plan_of(id).unwrap_or_else(|| {
             let mut plan = Plan::new(id, "");
             plan.problems.push("its block was not registered, as this platform runs no code before `main`".to_owned());
             plan
         });
         let plan = plan.with_incidental(|name| self.calls_incidental(name));
-        self.test_on(plan);
+        self.test_on(plan)
     }
 
     /// Whether the law has this getter or consuming method called. A panic fails a law even in a call that it does not
@@ -90,8 +93,8 @@ impl Declaration {
         self.about.is_never_panics() && (only.is_empty() || is_in(only)) && !is_in(except)
     }
 
-    pub fn test_on(self, plan: Plan) {
-        session::conclude([self.over(&Arc::new(plan.finished())).examine(true)]);
+    pub fn test_on(self, plan: Plan) -> Test {
+        self.over(&Arc::new(plan.finished()))
     }
 
     /// Its test, on the plan or on one that the law makes of it.

@@ -5,6 +5,7 @@ pub use crate::host::Site;
 
 use crate::draw::effects::{self, Act};
 use crate::host::{runtime, threads};
+use crate::world::Usage;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
@@ -14,6 +15,9 @@ pub fn point(site: &'static Site) {
         effects::halted();
     }
     threads::at_point(site);
+    if Usage::Threads.is_seen() {
+        effects::meet_threads(site);
+    }
 }
 
 /// Gives the value back, after a point.
@@ -51,7 +55,14 @@ impl<F: Future> Future for Suspending<F> {
 }
 
 fn suspends(site: &'static Site, context: &Context<'_>) -> bool {
-    let Some(effects) = effects::current(false) else { return false };
+    // On a thread of its own, a call can give way without suspending.
+    if threads::is_in_a_job() {
+        threads::at_point(site);
+        return false;
+    }
+    let Some(effects) = effects::current(false).filter(|_| !crate::world::is_thread_of_the_code()) else {
+        return false;
+    };
     // After a crash, the other tasks stop at their next chance.
     if runtime::is_in_task() {
         return effects.halt() == Some(Act::Crash);

@@ -17,6 +17,10 @@ const KEEPS_CRASH: u8 = 200;
 const PAIR: u8 = 160;
 /// A call that is shorter than others may be passed over as the first of a group.
 const PREFERS_LONG_CALLS: u8 = 192;
+/// A group with async calls runs them on threads.
+const ON_THREADS: u8 = 110;
+/// A switch holds its call up while time passes, where calls take any.
+const STALLS: u8 = 70;
 /// A few failures follow each other without a gap.
 const IN_A_ROW: u8 = 128;
 
@@ -35,6 +39,7 @@ enum Interleaving {
 pub(super) struct EffectChooser {
     faults: u8,
     defers_tasks: u8,
+    gives_way: u8,
     groups: u8,
     /// Groups cost far more than calls, so a case has few.
     groups_left: u8,
@@ -51,6 +56,7 @@ impl EffectChooser {
         Self {
             faults: if is_short { rng.one_of([0, 64, 128, 200]) } else { rng.one_of([0, 0, 8, 8, 16, 32, 80]) },
             defers_tasks: rng.one_of([0, 0, 40, 160]),
+            gives_way: if profile.stats.has_threads { rng.one_of([0, 60, 160, 255]) } else { 0 },
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
             groups_left: rng.one_of([2, 2, 3, 4, 6]),
             chooses: rng.chance(CHOOSES) && profile.stats.has_choices,
@@ -79,15 +85,19 @@ impl EffectChooser {
     /// `None` for a call that is left alone, as most are.
     pub(super) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
         let chooses = hazards.choose && self.chooses;
+        let gives_way = hazards.give_way && self.gives_way > 0 && rng.chance(self.gives_way);
         let defers_tasks = hazards.defer_tasks && rng.chance(self.defers_tasks);
         let has_fault = self.faults > 0 && rng.chance(self.faults);
-        if !(chooses || defers_tasks || has_fault) {
+        if !(chooses || defers_tasks || has_fault || gives_way) {
             return None;
         }
         let mut script = Script::default();
         script.seed = chooses.then(|| rng.word());
         if defers_tasks {
             script.effects.push(Effect::new(Act::DeferTasks, 0));
+        }
+        for _ in 0..if gives_way { rng.one_of([1, 1, 1, 2, 2, 3]) } else { 0 } {
+            script.effects.push(handing_over(Act::GiveWay, self.turn(rng, operation, Act::GiveWay), rng.below(4)));
         }
         if has_fault {
             self.add_faults(&mut script, rng, operation, hazards);
@@ -140,7 +150,19 @@ impl EffectChooser {
     }
 
     /// Gives a call of the latest group its switches.
-    pub(super) fn add_switches(&self, script: &mut Script, rng: &mut Rng, operation: usize, is_first: bool) {
+    pub(super) fn add_switches(
+        &self,
+        script: &mut Script,
+        rng: &mut Rng,
+        operation: usize,
+        hazards: Hazards,
+        is_first: bool,
+    ) {
+        if is_first && hazards.on_threads && rng.chance(ON_THREADS) {
+            script.effects.push(Effect::new(Act::OnThreads, 0));
+        }
+        let stalls = is_first && hazards.give_way && self.stats.has_slow_groups && rng.chance(STALLS);
+        let act = if stalls { Act::Stall } else { Act::Switch };
         let count = match (self.group.0, is_first) {
             (Interleaving::Nested, false) => 0,
             (Interleaving::Nested | Interleaving::Crossed, _) => 1,
@@ -148,17 +170,17 @@ impl EffectChooser {
             (Interleaving::Loose, false) => rng.one_of([0, 1, 1, 2]),
         };
         for _ in 0..count {
-            script.effects.push(switch(self.turn(rng, operation, Act::Switch), rng.below(4)));
+            script.effects.push(handing_over(act, self.turn(rng, operation, Act::Switch), rng.below(4)));
         }
         // Left to itself, a call that ends hands back to the first.
         if let ((Interleaving::Nested, 3..), false) = (self.group, is_first) {
-            script.effects.push(switch(LAST_TURN, 1));
+            script.effects.push(handing_over(Act::Switch, LAST_TURN, 1));
         }
     }
 }
 
-fn switch(turn: u32, whom: usize) -> Effect {
-    let mut effect = Effect::new(Act::Switch, turn);
+fn handing_over(act: Act, turn: u32, whom: usize) -> Effect {
+    let mut effect = Effect::new(act, turn);
     effect.value.push(Choice::new(Kind::Pick, whom as i128, 0, 3));
     effect
 }

@@ -95,7 +95,7 @@ impl StepChooser {
             self.is_group_varied = self.group_size > 2 && rng.chance(VARIED);
         }
         if hazards.overlap && self.group_size > 1 {
-            effects.add_switches(script.get_or_insert_default(), rng, operation, others == 0);
+            effects.add_switches(script.get_or_insert_default(), rng, operation, hazards, others == 0);
         }
         script
     }

@@ -8,6 +8,7 @@ mod dead;
 mod halting;
 mod playback;
 mod recording;
+mod sharing;
 mod stats;
 pub(crate) mod warm_up;
 
@@ -15,7 +16,8 @@ pub(crate) use burial::restarting;
 pub use burial::{Burial, PendingBurial};
 pub(crate) use halting::{awaited, halted, take_swallowed_crash};
 pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings};
-pub(crate) use recording::switch_turns;
+pub(crate) use recording::{needs_a_world, seed_on, switch_turns, with_seed};
+pub(crate) use sharing::{meet_threads, share, share_with_the_old};
 pub(crate) use stats::CodeStats;
 
 use crate::tape::Choice;
@@ -34,10 +36,18 @@ pub(crate) enum Act {
     Switch = 6,
     /// The next call comes before the tasks that this one leaves ready.
     DeferTasks = 7,
+    /// A thread gives way to one that the code started, or one of those to another.
+    GiveWay = 8,
+    /// The async calls of its group run on threads, as under a multi-threaded runtime.
+    OnThreads = 9,
+    /// A switch, after which the call is held up for as long as the others can move.
+    Stall = 10,
+    /// Stands on the start of a token, and holds the seed of its world.
+    Seed = 11,
 }
 
 impl Act {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 12] = [
         Self::Fail,
         Self::LoseReply,
         Self::Cancel,
@@ -46,6 +56,10 @@ impl Act {
         Self::Join,
         Self::Switch,
         Self::DeferTasks,
+        Self::GiveWay,
+        Self::OnThreads,
+        Self::Stall,
+        Self::Seed,
     ];
 
     pub(crate) fn is_fault(self) -> bool {
@@ -54,7 +68,16 @@ impl Act {
 
     /// The act whose turns it shares. An attempt may fail in either way.
     fn occasion(self) -> Self {
-        if self == Self::LoseReply { Self::Fail } else { self }
+        match self {
+            Self::LoseReply => Self::Fail,
+            Self::Stall => Self::Switch,
+            _ => self,
+        }
+    }
+
+    /// Whether it says who runs when.
+    pub(crate) fn is_of_a_schedule(self) -> bool {
+        matches!(self, Self::Join | Self::Switch | Self::GiveWay | Self::Stall)
     }
 }
 
@@ -69,6 +92,10 @@ pub(crate) struct Hazards {
     pub defer_tasks: bool,
     /// It may be part of a group.
     pub overlap: bool,
+    /// It may take turns with the threads of its world.
+    pub give_way: bool,
+    /// Its group may have async calls that can run on those.
+    pub on_threads: bool,
 }
 
 impl Hazards {
@@ -80,6 +107,10 @@ impl Hazards {
             Act::Crash => self.crash,
             Act::DeferTasks => self.defer_tasks,
             Act::Join | Act::Switch => self.overlap,
+            Act::GiveWay => self.give_way,
+            Act::OnThreads => self.overlap && self.on_threads,
+            Act::Stall => self.overlap && self.give_way,
+            Act::Seed => false,
         }
     }
 }
@@ -107,6 +138,11 @@ pub(crate) struct Effect {
 impl Effect {
     pub(crate) fn new(act: Act, turn: u32) -> Self {
         Self { act, function: ANYWHERE, turn, value: Vec::new() }
+    }
+
+    /// Which of the others a switch goes to.
+    fn whom(&self) -> usize {
+        self.value.first().map_or(0, |whom| whom.value as usize)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
 use super::dead::DeadAttempts;
-use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, warm_up};
+use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, sharing, warm_up};
 use crate::draw::{Constants, Input, Mode, Source};
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
+use crate::world;
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// After this many values in one call, `choose` gives the simplest, so that a loop on it ends.
@@ -21,6 +22,10 @@ thread_local! {
     static HAS_ATTEMPTED: Cell<bool> = const { Cell::new(false) };
     static HAS_CHOSEN: Cell<bool> = const { Cell::new(false) };
 }
+
+/// The same two for the threads of a world.
+static THREAD_HAS_ATTEMPTED: AtomicBool = AtomicBool::new(false);
+static THREAD_HAS_CHOSEN: AtomicBool = AtomicBool::new(false);
 
 /// An effect that has happened, and where.
 #[derive(Debug, Clone)]
@@ -67,7 +72,7 @@ pub(crate) struct Played {
 
 struct Shared {
     /// A bit for each act that the script has, so that most points need no lock.
-    acts: AtomicU8,
+    acts: AtomicU16,
     constants: Arc<Constants>,
     playback: Mutex<Playback>,
 }
@@ -110,6 +115,10 @@ pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
     if is_attempt {
         HAS_ATTEMPTED.set(true);
     }
+    if world::is_thread_of_the_code() {
+        THREAD_HAS_ATTEMPTED.fetch_or(is_attempt, Relaxed);
+        return sharing::shared();
+    }
     // A destructor may run after the thread's own values have gone.
     CURRENT.try_with(|current| current.borrow().clone()).ok()?
 }
@@ -118,6 +127,11 @@ pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
 pub(crate) fn take_sightings(stats: &mut CodeStats) {
     stats.has_attempts |= HAS_ATTEMPTED.take();
     stats.has_choices |= HAS_CHOSEN.take();
+    if world::Usage::Threads.is_seen() {
+        stats.has_threads = true;
+        stats.has_attempts |= THREAD_HAS_ATTEMPTED.load(Relaxed);
+        stats.has_choices |= THREAD_HAS_CHOSEN.load(Relaxed);
+    }
 }
 
 impl Playback {
@@ -172,17 +186,16 @@ impl Playback {
         }
     }
 
-    fn switch(&mut self, site: Option<&Site>) -> (u32, Option<usize>) {
+    /// Gives the turn, and the effect that has come about there.
+    fn switch(&mut self, site: Option<&Site>) -> (u32, Option<Effect>) {
         let function = if site.is_some_and(|site| site.is_in_macro) { IN_MACROS } else { OUTSIDE_MACROS };
         let (turn, mut effect) = self.due(Act::Switch, function);
         if site.is_none() && effect.is_none() {
             let last = self.script.effects.iter().find(|effect| effect.act == Act::Switch && effect.turn == LAST_TURN);
             effect = last.map(|last| Effect { function, turn, ..last.clone() });
         }
-        let Some(effect) = effect else { return (turn, None) };
-        let whom = effect.value.first().map_or(0, |whom| whom.value as usize);
-        self.note(effect, "", &NOWHERE);
-        (turn, Some(whom))
+        effect.iter().for_each(|effect| self.note(effect.clone(), "", &NOWHERE));
+        (turn, effect)
     }
 }
 
@@ -199,10 +212,10 @@ const NOWHERE: Site = Site::new("", "", 0);
 
 impl Effects {
     pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
-        let acts = script.effects.iter().fold(0, |acts, effect| acts | 1 << effect.act.occasion() as u8);
+        let acts = script.effects.iter().fold(0_u16, |acts, effect| acts | 1 << effect.act.occasion() as u8);
         let mut playback = Playback { cut: (0, script.turns.clone()), script, ..Playback::default() };
         // These wait for no occasion.
-        for act in [Act::Join, Act::DeferTasks] {
+        for act in [Act::Join, Act::DeferTasks, Act::OnThreads] {
             if acts & 1 << act as u8 != 0 {
                 playback.note(Effect::new(act, 0), "", &NOWHERE);
             }
@@ -287,7 +300,8 @@ impl Effects {
         if !self.expects(Act::Join) {
             return false;
         }
-        let (turn, whom) = playback.switch(Some(site));
+        let (turn, switch) = playback.switch(Some(site));
+        let whom = switch.as_ref().map(Effect::whom);
         playback.gave_way = whom.or((turn % SPIN == SPIN - 1).then_some((turn / SPIN) as usize)).or(playback.gave_way);
         playback.gave_way.is_some()
     }
@@ -302,18 +316,27 @@ impl Effects {
 
     /// Makes the call one of a group, whose points are kept if it `is_traced`.
     pub(crate) fn in_group(self, is_traced: bool) -> Self {
-        self.0.acts.fetch_or(1 << Act::Join as u8 | u8::from(is_traced) << Act::LoseReply as u8, Relaxed);
+        self.0.acts.fetch_or(1 << Act::Join as u8 | u16::from(is_traced) << Act::LoseReply as u8, Relaxed);
         self.playback().trail = is_traced.then(Vec::new);
         self
     }
 
-    /// Counts a moment at which another call could go on. If one is to, this says which of the others.
-    /// There is no `site` if this call has ended or blocked.
-    pub(crate) fn switch(&self, site: Option<&Site>) -> Option<usize> {
-        self.playback().switch(site).1
+    /// Counts a moment at which another call could go on. If one is to, this says which of the others, and whether this
+    /// call stalls. There is no `site` if this call has ended or blocked.
+    pub(crate) fn switch(&self, site: Option<&Site>) -> Option<(usize, bool)> {
+        self.playback().switch(site).1.map(|switch| (switch.whom(), switch.act == Act::Stall))
     }
 
-    /// The same for the `.await` at which the call has just suspended, and the points that it has passed on its way.
+    /// Counts a point at which another thread could go on. If one is to, this says which.
+    pub(super) fn gives_way(&self, site: &Site) -> Option<usize> {
+        let mut playback = self.playback();
+        let effect = playback.due(Act::GiveWay, ANYWHERE).1?;
+        let whom = effect.whom();
+        playback.note(effect, site.function, site);
+        Some(whom)
+    }
+
+    /// To whom the call has given way at the `.await` where it has just suspended, and the points that it has passed on its way.
     pub(crate) fn take_progress(&self) -> (Option<usize>, Vec<Site>) {
         let mut playback = self.playback();
         (playback.gave_way.take(), playback.trail.as_mut().map(std::mem::take).unwrap_or_default())
@@ -326,6 +349,7 @@ impl Effects {
     /// Has `draw` make a value for `choose`, which gives the simplest where there are no `effects`.
     pub(crate) fn choose<T>(effects: Option<&Self>, site: &Site, draw: impl FnOnce(&mut Source) -> T) -> T {
         HAS_CHOSEN.set(true);
+        THREAD_HAS_CHOSEN.fetch_or(world::is_thread_of_the_code(), Relaxed);
         let (mut source, turn) = Self::source_for_choice(effects);
         let value = draw(&mut source);
         if let (Some(effects), Some(turn)) = (effects, turn) {

@@ -7,7 +7,7 @@ use crate::tape::{self, Choice, EFFECTS, Kind, children, end_of};
 impl Effect {
     fn write(&self, tape: &mut Vec<Choice>) {
         tape.push(Choice { len: 3 + self.value.len() as u32, ..Choice::new(Kind::Group, 0, 0, 0) });
-        // Only a lost reply has a simpler kin.
+        // Only a lost reply and a stall have a simpler kin.
         tape.push(Choice::new(Kind::Pick, self.act as i128, self.act.occasion() as i128, self.act as i128));
         let function = if self.function == OUTSIDE_MACROS { ANYWHERE } else { self.function }.into();
         tape.push(Choice::new(Kind::Pick, function, function, function));
@@ -25,7 +25,7 @@ impl Effect {
         let function = function.value.try_into().ok()?;
         Some(Self {
             act,
-            function: if act == Act::Switch && function == ANYWHERE { OUTSIDE_MACROS } else { function },
+            function: if act.occasion() == Act::Switch && function == ANYWHERE { OUTSIDE_MACROS } else { function },
             turn: turn.value.try_into().ok()?,
             value: value.to_vec(),
         })
@@ -42,12 +42,57 @@ fn script_in(call: &[Choice]) -> Option<Script> {
     })
 }
 
-/// Where a tape says at which turn each of its switches comes.
-pub(crate) fn switch_turns(tape: &[Choice]) -> Vec<usize> {
+/// The effects on a tape, each with its place.
+fn effects_on(tape: &[Choice]) -> impl Iterator<Item = (usize, Effect)> {
     let lists = (0..tape.len()).filter(|&at| tape[at].is_effects() && tape[at].len > 0);
     let groups = lists.flat_map(|at| children(tape, Some(at + 1)));
-    let is_switch = |at: &usize| Effect::read(tape::subtree(tape, *at)).is_some_and(|effect| effect.act == Act::Switch);
-    groups.filter(is_switch).map(|at| at + 3).collect()
+    groups.filter_map(|at| Some((at, Effect::read(tape::subtree(tape, at))?)))
+}
+
+/// Where a tape says at which turn each of its switches comes.
+pub(crate) fn switch_turns(tape: &[Choice]) -> Vec<usize> {
+    effects_on(tape).filter(|(_, effect)| effect.act == Act::Switch).map(|(at, _)| at + 3).collect()
+}
+
+/// Whether a tape has an effect that only a world can bring about.
+pub(crate) fn needs_a_world(tape: &[Choice]) -> bool {
+    effects_on(tape).any(|(_, effect)| effect.act >= Act::GiveWay)
+}
+
+pub(crate) fn seed_on(tape: &[Choice]) -> Option<u64> {
+    effects_on(tape).find(|(_, effect)| effect.act == Act::Seed)?.1.value.first()?.value.try_into().ok()
+}
+
+/// The tape with this seed on its first call.
+pub(crate) fn with_seed(tape: &[Choice], seed: u64) -> Vec<Choice> {
+    let mut tape = tape.to_vec();
+    if !tape.is_empty() {
+        let mut effects = script_in(tape::subtree(&tape, 0)).unwrap_or_default().effects;
+        let value = vec![Choice::new(Kind::Pick, seed.into(), seed.into(), seed.into())];
+        effects.push(Effect { value, ..Effect::new(Act::Seed, 0) });
+        write_effects(&mut tape, 0, &effects);
+    }
+    tape
+}
+
+/// Has the call at `at` end in these effects, in place of any others. Gives the place from which choices have moved.
+fn write_effects(tape: &mut Vec<Choice>, at: usize, effects: &[Effect]) -> Option<usize> {
+    let end = end_of(tape, at);
+    let start = tape::effects_of(tape, at).unwrap_or(end);
+    tape.drain(start..end);
+    // They are written at the end of the tape, which is their place unless a group has later calls.
+    let first = tape.len();
+    if !effects.is_empty() {
+        tape.push(Choice { name: EFFECTS, ..Choice::new(Kind::Call, 0, 0, 0) });
+        tape.push(Choice::new(Kind::List, 0, 0, UNBOUNDED as i128));
+        effects.iter().for_each(|effect| effect.write(tape));
+        let inside = (tape.len() - first - 1) as u32;
+        (tape[first].len, tape[first + 1].len) = (inside, inside - 1);
+    }
+    let written = tape.len() - first;
+    tape[start..].rotate_right(written);
+    tape[at].len = (start + written - at - 1) as u32;
+    (written != end - start).then_some(start)
 }
 
 impl Source {
@@ -68,24 +113,8 @@ impl Source {
 
     /// Has the closed call at `at` end in these effects, in place of any others.
     pub(crate) fn record_effects(&mut self, at: usize, effects: &[Effect]) {
-        let tape = &mut self.recorder.tape;
-        let end = end_of(tape, at);
-        let start = tape::effects_of(tape, at).unwrap_or(end);
-        tape.drain(start..end);
-        // They are written at the end of the tape, which is their place unless a group has later calls.
-        let first = tape.len();
-        if !effects.is_empty() {
-            tape.push(Choice { name: EFFECTS, ..Choice::new(Kind::Call, 0, 0, 0) });
-            tape.push(Choice::new(Kind::List, 0, 0, UNBOUNDED as i128));
-            effects.iter().for_each(|effect| effect.write(tape));
-            let inside = (tape.len() - first - 1) as u32;
-            (tape[first].len, tape[first + 1].len) = (inside, inside - 1);
-        }
-        let written = tape.len() - first;
-        tape[start..].rotate_right(written);
-        tape[at].len = (start + written - at - 1) as u32;
-        if written != end - start {
-            self.chooser.earlier.forget_from(start);
+        if let Some(moved) = write_effects(&mut self.recorder.tape, at, effects) {
+            self.chooser.earlier.forget_from(moved);
         }
     }
 }

@@ -14,16 +14,23 @@ pub(crate) struct CodeStats {
     pub has_attempts: bool,
     /// Whether it has asked for a value.
     pub has_choices: bool,
-    /// For each operation, the most occasions that one call has had to crash, and to switch.
-    lengths: [[u16; 2]; OPERATIONS],
+    /// Whether it has started threads, and whether a call of a group has taken time.
+    pub has_threads: bool,
+    pub has_slow_groups: bool,
+    /// For each operation, the most occasions that one call has had to crash, to switch, and to give way.
+    lengths: [[u16; 3]; OPERATIONS],
     /// The most occasions to switch in a call that was too short to have spun.
     lengths_without_spinning: [u8; OPERATIONS],
+}
+
+fn column(act: Act) -> usize {
+    usize::from(act == Act::Switch) + 2 * usize::from(act == Act::GiveWay)
 }
 
 impl CodeStats {
     /// Zero until the occasions of such a call have been counted.
     pub(in crate::draw) fn length(&self, operation: usize, act: Act) -> usize {
-        self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)].into()
+        self.lengths[operation % OPERATIONS][column(act)].into()
     }
 
     /// The occasions to switch in a call of the operation, and in one of the longest, spins aside.
@@ -43,8 +50,8 @@ impl CodeStats {
             let length = &mut self.lengths_without_spinning[operation % OPERATIONS];
             *length = (*length).max(occasions.try_into().unwrap_or(u8::MAX));
         }
-        if let Act::Crash | Act::Switch = act {
-            let length = &mut self.lengths[operation % OPERATIONS][usize::from(act == Act::Switch)];
+        if let Act::Crash | Act::Switch | Act::GiveWay = act {
+            let length = &mut self.lengths[operation % OPERATIONS][column(act)];
             *length = (*length).max(occasions.try_into().unwrap_or(u16::MAX));
         }
     }

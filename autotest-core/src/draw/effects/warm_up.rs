@@ -4,10 +4,12 @@
 //! again. If the same call then comes to the same place, that is in no initialiser.
 
 use crate::host::Site;
+use crate::host::fresh::{Mover, mover};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 thread_local!(static APPROACHES: RefCell<Approaches> = RefCell::default());
+pub(crate) const APPROACHES_MOVER: Mover = mover!(APPROACHES);
 
 /// A point, and one way to get there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

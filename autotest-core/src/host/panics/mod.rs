@@ -2,14 +2,17 @@
 
 mod hook;
 mod shield;
+mod threads;
 mod trace;
 
 #[cfg(feature = "tokio")]
 pub(crate) use hook::guard_hook;
 pub(crate) use shield::{is_shielded, is_unwinding, shielded};
+pub(crate) use threads::take_thread_panic;
 pub(crate) use trace::with_backtraces;
 
 use super::{Interruption, overflow, runtime};
+use crate::world;
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
@@ -49,7 +52,6 @@ thread_local! {
 }
 
 impl Mailbox {
-    #[cfg_attr(not(feature = "tokio"), allow(dead_code))]
     pub(crate) fn of_this_thread() -> Self {
         MAILBOX.with(|mailbox| mailbox.get().cloned().unwrap_or_default())
     }
@@ -105,13 +107,15 @@ fn note(info: &PanicHookInfo<'_>) {
     let panic = Panic { message, location, backtrace: trace::capture() };
     if runtime::is_in_task() {
         post(|| Caught::Panic(panic.clone()));
+    } else if world::is_thread_of_the_code() {
+        threads::note(&panic);
     }
     let _ = LAST.try_with(|last| last.replace(Some(panic)));
 }
 
 pub(super) fn note_interruption(interruption: &Interruption) {
     shield::note_unwinding();
-    if runtime::is_in_task() {
+    if runtime::is_in_task() || world::birth_in_the_case().is_some() {
         post(|| Caught::Interrupted(interruption.clone()));
     }
 }
@@ -153,7 +157,7 @@ pub(super) fn take_task_interruption() -> Option<Interruption> {
 }
 
 pub(super) fn forget_tasks() {
-    if cfg!(feature = "tokio") {
+    if cfg!(feature = "tokio") || world::Usage::Threads.is_seen() {
         collect(|_| true);
     }
 }

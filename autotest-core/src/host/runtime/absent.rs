@@ -8,12 +8,8 @@ pub(crate) fn is_in_task() -> bool {
     false
 }
 
-pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, super::LateReply) {
-    (run(), super::LateReply::None)
-}
-
 impl Runtime {
-    pub(crate) fn new(_: bool) -> Result<Self, String> {
+    pub(crate) fn new(_: Duration) -> Result<Self, String> {
         Err("`runtime = tokio` needs a cargo feature: `cargo add autotest --dev --features tokio`".to_owned())
     }
 

@@ -1,7 +1,8 @@
 //! Stands between a runtime that has gone idle and its clock, which would jump to the next timer.
 
-use super::grace::{Suspect, Wait};
-use crate::host::threads::{Activity, Helpers, Reach, helpers};
+use crate::host::threads::current::beat;
+use crate::world::grace::{Suspect, Suspects, Wait};
+use crate::world::{self, World};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Wake, Waker};
@@ -9,19 +10,20 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::time::Instant;
 
-const JOB_NAP: Duration = Duration::from_micros(50);
-
 /// What the driving future is woken for.
 #[derive(Clone, Copy)]
 pub(super) enum Sight {
     /// The tasks and threads have done all that they can at this instant. It comes once for each.
     Idle,
-    /// tokio will not move the clock, as a `spawn_blocking` job is under way, and that job seems only to wait.
+    /// A thread of the world is next due at this time, which the clock must not jump past.
+    Timer(Duration),
+    /// tokio will not move the clock, as a `spawn_blocking` job is under way, and that job seems only to wait. In a world
+    /// tokio's own wait for its next timer moves the clock.
     ClockIsHeld,
 }
 
 pub(super) struct Lookout {
-    helpers: Helpers,
+    world: Option<Arc<World>>,
     round: Mutex<Round>,
     /// The driving future's. It has a lock of its own, so that a thread which replies never looks blocked for long.
     waker: Mutex<Option<Waker>>,
@@ -35,13 +37,15 @@ pub(super) struct Lookout {
 struct Round {
     has_call: bool,
     looked_at: Option<Instant>,
+    timer: Option<Duration>,
     sight: Option<Sight>,
     wait: Wait,
     is_job_blocked: bool,
 }
 
 impl Round {
-    const NEW: Self = Self { has_call: false, looked_at: None, sight: None, wait: Wait::NEW, is_job_blocked: false };
+    const NEW: Self =
+        Self { has_call: false, looked_at: None, timer: None, sight: None, wait: Wait::NEW, is_job_blocked: false };
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -56,9 +60,9 @@ impl Wake for Lookout {
 }
 
 impl Lookout {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(world: Option<Arc<World>>) -> Self {
         Self {
-            helpers: helpers(),
+            world,
             round: Mutex::new(Round::NEW),
             waker: Mutex::new(None),
             is_call_woken: AtomicBool::new(false),
@@ -93,7 +97,7 @@ impl Lookout {
     }
 
     pub(super) fn has_blocked_job(&self) -> bool {
-        self.jobs.load(SeqCst) > 0 && lock(&self.round).is_job_blocked
+        self.jobs.load(SeqCst) > 0 && (self.world.is_some() || lock(&self.round).is_job_blocked)
     }
 
     /// What has been seen since the driving future was last polled.
@@ -120,8 +124,12 @@ impl Lookout {
         } else if round.looked_at != now {
             round.looked_at = now;
             round.sight = Some(Sight::Idle);
+        } else if let Some(timer) = self.world.as_ref().and_then(|it| it.next_timer())
+            && round.timer.replace(timer) != Some(timer)
+        {
+            round.sight = Some(Sight::Timer(timer));
         } else if round.is_job_blocked {
-            round.wait.before_a_step_of_the_clock();
+            round.wait.before_a_step_of_the_clock(beat);
             round.sight = Some(Sight::ClockIsHeld);
         } else {
             return;
@@ -132,45 +140,30 @@ impl Lookout {
     /// Waits a moment if something outside the runtime may be about to wake it, and says whether it did.
     fn awaits_reply(&self, round: &mut Round) -> bool {
         let metrics = Handle::current().metrics();
-        let has_jobs = || self.jobs.load(SeqCst) > 0;
         // A thread replies before it goes quiet, so this is asked after each look at the threads.
         let is_woken = || self.is_call_woken.load(SeqCst) || metrics.global_queue_depth() > 0;
-        round.is_job_blocked = false;
-        let had_jobs = has_jobs();
-        if self.has_job_moved.load(SeqCst) {
-            self.has_job_moved.store(false, SeqCst);
-            round.wait.note_job_moved();
-        }
-        if had_jobs {
-            match self.helpers.activity(Reach::Case) {
-                Activity::Unknown if round.wait.is_worth_it_for(Suspect::Job) => {
-                    if is_woken() {
-                        round.wait.note_reply_to_task();
-                    } else {
-                        round.wait.go_on(Suspect::Job);
-                    }
-                    return true;
-                }
-                Activity::Idle | Activity::Unknown => round.is_job_blocked = has_jobs(),
-                // This wait has no limit but the watchdog's, as tokio's own would have none.
-                _ => {
-                    if !is_woken() {
-                        std::thread::sleep(JOB_NAP);
-                    }
-                    return true;
-                }
-            }
-        }
+        let suspects = if self.world.is_some() { world::run_others() } else { Suspects::UNSEEN };
         let has_waiter = round.has_call || metrics.num_alive_tasks() > 0;
-        let suspect = if has_waiter { round.wait.suspect(&self.helpers) } else { None };
+        let of_jobs = if self.world.is_none() { self.suspect_jobs(round) } else { None };
+        let suspect = of_jobs.or_else(|| round.wait.suspect(if has_waiter { suspects } else { suspects.own_only() }));
         if is_woken() {
             round.wait.note_reply_to_task();
             return true;
         }
         match suspect {
-            Some(suspect) => round.wait.go_on(suspect),
+            Some(suspect) => round.wait.go_on(suspect, beat),
             None => round.wait.end(),
         }
         suspect.is_some()
+    }
+
+    /// Without a world, a job counts as blocked once it has been waited for in vain.
+    fn suspect_jobs(&self, round: &mut Round) -> Option<Suspect> {
+        let has_jobs = self.jobs.load(SeqCst) > 0;
+        if self.has_job_moved.swap(false, SeqCst) {
+            round.wait.note_job_moved();
+        }
+        round.is_job_blocked = has_jobs && !round.wait.is_worth_it_for(Suspect::Job);
+        (has_jobs && !round.is_job_blocked).then_some(Suspect::Job)
     }
 }

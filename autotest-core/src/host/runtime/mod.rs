@@ -5,8 +5,6 @@ mod absent;
 mod ambient;
 mod bare;
 #[cfg(feature = "tokio")]
-mod grace;
-#[cfg(feature = "tokio")]
 mod lookout;
 #[cfg(feature = "tokio")]
 mod paused;
@@ -14,12 +12,9 @@ mod paused;
 mod tests;
 
 #[cfg(not(feature = "tokio"))]
-pub(crate) use absent::{Runtime, is_in_task, with_long_grace};
+pub(crate) use absent::{Runtime, is_in_task};
 #[cfg(feature = "tokio")]
-pub(crate) use {
-    grace::with_long_grace,
-    paused::{Runtime, is_in_task},
-};
+pub(crate) use paused::{Runtime, is_in_task};
 
 pub(crate) use ambient::{carried, has_tasks};
 
@@ -27,17 +22,6 @@ use super::{Interruption, interrupt};
 use std::cell::RefCell;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
-
-/// Whether a case may have failed only because a reply from outside the runtime was not waited for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(feature = "tokio"), allow(dead_code))]
-pub(crate) enum LateReply {
-    None,
-    /// The test gets replies whose coming cannot be seen.
-    Possible,
-    /// One has just taken longer than any before it.
-    Shown,
-}
 
 /// A future with its output taken care of, so that executors need not be generic.
 type PinnedFuture<'a> = Pin<&'a mut dyn Future<Output = ()>>;

@@ -2,26 +2,22 @@
 
 use super::bare;
 use super::lookout::{Lookout, Sight};
-use crate::host::threads::{Activity, Reach, helpers};
+use crate::host::threads::Timeouts;
 use crate::host::{interrupt, panics};
+use crate::world::{self, World};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 use tokio::runtime::{Builder, EnterGuard};
 use tokio::task::unconstrained;
 use tokio::time::{Instant, advance, sleep_until};
 
-/// A call is taken to be stuck after this much virtual time,
+/// A call is taken to be stuck after this much virtual time.
 const STUCK_AFTER: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
-/// or after the runtime has gone idle this often, as it does for ever beside a ticking task.
-const STUCK_AFTER_PAUSES: usize = 20_000;
-
-/// A clock can only be moved forward, so this lies further ahead than any test runs.
-static ORIGIN: LazyLock<Instant> =
-    LazyLock::new(|| Instant::from_std(std::time::Instant::now()) + Duration::from_secs(100 * 24 * 3600));
 
 thread_local!(static IS_DRIVING: Cell<bool> = const { Cell::new(false) });
 
@@ -47,8 +43,9 @@ pub(crate) struct Runtime {
     start: Instant,
     /// The time at which the clock stands, if it has been read since it was last driven. Reading it is dear.
     standing_at: Cell<Option<Duration>>,
-    /// How early a timer must be set to fire on time.
-    lead: Duration,
+    world: Option<Arc<World>>,
+    /// A sleep in the world has moved the clock since then.
+    has_followed: Arc<AtomicBool>,
     lookout: Arc<Lookout>,
     /// Tells the lookout when the call is woken.
     call_waker: Waker,
@@ -60,30 +57,29 @@ pub(crate) fn is_in_task() -> bool {
     tokio::task::try_id().is_some()
 }
 
-/// Moves the clock on to a whole millisecond from the origin. Timers fire at whole ones from the real time at which
-/// their runtime was built, which no two share.
-fn keep_in_step() {
-    let excess = Instant::now().checked_duration_since(*ORIGIN).map_or(0, |time| time.subsec_nanos() % 1_000_000);
-    if excess > 0 {
-        let step = advance(Duration::from_nanos((1_000_000 - excess).into()));
-        let _ = pin!(step).poll(&mut Context::from_waker(Waker::noop()));
-    }
+/// Moves the clock of the current runtime on, without letting its tasks run.
+fn push_clock(step: Duration) {
+    let _ = pin!(advance(step)).poll(&mut Context::from_waker(Waker::noop()));
 }
 
 impl Runtime {
-    /// With a `common_origin`, its clock starts at the same instant as that of any other such runtime.
-    pub(crate) fn new(common_origin: bool) -> Result<Self, String> {
+    /// Its clock starts at this time, and keeps in step with that of the current world.
+    pub(crate) fn new(now: Duration) -> Result<Self, String> {
         panics::guard_hook();
-        let lookout = Arc::new(Lookout::new());
+        let world = world::current();
+        let lookout = Arc::new(Lookout::new(world.clone()));
         let mailbox = panics::Mailbox::of_this_thread();
         let [idle, hired, done] = [(); 3].map(|()| Arc::clone(&lookout));
-        let built = Builder::new_current_thread()
+        let start = Arc::new(OnceLock::<Instant>::new());
+        let (follower, origin) = (world.clone(), Arc::clone(&start));
+        let mut builder = Builder::new_current_thread();
+        builder
             .enable_all()
             .start_paused(true)
             .on_thread_park(move || idle.on_idle())
             .on_thread_unpark(move || {
-                if common_origin {
-                    keep_in_step();
+                if let (Some(world), Some(start)) = (&follower, origin.get()) {
+                    world.catch_up(Instant::now() - *start);
                 }
             })
             // A blocking thread ends with its job, and is named before it starts, so the threads count the jobs.
@@ -93,25 +89,33 @@ impl Runtime {
                 "tokio-blocking".to_owned()
             })
             .on_thread_start(move || mailbox.adopt())
-            .on_thread_stop(move || done.end_job())
-            .build();
-        let tokio = built.map_err(|error| format!("the tokio runtime did not start: {error}"))?;
-        if common_origin {
-            tokio.block_on(async { advance(*ORIGIN - Instant::now()).await });
-        }
-        let start = {
+            .on_thread_stop(move || done.end_job());
+        let tokio = world::unnoticed(|| builder.build());
+        let tokio = tokio.map_err(|error| format!("the tokio runtime did not start: {error}"))?;
+        let start = *start.get_or_init(|| {
             let _current = tokio.enter();
-            Instant::now()
+            // A world's clock has got there already.
+            if world.is_none() && !now.is_zero() {
+                push_clock(now);
+            }
+            Instant::now() - now
+        });
+        let has_followed = Arc::new(AtomicBool::new(false));
+        let (handle, flag) = (tokio.handle().clone(), Arc::clone(&has_followed));
+        let follow = move |time: Duration| {
+            let _current = handle.enter();
+            push_clock(time.saturating_sub(Instant::now() - start));
+            flag.store(true, Relaxed);
         };
-        let lead = Duration::from_nanos(if common_origin { 999_999 } else { 0 });
-        let call_waker = Waker::from(Arc::clone(&lookout));
+        world.iter().zip([follow]).for_each(|(world, follow)| world.lead(Some(Arc::new(follow))));
         Ok(Self {
             tokio: Some(tokio),
             start,
             standing_at: Cell::new(None),
-            lead,
+            world,
+            has_followed,
+            call_waker: Waker::from(Arc::clone(&lookout)),
             lookout,
-            call_waker,
             cut: Cell::new(None),
             pauses: RefCell::default(),
         })
@@ -126,7 +130,7 @@ impl Runtime {
     }
 
     pub(crate) fn now(&self) -> Duration {
-        if let Some(now) = self.standing_at.get() {
+        if let Some(now) = self.standing_at.get().filter(|_| !self.has_followed.swap(false, Relaxed)) {
             return now;
         }
         let _current = self.tokio().enter();
@@ -161,13 +165,12 @@ impl Runtime {
     pub(super) fn block_on(&self, task: super::PinnedFuture<'_>) {
         if IS_DRIVING.get() {
             // Neither tasks nor timers can run from here, so only a thread can help.
-            let may_be_woken = || matches!(helpers().activity(Reach::Case), Activity::SleepOrIo | Activity::Running);
-            return bare::block_on(pin!(unconstrained(task)), &may_be_woken);
+            return bare::block_on(pin!(unconstrained(task)), &Timeouts::AGAIN.hope());
         }
         let (start, mut pauses) = (self.now(), Vec::new());
         self.drive(Some(task), self.cut.get().unwrap_or(start + STUCK_AFTER), &mut |now| {
             pauses.push(now);
-            pauses.len() < STUCK_AFTER_PAUSES
+            pauses.len() < world::MOST_INSTANTS
         });
         // A law's own futures come through here too, before and after the call.
         if self.cut.get().is_some_and(|cut| pauses.last() >= Some(&cut)) {
@@ -189,7 +192,7 @@ impl Runtime {
         let _driving = Driving::begin();
         let mut interruption = None;
         let mut has_begun = false;
-        let mut alarm = pin!(None);
+        let (mut alarm, mut for_threads) = (pin!(None), pin!(None));
         let mut pushed = Duration::ZERO;
         self.tokio().block_on(poll_fn(|context| {
             let is_first_poll = !std::mem::replace(&mut has_begun, true);
@@ -209,7 +212,7 @@ impl Runtime {
             }
             if is_first_poll && needs_alarm {
                 // The alarm only gives the clock somewhere to stop. It must be set even if the call used up its budget.
-                alarm.set(Some(unconstrained(sleep_until(self.start + limit - self.lead))));
+                alarm.set(Some(unconstrained(sleep_until(self.start + limit))));
                 let _ = alarm.as_mut().as_pin_mut().map(|alarm| alarm.poll(context));
             }
             match sight {
@@ -219,6 +222,10 @@ impl Runtime {
                         self.standing_at.set(Some(now));
                         return Poll::Ready(());
                     }
+                }
+                Some(Sight::Timer(due)) => {
+                    for_threads.set(Some(unconstrained(sleep_until(self.start + due))));
+                    let _ = for_threads.as_mut().as_pin_mut().map(|alarm| alarm.poll(context));
                 }
                 // The next timer cannot be seen from here, so the steps start small.
                 Some(Sight::ClockIsHeld) => {
@@ -239,6 +246,7 @@ impl Runtime {
 impl Drop for Runtime {
     fn drop(&mut self) {
         self.lookout.let_go();
+        self.world.iter().for_each(|world| world.lead(None));
         // An ordinary drop would wait for a job that may be blocked for ever.
         if let Some(tokio) = self.tokio.take().filter(|_| self.lookout.has_blocked_job()) {
             tokio.shutdown_background();

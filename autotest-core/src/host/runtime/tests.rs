@@ -1,5 +1,6 @@
 use super::*;
 use crate::host::panics::{self, Caught};
+use crate::world::grace::{LateReply, with_long_grace};
 use std::time::Duration;
 use tokio::task::{spawn_blocking, yield_now};
 use tokio::time::{sleep, timeout};
@@ -7,7 +8,7 @@ use tokio::time::{sleep, timeout};
 const SECOND: Duration = Duration::from_secs(1);
 
 fn on_a_runtime(test: impl FnOnce(&Runtime)) {
-    let runtime = Some(Rc::new(Runtime::new(false).unwrap()));
+    let runtime = Some(Rc::new(Runtime::new(Duration::ZERO).unwrap()));
     let _current = enter(&runtime);
     test(runtime.as_deref().unwrap());
 }
@@ -54,10 +55,8 @@ fn a_laws_future_leaves_the_pauses_and_the_cut_to_the_call() {
     });
 }
 
-// These threads run no law, so they have no view of other threads, as on a system without `/proc`.
-
 #[test]
-fn without_a_view_time_passes_beside_a_job_that_waits() {
+fn without_a_world_time_passes_beside_a_job_that_waits() {
     on_a_runtime(|runtime| {
         let (request, inbox) = std::sync::mpsc::channel();
         let (reply, _) = with_long_grace(|| {
@@ -74,7 +73,7 @@ fn without_a_view_time_passes_beside_a_job_that_waits() {
 }
 
 #[test]
-fn without_a_view_a_job_that_works_takes_no_time_and_is_learned_from() {
+fn without_a_world_a_job_that_works_takes_no_time_and_is_learned_from() {
     on_a_runtime(|runtime| {
         let work = || std::thread::sleep(SECOND / 20);
         let (reply, late_reply) = with_long_grace(|| block_on(async { timeout(SECOND, spawn_blocking(work)).await }));
@@ -84,7 +83,7 @@ fn without_a_view_a_job_that_works_takes_no_time_and_is_learned_from() {
 }
 
 #[test]
-fn without_a_view_a_job_that_waits_for_ever_is_stuck() {
+fn without_a_world_a_job_that_waits_for_ever_is_stuck() {
     on_a_runtime(|_| {
         let (_request, inbox) = std::sync::mpsc::channel::<()>();
         let outcome = panics::catch(|| block_on(spawn_blocking(move || inbox.recv())));

@@ -1,28 +1,23 @@
 //! Overlapping jobs on real threads, one at a time, in an order that the caller chooses.
 //!
 //! A job stops at each [`at_point`], and the thread that stops chooses who goes on. Jobs use their own locks, so one
-//! may block and never reach its next point. The kernel tells that from slowness, and no choice is made until every job
-//! is at a point, ended or blocked. That is why the same choices give the same run.
+//! may block and never reach its next point. No choice is made until every job is at a point, ended or blocked. A world
+//! knows that exactly, so the same choices give the same run. Without one it is told by waiting.
 
 pub(super) mod current;
 mod detector;
 mod group;
-mod helpers;
-mod kernel;
 mod pool;
+mod state;
 mod stints;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use current::{attend, helpers, stack_size};
+pub(crate) use current::{attend, builder};
 pub(crate) use detector::Timeouts;
-pub(crate) use group::{at_point, park};
-pub(crate) use helpers::Helpers;
-pub(crate) use kernel::View;
+pub(crate) use group::{at_point, is_in_a_job, park};
 pub(crate) use pool::{Threads, may_strand_more};
 pub(crate) use stints::{Stint, Stints};
-#[cfg(any(test, feature = "tokio"))]
-pub(crate) use {helpers::Reach, kernel::Activity};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -33,7 +28,21 @@ pub(crate) type Point = &'static super::Site;
 pub(crate) type Job<R> = Box<dyn FnOnce() -> R + Send>;
 
 /// Says which job goes on. It runs on any thread of the group, while the jobs stand still.
-pub(crate) type Scheduler = Box<dyn FnMut(&Decision<'_>) -> usize + Send>;
+pub(crate) type Picker = Box<dyn FnMut(&Decision<'_>) -> Turn + Send>;
+
+/// The job that goes on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Turn {
+    pub job: usize,
+    /// The current job is held up for as long as the others can move, even if that takes time.
+    pub stalls: bool,
+}
+
+impl From<usize> for Turn {
+    fn from(job: usize) -> Self {
+        Self { job, stalls: false }
+    }
+}
 
 /// A moment at which more than one job could go on.
 #[derive(Debug)]
@@ -57,14 +66,18 @@ pub(crate) struct Conductor<'a> {
     pub starts_parked: bool,
     /// Is given the parked jobs, and may name one. It must where nothing else will happen.
     pub resume: &'a mut dyn FnMut(Others, &[usize]) -> Option<usize>,
+    /// In a world, lets time pass for at most so many instants until a job has moved, and says whether one has.
+    pub pass_time: &'a mut dyn FnMut(usize, &dyn Fn() -> bool) -> bool,
 }
 
 /// What the jobs that are not parked are doing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Others {
-    /// They have passed so many points since a job was last resumed.
-    Busy(u64),
-    Blocked,
+    /// They have passed so many points since a job was last resumed, and may be blocked just now.
+    Busy {
+        points: u64,
+        are_blocked: bool,
+    },
     /// They are about to be given up.
     Stuck,
     Done,
@@ -80,13 +93,13 @@ pub(crate) struct GroupRun<R> {
     pub stints: Stints,
     /// The jobs in the order that they took over from each other. A wake-up that came late shows here.
     pub handovers: Vec<usize>,
-    /// False if a choice was made while something could still move by itself, so that a rerun may differ.
-    /// One race goes unnoticed: that of two jobs which are woken together, as by `notify_all`, for one lock.
-    pub is_repeatable: bool,
+    /// Time has passed for a job that was held up, and no other job has come of it.
+    pub has_stalled_in_vain: bool,
     /// Who ran when. It is empty unless it was asked for.
     pub trace: Vec<Segment>,
-    /// The jobs that were given up on, if any.
-    pub stuck: Option<Stuck>,
+    /// The jobs that wait for ever, each with the last point that it passed. They may hold locks, so what they share
+    /// must not be read again.
+    pub stuck: Vec<(usize, Option<Point>)>,
 }
 
 /// A stretch that one job ran. A job that blocks and is woken has two from the same point.
@@ -106,15 +119,6 @@ pub(crate) enum Until {
     Blocked,
     Parked,
     Ended,
-}
-
-/// Jobs that all wait without a timeout. They may hold locks, so what they share must not be read again.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Stuck {
-    /// Each job, and the last point that it passed.
-    pub jobs: Vec<(usize, Option<Point>)>,
-    /// False if a thread of the case was still at work when the timeout ran out, and might yet have woken them.
-    pub is_deadlock: bool,
 }
 
 /// No lock here guards anything that a panic could leave half done.

@@ -1,13 +1,12 @@
 //! The worker threads, which are kept between groups and replaced when a deadlock strands them.
 
 use super::detector::{BlockDetector, Timeouts};
-use super::helpers::Helpers;
-use super::kernel::Probe;
-use super::{Conductor, GroupRun, Job, Scheduler, group, lock};
+use super::{Conductor, GroupRun, Job, Picker, builder, group, lock};
+use crate::world;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{io, panic, thread};
+use std::{io, panic};
 
 /// The most jobs in a group.
 pub(super) const MOST_JOBS: usize = 5;
@@ -42,7 +41,6 @@ pub(super) type Work = Box<dyn FnOnce() + Send>;
 /// A thread that ends once this is dropped and its task is done. It is never joined.
 pub(super) struct Worker {
     pub(super) tasks: Sender<Work>,
-    pub(super) probe: Option<Arc<Probe>>,
     /// The thread shares it, so one that wakes and ends after all is counted no longer.
     stranded: Arc<OnceLock<Stranded>>,
 }
@@ -50,25 +48,23 @@ pub(super) struct Worker {
 /// One test's worker threads.
 pub(crate) struct Threads {
     prepare: Arc<dyn Fn() + Send + Sync>,
-    stack_size: usize,
-    helpers: Helpers,
     workers: Vec<Worker>,
 }
 
 impl Threads {
     /// Workers start when they are first needed, and each runs `prepare` once.
-    pub(crate) fn new(prepare: Arc<dyn Fn() + Send + Sync>, stack_size: usize, helpers: Helpers) -> Self {
-        Self { prepare, stack_size, helpers, workers: Vec::new() }
+    pub(crate) fn new(prepare: Arc<dyn Fn() + Send + Sync>) -> Self {
+        Self { prepare, workers: Vec::new() }
     }
 
     /// Runs up to five jobs, one at a time, until all have ended or are stuck. It fails if a thread cannot be started.
     ///
-    /// It waits as long as any job runs, sleeps or has a timeout to wake it: an endless job is for a watchdog.
+    /// A job that passes points for ever is for a watchdog.
     /// A panic that escapes from a job or from `choose` is resumed here, once the group is over.
     pub(crate) fn overlap<R: Send + 'static>(
         &mut self,
         jobs: Vec<Job<R>>,
-        choose: Scheduler,
+        choose: Picker,
         conductor: Conductor<'_>,
         timeouts: Timeouts,
         is_traced: bool,
@@ -79,15 +75,17 @@ impl Threads {
         }
         let slots: Vec<_> = jobs.iter().map(|_| Arc::new(Mutex::new(None))).collect();
         let jobs = jobs.into_iter().zip(slots.clone()).map(|(job, slot)| -> Job<()> {
+            let world = world::current();
             Box::new(move || {
+                let _visit = world.as_ref().map(world::World::enter);
                 let result = job();
                 *lock(&slot) = Some(result);
             })
         });
-        let detector = BlockDetector::new(self.helpers.clone(), timeouts);
+        let detector = BlockDetector::new(timeouts);
         let (overlap, escaped) = group::run(jobs.collect(), &self.workers, choose, conductor, detector, is_traced);
-        let GroupRun { ended, stints, handovers, is_repeatable, trace, stuck, .. } = overlap;
-        for &(job, _) in stuck.iter().flat_map(|stuck| &stuck.jobs).rev() {
+        let GroupRun { ended, stints, handovers, has_stalled_in_vain, trace, stuck, .. } = overlap;
+        for &(job, _) in stuck.iter().rev() {
             self.workers.remove(job).stranded.get_or_init(Stranded::new);
         }
         if let Some(payload) = escaped {
@@ -95,24 +93,23 @@ impl Threads {
         }
         let results =
             slots.iter().enumerate().map(|(job, slot)| lock(slot).take_if(|_| ended.contains(&job))).collect();
-        Ok(GroupRun { results, ended, stints, handovers, is_repeatable, trace, stuck })
+        Ok(GroupRun { results, ended, stints, handovers, has_stalled_in_vain, trace, stuck })
     }
 
     fn start_worker(&self) -> io::Result<Worker> {
-        let ((tasks, inbox), (tell, told)) = (mpsc::channel::<Work>(), mpsc::channel());
+        let (tasks, inbox) = mpsc::channel::<Work>();
         let stranded = Arc::new(OnceLock::new());
-        let (prepare, helpers, shared) = (Arc::clone(&self.prepare), self.helpers.clone(), Arc::clone(&stranded));
-        // The test's name, so that a stack overflow says whose it was.
-        let name = thread::current().name().unwrap_or("autotest").to_owned();
-        thread::Builder::new().name(name).stack_size(self.stack_size).spawn(move || {
+        let (prepare, shared) = (Arc::clone(&self.prepare), Arc::clone(&stranded));
+        let (tell, told) = mpsc::channel();
+        let serve = move || {
             let _stranded = shared;
-            helpers.enlist_this_thread();
             prepare();
-            let _ = tell.send(helpers.probe_this_thread());
-            drop((prepare, helpers));
+            let _ = tell.send(());
             inbox.into_iter().for_each(|task| task());
-        })?;
-        let probe = told.recv().map_err(|_| io::Error::other("a worker thread panicked while it was prepared"))?;
-        Ok(Worker { tasks, probe: probe.map(Arc::new), stranded })
+        };
+        world::hiring(|| builder().spawn(serve))?;
+        // A job that waited for its thread to start would seem blocked.
+        told.recv().map_err(|_| io::Error::other("a worker thread panicked while it was prepared"))?;
+        Ok(Worker { tasks, stranded })
     }
 }

@@ -1,6 +1,6 @@
 //! Lets time pass so that each event gets its exact time, and lets a run settle.
 //!
-//! Under tokio the log is read at every instant that a task ran. A clock method shows nothing until it returns, so its
+//! The log is read at every instant that a task or a thread ran. A clock method shows nothing until it returns, so its
 //! waits are split at each deadline and at each trigger, whose time is found by bisection on copies.
 
 use super::EventLaw;
@@ -33,8 +33,8 @@ fn bisect(ticks: u128, mut is_enough: impl FnMut(Duration) -> Verdict<bool>) -> 
 impl EventLaw {
     /// Lets `duration` pass. A search may stop sooner if nothing is owed or the run is not `settling`.
     pub(super) fn pass(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
-        if case.plan().settings.tokio {
-            return self.pass_under_tokio(case, duration, settling);
+        if case.plan().settings.sees_into_waits() {
+            return self.pass_in_view(case, duration, settling);
         }
         let (end, mut splits) = (case.now() + duration, 0);
         loop {
@@ -54,7 +54,7 @@ impl EventLaw {
                 case.fuel = case.fuel.saturating_sub(BISECTION_COST);
             }
             let (triggers, times) = (self.monitor.triggers.len(), self.times_for_report(case, length)?);
-            case.wait(length, &mut |_, _, _| true)?;
+            case.wait(length, &mut |_, _, has_fuel| has_fuel || settling)?;
             let (now, seen) = (case.now(), self.monitor.seen());
             let verdict = self.read(case.state(), now, &|position| match times.get(position - seen) {
                 Some(&time) => Stamp::at(time),
@@ -112,7 +112,7 @@ impl EventLaw {
         })
     }
 
-    fn pass_under_tokio(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
+    fn pass_in_view(&mut self, case: &mut Case, duration: Duration, settling: bool) -> Verdict {
         self.pin_down(case, case.now() + duration)?;
         let mut verdict = Ok(());
         case.wait(duration, &mut |state, now, has_fuel| {
@@ -129,6 +129,13 @@ impl EventLaw {
         let (now, seen) = (case.now(), self.monitor.seen());
         let pauses =
             case.instance.surroundings.runtime.as_ref().map(|runtime| runtime.take_pauses()).unwrap_or_default();
+        if case.instance.surroundings.runtime.is_none() {
+            // A call that sleeps cannot be stopped halfway, so its events get the benefit of the doubt.
+            self.read(case.state(), now, &|_| Stamp { earliest: start, latest: now })?;
+            let is_long = self.monitor.limit().is_some_and(|limit| now - start > limit);
+            self.has_doubted |= is_long && self.monitor.seen() > seen;
+            return Ok(());
+        }
         let call = SlowCall { since: step.since, pauses, end: now, first_event: seen };
         self.pin_down(case, now)?;
         let oldest = self.monitor.owing().next().map_or(start, |(_, trigger)| trigger.stamp.earliest);
@@ -236,7 +243,7 @@ impl EventLaw {
     }
 
     fn run_until(&mut self, case: &mut Case, end: Duration) -> Verdict {
-        if case.plan().settings.tokio {
+        if case.plan().settings.sees_into_waits() {
             return self.pass(case, end - case.now(), true);
         }
         let slice = Duration::from_millis((self.horizon / SLICES).as_millis().max(1) as u64);

@@ -61,6 +61,8 @@ struct EventLaw {
     slow_calls: Vec<clock::SlowCall>,
     /// `settle` has been called in this case.
     is_settled: bool,
+    /// A call has recorded events and slept for longer than the law allows.
+    has_doubted: bool,
     /// When the latest step began.
     step_start: Duration,
 }
@@ -77,6 +79,10 @@ impl Declaration {
 }
 
 impl Rule for EventTerms {
+    fn needs_a_clock(&self) -> bool {
+        matches!(self.rule, EventRule::Within(_)) || self.horizon.is_some()
+    }
+
     fn law(&self, plan: &Plan) -> Result<Box<dyn Law>, String> {
         let name = plan.name;
         if self.one_each && !matches!(self.rule, EventRule::Within(_) | EventRule::Eventually) {
@@ -88,10 +94,10 @@ impl Rule for EventTerms {
                  `#[autotest(events = |s| &s.log)]`"
             ));
         };
-        if plan.clock().is_none() && (matches!(self.rule, EventRule::Within(_)) || self.horizon.is_some()) {
+        if plan.clock().is_none() && self.needs_a_clock() {
             return Err(format!(
-                "this law is about time, and `{name}` has no clock. Mark a method that takes a `Duration` with \
-                 `#[autotest(clock)]`, or write `#[autotest(runtime = tokio)]`"
+                "this law is about time, and `{name}` has no clock, nor a world to lend it one. Mark a method that \
+                 takes a `Duration` with `#[autotest(clock)]`, or write `#[autotest(runtime = tokio)]`"
             ));
         }
         Ok(Box::new(EventLaw {
@@ -102,6 +108,7 @@ impl Rule for EventTerms {
             waits_trigger: false,
             slow_calls: Vec::new(),
             is_settled: false,
+            has_doubted: false,
             step_start: Duration::ZERO,
         }))
     }
@@ -185,6 +192,12 @@ impl Law for EventLaw {
 
     fn exercised(&self) -> u64 {
         self.monitor.exercised()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let warning = "a call slept for longer than the deadline, and the events that it recorded were taken to be in time. \
+                       To judge such a call, time it with `Instant` and `ensures`.";
+        Vec::from_iter(self.has_doubted.then(|| warning.to_owned()))
     }
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {

@@ -113,6 +113,9 @@ impl Law for Idempotent {
     fn draw(&mut self, source: &mut Source) {
         if self.has_clock {
             self.delay = source.optional_wait();
+        } else {
+            // A token from a world has a delay here, which is none or else keeps it from running at all.
+            source.optional_mark(false);
         }
     }
 

@@ -128,7 +128,7 @@ impl Explanation {
             let Some(replies) = rerun.replies(case, at, None, Timeouts::THOROUGH)? else { return Ok(()) };
             for (expected, reply) in observed.replies.iter_mut().zip(replies) {
                 if !expected.is_met_by(reply) {
-                    case.see_noise(&reply.words())?;
+                    case.noise().see();
                     expected.leave_out_noise(reply);
                 }
             }

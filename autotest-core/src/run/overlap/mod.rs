@@ -7,7 +7,7 @@ mod threads;
 
 use super::instance::Instance;
 use crate::draw::Source;
-use crate::draw::effects::{self, Effects};
+use crate::draw::effects::{self, Act, Effects};
 use crate::host::threads::{Stints, Timeouts};
 use crate::host::{Heartbeat, Site, runtime};
 use crate::plan::{Answer, Arguments, Context, Detail, Lent, Plan, Reply, Request, Slot, Verdict};
@@ -98,7 +98,9 @@ impl Instance {
         self.surroundings.entrance().enter(|| {
             // Tasks meet the faults of the first call.
             let effects = members[0].effects.clone();
-            let mut overlap = if self.plan.runs_on_threads(members.iter().map(|member| member.operation)) {
+            let _shared = effects::share(Some(&effects));
+            let operations = members.iter().map(|member| member.operation);
+            let mut overlap = if self.plan.runs_on_threads(operations, effects.expects(Act::OnThreads)) {
                 threads::run(self, members, pace, timeouts, is_traced)
             } else {
                 tasks::run(self, members, pace, timeouts, is_traced)

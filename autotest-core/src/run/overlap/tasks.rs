@@ -50,7 +50,7 @@ impl TaskGroup<'_> {
             return None;
         }
         self.overlap.trace.extend(self.is_traced.then_some((member, Moment::Ended)));
-        self.effects[member].switch(None)
+        self.effects[member].switch(None).map(|(whom, _)| whom)
     }
 
     /// Gives each member a turn, and more turns where one gives way.
@@ -120,7 +120,7 @@ pub(super) fn run(
         |(Member { operation, mut arguments, effects }, hold)| -> Option<Task<'_>> {
             let state = &state;
             Some(Box::pin(async move {
-                let Some(Sharing::Task(begin)) = &plan.operations.all[operation].sharing else {
+                let Some(Sharing::Task(begin, _)) = &plan.operations.all[operation].sharing else {
                     return call_shared(
                         plan,
                         operation,

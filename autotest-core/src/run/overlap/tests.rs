@@ -1,8 +1,8 @@
-//! A law gives the same verdicts where the kernel does not say which threads are blocked.
+//! A law gives the same verdicts where no world says which threads are blocked.
 
 use crate::draw::{Input, Mode, Profile};
 use crate::host::Site;
-use crate::host::threads::{self, Helpers, View};
+use crate::host::threads;
 use crate::plan::{Answer, FailureKind, Operation, Plan, Role, Stop, Traits};
 use crate::run::{Declaration, Runner, Trial};
 use std::any::TypeId;
@@ -28,7 +28,7 @@ fn visit(cubicle: &Cubicle) -> Answer {
 
 /// What stops the first case that does not pass, and the runner.
 fn search(start: fn() -> Cubicle) -> (Option<Stop>, Runner) {
-    threads::attend(Helpers::new(View::Waiting), Arc::default());
+    threads::attend(Arc::default());
     let mut plan = Plan::new(TypeId::of::<Cubicle>(), "Cubicle");
     plan.traits = Traits::of::<Cubicle>(Some(Traits::shower::<Cubicle>()), None, None);
     plan.start_as(Operation::fixed("start", start));
@@ -39,7 +39,13 @@ fn search(start: fn() -> Cubicle) -> (Option<Stop>, Runner) {
     let mut runner =
         Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default()).unwrap();
     let stop = (0..30).find_map(|seed| {
-        let input = Input { tape: None, mode: Mode::Search, seed, profile: Profile { calls: 4, ..Profile::default() } };
+        let input = Input {
+            tape: None,
+            mode: Mode::Search,
+            seed,
+            profile: Profile { calls: 4, ..Profile::default() },
+            world: None,
+        };
         runner.run(&mut Trial { input: &input, story: None, gate: None }).err()
     });
     (stop.map(|stop| *stop), runner)

@@ -4,10 +4,10 @@
 mod unix;
 
 #[cfg(unix)]
-pub(super) use unix::{Guard, Running};
+pub(super) use unix::{Guard, Running, install};
 
 #[cfg(not(unix))]
-pub(super) use elsewhere::{Guard, Running};
+pub(super) use elsewhere::{Guard, Running, install};
 
 use crate::report::{Death, Killer};
 
@@ -26,12 +26,13 @@ fn dying(killer: Killer, is_on_another_thread: bool) -> u8 {
 
 #[cfg(not(unix))]
 mod elsewhere {
-    use crate::host::threads::Helpers;
     use crate::session::status::Status;
     use std::sync::Arc;
 
     pub(in crate::session) struct Guard;
     pub(in crate::session) struct Running;
+
+    pub(in crate::session) fn install() {}
 
     impl Guard {
         pub(in crate::session) fn new(_: Arc<Status>) -> Self {
@@ -40,7 +41,7 @@ mod elsewhere {
     }
 
     impl Running {
-        pub(in crate::session) fn new(_: Arc<Status>, _: Helpers) -> Self {
+        pub(in crate::session) fn new(_: Arc<Status>) -> Self {
             Self
         }
     }

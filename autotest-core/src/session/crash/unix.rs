@@ -1,9 +1,9 @@
 //! The handlers of fatal signals and of `exit`.
 
-use crate::host::threads::Helpers;
 use crate::report::Killer;
 use crate::session::environment;
 use crate::session::status::Status;
+use crate::world;
 use libc::{SA_ONSTACK, SA_SIGINFO, SIG_DFL, SIG_IGN, sigaction, siginfo_t, stack_t};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -29,9 +29,9 @@ struct Installed {
 
 thread_local!(static STATUS: Cell<*const Status> = const { Cell::new(ptr::null()) });
 static INSTALLED: OnceLock<Installed> = OnceLock::new();
-static RUNNING: Mutex<Vec<(Arc<Status>, Helpers)>> = Mutex::new(Vec::new());
+static RUNNING: Mutex<Vec<Arc<Status>>> = Mutex::new(Vec::new());
 
-fn running() -> MutexGuard<'static, Vec<(Arc<Status>, Helpers)>> {
+fn running() -> MutexGuard<'static, Vec<Arc<Status>>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -39,15 +39,15 @@ fn running() -> MutexGuard<'static, Vec<(Arc<Status>, Helpers)>> {
 pub(in crate::session) struct Running(Arc<Status>);
 
 impl Running {
-    pub(in crate::session) fn new(status: Arc<Status>, helpers: Helpers) -> Self {
-        running().push((status.clone(), helpers));
+    pub(in crate::session) fn new(status: Arc<Status>) -> Self {
+        running().push(status.clone());
         Self(status)
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        running().retain(|(status, _)| !Arc::ptr_eq(status, &self.0));
+        running().retain(|status| !Arc::ptr_eq(status, &self.0));
         self.0.dying.store(0, Release);
     }
 }
@@ -61,7 +61,7 @@ pub(in crate::session) struct Guard {
 
 impl Guard {
     pub(in crate::session) fn new(status: Arc<Status>) -> Self {
-        INSTALLED.get_or_init(install);
+        install();
         let mut stack = Vec::<u8>::with_capacity(SIGNAL_STACK_BYTES);
         let ours = stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_size: SIGNAL_STACK_BYTES, ss_flags: 0 };
         let mut outer_stack = stack_t { ss_sp: ptr::null_mut(), ss_size: 0, ss_flags: 0 };
@@ -84,10 +84,12 @@ impl Drop for Guard {
     }
 }
 
-fn install() -> Installed {
-    // SAFETY: the function has the signature that C expects.
-    unsafe { libc::atexit(on_exit) };
-    Installed { outer: SIGNALS.map(take_over), process: std::process::id() }
+pub(in crate::session) fn install() {
+    INSTALLED.get_or_init(|| {
+        // SAFETY: the function has the signature that C expects.
+        unsafe { libc::atexit(on_exit) };
+        Installed { outer: SIGNALS.map(take_over), process: std::process::id() }
+    });
 }
 
 /// Makes ours the handler of a signal, and gives the one that it had.
@@ -115,7 +117,7 @@ fn with_own_status(act: impl FnOnce(&Status)) -> bool {
 fn await_report(status: &Status, dying: u8) {
     status.dying.store(dying, Release);
     for _ in (0..MOST_NAPS).take_while(|_| status.dying.load(Acquire) != 0) {
-        std::thread::sleep(NAP);
+        world::really(|| std::thread::sleep(NAP));
     }
 }
 
@@ -139,7 +141,7 @@ extern "C" fn on_signal(signal: c_int, info: *mut siginfo_t, context: *mut c_voi
     }
     if installed_here().is_some() && !with_own_status(|status| await_report(status, super::dying(killer, false))) {
         // A handler may not wait for a lock, and cannot find out whose thread this is.
-        if let Ok([(status, _)]) = RUNNING.try_lock().as_deref().map(Vec::as_slice) {
+        if let Ok([status]) = RUNNING.try_lock().as_deref().map(Vec::as_slice) {
             await_report(status, super::dying(killer, true));
         }
     }
@@ -152,7 +154,8 @@ extern "C" fn on_signal(signal: c_int, info: *mut siginfo_t, context: *mut c_voi
 
 /// An `exit(0)` in the code under test would otherwise look like a pass.
 extern "C" fn on_exit() {
-    if installed_here().is_none() {
+    // A child that has told its verdict ends on the test's own thread, perhaps beside one that is dying.
+    if installed_here().is_none() || crate::session::process::has_told_its_verdict() {
         return;
     }
     if with_own_status(|status| await_report(status, super::dying(Killer::Exit, false))) || cuts_a_law_short() {
@@ -162,17 +165,14 @@ extern "C" fn on_exit() {
     environment::warn_of_unclaimed_replay();
 }
 
-/// Reports an `exit` on a thread that runs no case, unless it has nothing to do with any law.
+/// Reports an `exit` on a thread that runs no case, if any law is running.
 fn cuts_a_law_short() -> bool {
-    let mut laws = running().clone();
-    if laws.iter().any(|(_, helpers)| helpers.owns_this_thread()) {
-        laws.retain(|(_, helpers)| helpers.owns_this_thread());
-    }
-    if laws.is_empty() && !Helpers::is_this_thread_marked() {
+    let laws = running().clone();
+    if laws.is_empty() {
         return false;
     }
-    laws.iter().for_each(|(status, _)| status.freeze());
-    laws.iter().for_each(|(status, _)| await_report(status, super::dying(Killer::Exit, true)));
+    laws.iter().for_each(|status| status.freeze());
+    laws.iter().for_each(|status| await_report(status, super::dying(Killer::Exit, true)));
     let _ = std::io::stderr().write_all(b"error: a thread called `exit` before the tests were over\n");
     true
 }

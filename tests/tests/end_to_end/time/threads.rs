@@ -1,5 +1,5 @@
-//! Real threads and sockets beside tokio's paused clock. Only Linux tells whether a thread is at work.
-#![cfg(target_os = "linux")]
+//! Real threads and sockets beside tokio's paused clock.
+#![cfg(unix)]
 
 use crate::harness::{Child, planted};
 use autotest::prelude::*;
@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep, timeout};
 type Request = (u8, oneshot::Sender<u8>);
 
 fn work(number: u8) -> u8 {
-    thread::sleep(Duration::from_millis(1));
+    (0..20_000).for_each(|round| _ = std::hint::black_box(round));
     number + u8::from(planted("is off by one") && number == 3)
 }
 
@@ -106,7 +106,11 @@ impl Database {
         if planted("ticks") {
             let (ticks, mut ticked) = tokio::sync::mpsc::unbounded_channel();
             tokio::spawn(async move { while ticked.recv().await.is_some() {} });
-            thread::spawn(move || while ticks.send(work(0)).is_ok() {});
+            thread::spawn(move || {
+                while ticks.send(()).is_ok() {
+                    thread::sleep(Duration::from_millis(1));
+                }
+            });
         }
         Self(worker())
     }

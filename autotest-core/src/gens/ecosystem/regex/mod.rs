@@ -10,9 +10,8 @@ use crate::host::{Interruption, interrupt};
 use crate::tape::order::{char_at_rank, char_rank};
 use crate::tape::{Choice, Kind};
 use pattern::{Class, Pattern};
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many parsed patterns a thread keeps. Patterns made from the state could otherwise pile up without end.
 const KEPT: usize = 128;
@@ -29,19 +28,18 @@ pub fn regex(pattern: &str) -> Gen<impl Generator<Value = String> + use<>> {
 
 /// `#[with(…)]` is evaluated for every draw, and parsing costs far more than drawing.
 fn parsed(text: &str) -> Parsed {
-    thread_local!(static CACHE: RefCell<HashMap<String, Parsed>> = RefCell::default());
-    CACHE.with_borrow_mut(|cache| {
-        if let Some(known) = cache.get(text) {
-            return Arc::clone(known);
-        }
-        if cache.len() == KEPT {
-            cache.clear();
-        }
-        let complain = |cause| format!("`gens::regex` cannot make strings for `{text}`: {cause}");
-        let parsed = Arc::new(Pattern::parse(text).map_err(complain));
-        cache.insert(text.to_owned(), Arc::clone(&parsed));
-        parsed
-    })
+    static CACHE: Mutex<BTreeMap<String, Parsed>> = Mutex::new(BTreeMap::new());
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = cache.get(text) {
+        return Arc::clone(known);
+    }
+    if cache.len() == KEPT {
+        cache.clear();
+    }
+    let complain = |cause| format!("`gens::regex` cannot make strings for `{text}`: {cause}");
+    let parsed = Arc::new(Pattern::parse(text).map_err(complain));
+    cache.insert(text.to_owned(), Arc::clone(&parsed));
+    parsed
 }
 
 fn strings(parsed: Parsed) -> Gen<impl Generator<Value = String>> {

@@ -3,7 +3,8 @@ use autotest::prelude::*;
 #[derive(Debug, Default)]
 pub struct Store(u32);
 
-#[autotest(concurrent)]
+#[autotest]
+#[linearizable]
 impl Store {
     pub fn save(&mut self) {}
 }

@@ -1,25 +1,52 @@
-//! How long an idle runtime waits in real time for a reply from outside, before its clock may move.
+//! How long a case waits in real time for a reply that no scheduler can see coming, before its clock may move.
 //!
 //! A thread at work looks the same as one that ticks for ever, and another process cannot be seen at all. So a test
 //! learns: waits that bring nothing get shorter, and none is shorter than a reply has been known to take. A case that
 //! fails is run again [`with_long_grace`], which tells a reply that was only late from one that never comes.
 
-use super::LateReply;
-use crate::host::threads::{Activity, Helpers, Reach, current};
+#![cfg_attr(not(feature = "tokio"), allow(dead_code))]
+
+use super::really;
 use std::cell::Cell;
-use std::thread;
 use std::time::Duration;
+
+/// Whether a case may have failed only because a reply from outside was not waited for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LateReply {
+    None,
+    /// The test gets replies whose coming cannot be seen.
+    Possible,
+    /// One has just taken longer than any before it.
+    Shown,
+}
+
+/// Which kinds of [`Suspect`] there are just now.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Suspects {
+    pub own: bool,
+    pub other: bool,
+    pub unseen: bool,
+}
+
+impl Suspects {
+    /// Without a world, nothing can be seen.
+    pub(crate) const UNSEEN: Self = Self { own: false, other: false, unseen: true };
+
+    pub(crate) fn own_only(self) -> Self {
+        Self { own: self.own, ..Self::default() }
+    }
+}
 
 /// Who may yet reply.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Suspect {
-    /// A thread of the case is running, sleeping or doing I/O.
+pub(crate) enum Suspect {
+    /// A thread that takes no turns is at work for the case.
     Own,
-    /// Some other thread is, or one waits with a timeout.
+    /// Some other thread is astir, or one of the case waits for a socket, a pipe or a child process.
     Other,
     /// No thread shows it, but a socket may still become ready.
     Unseen,
-    /// A `spawn_blocking` job is under way, and the kernel does not tell whether it works or waits.
+    /// A `spawn_blocking` job is under way, and no world tells whether it works or waits.
     Job,
 }
 
@@ -30,7 +57,7 @@ const SUSPECTS: usize = 4;
 type Rounds = [u32; SUSPECTS];
 
 const AT_FIRST: Rounds = [1000, 150, 64, 1000];
-const TO_CONFIRM: Rounds = [4000, 1000, 300, 4000];
+const TO_CONFIRM: Rounds = [4000, 1500, 600, 4000];
 const MARGIN: Rounds = [32, 128, 16, 32];
 /// A job that waits for the whole case uses up the credit, so a run that confirms a failure always has this much.
 const LEAST_TO_CONFIRM: Rounds = [0, 0, 0, 150];
@@ -40,7 +67,7 @@ const JOB_NAP_TO_CONFIRM: Duration = Duration::from_millis(1);
 const MOST_EXCUSED_WAKES: u32 = 100;
 
 #[derive(Clone, Copy)]
-struct Experience {
+pub(crate) struct Experience {
     credit: Rounds,
     /// What the slowest reply so far calls for.
     needed: Rounds,
@@ -57,9 +84,16 @@ impl Experience {
     }
 }
 
-thread_local! {
-    static EXPERIENCE: Cell<Experience> =
-        const { Cell::new(Experience { credit: AT_FIRST, needed: [0; SUSPECTS], has_cut_short: false, is_confirming: false }) };
+impl Default for Experience {
+    fn default() -> Self {
+        Self { credit: AT_FIRST, needed: [0; SUSPECTS], has_cut_short: false, is_confirming: false }
+    }
+}
+
+thread_local!(pub(crate) static EXPERIENCE: Cell<Experience> = Cell::default());
+
+fn sleep(time: Duration) {
+    really(|| std::thread::sleep(time));
 }
 
 /// Runs a case with long waits, and says what that shows of the runs before it.
@@ -79,7 +113,7 @@ pub(crate) fn with_long_grace<T>(run: impl FnOnce() -> T) -> (T, LateReply) {
 }
 
 /// The waiting that goes on during one call, or one run of the tasks.
-pub(super) struct Wait {
+pub(crate) struct Wait {
     /// For how many rounds each suspect has been waited for, at this instant and since the call last moved. A reply to
     /// a task does not start them anew, as a thread may feed one for ever.
     rounds: Rounds,
@@ -91,33 +125,29 @@ pub(super) struct Wait {
 }
 
 impl Wait {
-    pub(super) const NEW: Self =
+    pub(crate) const NEW: Self =
         Self { rounds: [0; SUSPECTS], at_reply: [0; SUSPECTS], given_up: [false; SUSPECTS], call_wakes: 0 };
 
-    pub(super) fn is_worth_it_for(&self, suspect: Suspect) -> bool {
+    pub(crate) fn is_worth_it_for(&self, suspect: Suspect) -> bool {
         !self.given_up[suspect as usize] && EXPERIENCE.get().limit(suspect) > 0
     }
 
     /// The likeliest source of a reply that is still worth waiting for.
-    pub(super) fn suspect(&self, helpers: &Helpers) -> Option<Suspect> {
-        let experience = EXPERIENCE.get();
-        let is_open = |suspect: Suspect| !self.given_up[suspect as usize] && experience.limit(suspect) > 0;
-        // The wider look comes first, as it nearly always finds no thread at all.
-        let anywhere = if is_open(Suspect::Other) { helpers.activity(Reach::Process) } else { Activity::Unknown };
-        let own = if matches!(anywhere, Activity::Idle) { anywhere } else { helpers.activity(Reach::Case) };
-        if matches!(own, Activity::SleepOrIo | Activity::Running) {
-            if is_open(Suspect::Own) {
-                return Some(Suspect::Own);
-            }
-            EXPERIENCE.set(Experience { has_cut_short: true, ..experience });
-        } else if !matches!(anywhere, Activity::Idle | Activity::Unknown) {
-            return Some(Suspect::Other);
+    pub(crate) fn suspect(&self, suspects: Suspects) -> Option<Suspect> {
+        if suspects.own && !self.is_worth_it_for(Suspect::Own) {
+            EXPERIENCE.set(Experience { has_cut_short: true, ..EXPERIENCE.get() });
         }
-        is_open(Suspect::Unseen).then_some(Suspect::Unseen)
+        // One that has been given up as the case's own gets no second wait.
+        let all = [
+            (Suspect::Own, suspects.own),
+            (Suspect::Other, suspects.other && !suspects.own),
+            (Suspect::Unseen, suspects.unseen),
+        ];
+        all.into_iter().find(|&(suspect, is_there)| is_there && self.is_worth_it_for(suspect)).map(|found| found.0)
     }
 
     /// Waits for one more round, or gives the suspect up.
-    pub(super) fn go_on(&mut self, suspect: Suspect) {
+    pub(crate) fn go_on(&mut self, suspect: Suspect, beat: fn()) {
         let at = suspect as usize;
         let mut experience = EXPERIENCE.get();
         self.rounds[at] += 1;
@@ -127,41 +157,41 @@ impl Wait {
                 experience.credit[at] /= 4;
                 EXPERIENCE.set(experience);
             }
-            ..32 => {}
-            32..96 => thread::sleep(Duration::from_micros(50)),
-            _ => thread::sleep(Duration::from_millis(1)),
+            ..32 => really(std::thread::yield_now),
+            32..96 => sleep(Duration::from_micros(50)),
+            _ => sleep(Duration::from_millis(1)),
         }
         if self.call_wakes < MOST_EXCUSED_WAKES {
-            current::beat();
+            beat();
         }
     }
 
     /// A job has begun or ended. That counts as its reply, and one that has begun is owed a wait of its own.
-    pub(super) fn note_job_moved(&mut self) {
+    pub(crate) fn note_job_moved(&mut self) {
         let at = Suspect::Job as usize;
         (self.at_reply[at], self.given_up[at]) = (self.rounds[at], false);
     }
 
     /// The clock is about to be moved past a job that is only presumed to be blocked.
-    pub(super) fn before_a_step_of_the_clock(&self) {
+    pub(crate) fn before_a_step_of_the_clock(&self, beat: fn()) {
         if self.given_up[Suspect::Job as usize] && EXPERIENCE.get().is_confirming {
-            thread::sleep(JOB_NAP_TO_CONFIRM);
-            current::beat();
+            sleep(JOB_NAP_TO_CONFIRM);
+            beat();
         }
     }
 
-    pub(super) fn note_reply_to_task(&mut self) {
+    pub(crate) fn note_reply_to_task(&mut self) {
         self.at_reply = self.rounds;
     }
 
-    pub(super) fn note_reply_to_call(&mut self) {
+    pub(crate) fn note_reply_to_call(&mut self) {
         (self.at_reply, self.given_up, self.call_wakes) =
             (self.rounds, [false; SUSPECTS], self.call_wakes.saturating_add(1));
         self.end();
     }
 
     /// Learns from what the waiting brought.
-    pub(super) fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         if self.rounds == [0; SUSPECTS] {
             return;
         }
@@ -171,7 +201,7 @@ impl Wait {
         for at in (0..at_reply.len()).filter(|&at| at_reply[at] > 0) {
             so_far.needed[at] = so_far.needed[at].max(at_reply[at] * 3 / 2 + MARGIN[at]);
         }
-        // A thread that went quiet without a reply was most likely another test's.
+        // A thread that went quiet without a reply was most likely about its own business.
         let other = Suspect::Other as usize;
         so_far.credit[other] = so_far.credit[other].saturating_sub(rounds[other] - at_reply[other]);
         EXPERIENCE.set(so_far);

@@ -1,0 +1,39 @@
+//! The seed of each run's world, and whether the run needs a thread of its own for that to count.
+
+use crate::draw::{Input, Mode};
+use crate::tape::hash;
+use crate::world::{Seed, Usage};
+use std::hash::{BuildHasher, RandomState};
+
+pub(super) struct Seeds {
+    /// The seed that the failure in hand needs, which every run then gets.
+    pub pinned: Option<u64>,
+    /// That of the latest run, if it can be had again.
+    pub latest: Option<u64>,
+    /// Differs from run to run and from process to process, so that names made of random numbers do not collide.
+    passing: u64,
+    has_pinned: bool,
+}
+
+impl Seeds {
+    pub(super) fn new() -> Self {
+        Self { pinned: None, latest: None, passing: RandomState::new().hash_one(()), has_pinned: false }
+    }
+
+    pub(super) fn fresh(&mut self) -> u64 {
+        self.passing = hash::combine(self.passing, 1);
+        self.passing
+    }
+
+    pub(super) fn next(&mut self, input: &Input, is_shrinking: bool) -> Seed {
+        self.has_pinned |= self.pinned.is_some();
+        self.latest = self.pinned.or((input.mode == Mode::Search && !is_shrinking).then_some(input.seed));
+        self.latest.map_or_else(|| Seed::Passing(self.fresh()), Seed::Kept)
+    }
+
+    /// A thread costs as much as most cases do. So hash tables, which nearly all code has, get one only once their
+    /// order has been suspected.
+    pub(super) fn needs_fresh_thread(&self) -> bool {
+        self.has_pinned || Usage::Generator.is_seen()
+    }
+}

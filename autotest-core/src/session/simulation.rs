@@ -1,0 +1,118 @@
+//! The test of a law that attributes declare: whether its cases get worlds, and in which process.
+
+use super::environment::{self, Environment, Terminals};
+use super::process::{self, Errand, Message, Return};
+use super::{Success, Test, conclude, examination, outlet, watchdog};
+use crate::report::Report;
+use crate::world::{self, Usage, hooks};
+use std::sync::Arc;
+
+/// The body of a `#[test]` with this `name`, in this `module`. `make` gives its law.
+pub fn test(module: &str, name: &str, make: fn() -> Test) {
+    let test = make();
+    let environment = match test.environment() {
+        Ok(environment) => environment,
+        Err(report) => return conclude([Err(report)]),
+    };
+    let name = module.split_once("::").map_or(name.to_owned(), |(_crate, path)| format!("{path}::{name}"));
+    let simulation = Simulation { name, make, test, environment };
+    let is_wanted = simulation.test.about().simulate.or(simulation.test.plan.settings.simulate).unwrap_or(true);
+    if !(hooks::EXIST && is_wanted && simulation.environment.simulates) {
+        conclude([simulation.test.examine(true)]);
+    } else if !hooks::are_live() {
+        simulation.do_without("something else, such as a sanitizer, has taken the place of libc's functions");
+    } else if process::errand().is_some() || process::is_alone(&simulation.name) {
+        simulation.run_here();
+    } else {
+        simulation.run_in_a_child(false);
+    }
+}
+
+struct Simulation {
+    /// What the harness calls the test.
+    name: String,
+    make: fn() -> Test,
+    test: Test,
+    environment: Environment,
+}
+
+impl Simulation {
+    fn do_without(&self, cause: &str) {
+        let name = &self.test.about().name;
+        let warning = format!("{name}: it ran on the real clock, random numbers and threads, as {cause}.");
+        let mut outcome = self.test.examine(true);
+        match &mut outcome {
+            Ok(success) => success.warnings.push(warning),
+            Err(_) => println!("warning: {warning}"),
+        }
+        conclude([outcome]);
+    }
+
+    fn in_worlds(&self, has_waits: bool) -> Test {
+        let mut test = (self.make)();
+        let plan = Arc::get_mut(&mut test.plan).expect("a new test has its plan to itself");
+        plan.settings.has_world = true;
+        if plan.lacks_waits() && (has_waits || test.declaration.rule.needs_a_clock()) {
+            plan.add_waits();
+        }
+        test
+    }
+
+    fn run_here(&self) {
+        process::tell_parent(Message::Begin, "");
+        let never_goes_back = process::errand().is_some_and(|errand| errand.never_goes_back);
+        if never_goes_back {
+            world::never_go_back();
+        }
+        if let Some(token) = process::errand().and_then(|errand| errand.token.clone()) {
+            return self.check_token(token);
+        }
+        let outcome = match self.in_worlds(false).try_to_break(&self.environment, true) {
+            Ok(Success { is_finished: false, .. }) => self.in_worlds(true).try_to_break(&self.environment, true),
+            outcome => outcome,
+        };
+        if !never_goes_back && outcome.as_ref().is_err_and(|report| self.is_down_to_a_static(report)) {
+            return self.run_in_a_child(true);
+        }
+        conclude([self.test.as_expected(outcome, &self.environment)]);
+    }
+
+    /// Whether a failure needs a static that has seen the clock go back. A new process does not repeat such a one. If it
+    /// is a panic, it may come of going back within the case, so the clock there goes only forward.
+    fn is_down_to_a_static(&self, report: &Report) -> bool {
+        let Some(token) = report.token().filter(|_| Usage::Clock.is_seen() && !report.is_of_a_death) else {
+            return false;
+        };
+        let errand = Errand {
+            terminals: Terminals::default(),
+            never_goes_back: report.is_of_a_panic,
+            token: Some(token.to_owned()),
+        };
+        matches!(process::run(&self.name, &errand, |_, _| ()), Ok(Return::Verdict(failures)) if failures.is_empty())
+    }
+
+    fn check_token(&self, token: String) {
+        let test = self.in_worlds(true);
+        let shared = test.clone();
+        let check = move |status| Ok(examination::fails(&shared, &token, status));
+        let outcome = watchdog::supervise(&test, check, &|report| report);
+        outlet::end(if matches!(outcome, Ok(false)) { String::new() } else { "failed".to_owned() }, outcome.is_err());
+    }
+
+    fn run_in_a_child(&self, never_goes_back: bool) {
+        let hear = |message: Option<Message>, text: &str| match message {
+            Some(Message::Aside) => outlet::aside(text),
+            Some(Message::LeftOut) => outlet::warn_of_left_out(text),
+            Some(Message::ReplayClaimed) => environment::claim_replay(),
+            _ => print!("{text}"),
+        };
+        super::crash::install();
+        let errand = Errand { terminals: Terminals::of_the_tests(), never_goes_back, token: None };
+        match process::run(&self.name, &errand, hear) {
+            Ok(Return::Verdict(failures)) => outlet::end(failures, false),
+            Ok(Return::Vanished(status)) => conclude([Err(Report::of_vanishing(self.test.about(), status))]),
+            Ok(Return::NeverBegan) => self.do_without("its test binary cannot run this test alone"),
+            Err(error) => self.do_without(&format!("no process could be started for it ({error})")),
+        }
+    }
+}

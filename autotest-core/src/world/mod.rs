@@ -1,0 +1,38 @@
+//! The clock, the random numbers and the threads of a case, for code that asks the system for them.
+//!
+//! The [`hooks`] take libc's calls, and hand those of a case's threads to [`calls`]. One thread runs at a time. The one
+//! that runs the case is the *driver*: it has the turn whenever no other can go on, and only it moves a clock.
+
+#![cfg_attr(not(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64")), allow(dead_code))]
+
+mod calendar;
+mod calls;
+mod clock;
+mod driver;
+pub(crate) mod grace;
+#[cfg_attr(not(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64")), path = "no_hooks.rs")]
+pub mod hooks;
+mod instance;
+mod membership;
+mod monitor;
+mod scheduler;
+mod table;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+pub(crate) use calls::{birth_in_the_case, births, calm_down, give_way_to, note_panic, others_ready, pass_point};
+pub(crate) use clock::{has_leapt, never_go_back};
+pub(crate) use driver::{Host, MOST_INSTANTS, Standstill, Stretch, end_case, hiring, is_stuck, open, run_others};
+pub(crate) use instance::{Seed, World};
+#[cfg(feature = "tokio")]
+pub(crate) use membership::unnoticed;
+pub(crate) use membership::{Visit, current, is_driver, is_inside, is_thread_of_the_code, really};
+pub(crate) use usage::Usage;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here guards anything that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

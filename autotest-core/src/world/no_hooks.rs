@@ -1,0 +1,14 @@
+//! Stands in for the hooks on systems that have none.
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __hooks {
+    () => {};
+}
+
+/// Whether this system can have a world at all.
+pub(crate) const EXIST: bool = false;
+
+pub(crate) fn are_live() -> bool {
+    false
+}
