@@ -89,6 +89,11 @@ impl Outline {
                 part.leave_out_noise(&rerun.parts()[partners.as_ref().map_or(index, |partners| partners[index])]);
             }
         }
+        // The slashes of base64 are as random as the rest of it.
+        let is_slash = |part: &Self| matches!(part, Self::Word(word) if word == "/");
+        if matches!(self, Self::Row(parts) if parts.iter().any(is_slash)) && !self.has_substance() {
+            *self = Self::Noise;
+        }
     }
 
     /// How many words would be left out for a `rerun`. Where its items are best taken in another order, that comes too.
@@ -113,7 +118,7 @@ impl Outline {
     pub(crate) fn has_substance(&self) -> bool {
         match self {
             Self::Noise => false,
-            Self::Word(word) => !word.trim().is_empty() && word != "..",
+            Self::Word(word) => !matches!(word.trim(), "" | ".." | "/" | ":"),
             Self::Items(enclosure, _) if enclosure.is_collection() => true,
             Self::Items(_, fields) => {
                 fields.iter().any(|field| field.name() != Some("poisoned") && field.value().has_substance())

@@ -23,7 +23,7 @@ fn item(rest: &mut &str, closer: Option<&str>) -> Outline {
         } else if matches!(next, '"' | '\'') && scan::opens_quote(rest) {
             let quotation = take(rest, quotation_length(rest, next));
             // A message may hold an id, and its other words still count.
-            parts.push(Outline::Row(quotation.split(' ').flat_map(|it| [word(" "), word(it)]).skip(1).collect()));
+            parts.push(Outline::Row(quotation.split(' ').flat_map(|it| [word(" "), fields(it)]).skip(1).collect()));
         } else {
             let taken = take(rest, word_length(rest, next));
             parts.push(word(taken));
@@ -56,6 +56,29 @@ fn items(rest: &mut &str) -> Option<Outline> {
     }
     *rest = rest.strip_prefix(closer).unwrap_or(rest);
     Some(Outline::Items(enclosure, items))
+}
+
+/// A word of a string. One that is a path, a key or a record may have an id in one field, and the others still count.
+fn fields(text: &str) -> Outline {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (at, mark) in text.match_indices([',', ';', ':', '/', '|', '&', '?', '#']) {
+        // The colon after a label parts nothing.
+        if at + 1 < text.len() && !(mark == ":" && is_in_a_time(&text[..at], &text[at + 1..])) {
+            parts.extend([word(&text[start..at]), word(mark)]);
+            start = at + 1;
+        }
+    }
+    parts.push(word(&text[start..]));
+    if start == 0 { word(text) } else { Outline::Row(parts) }
+}
+
+/// Whether the texts around a colon make it part of a time of day, which is left out whole.
+fn is_in_a_time(before: &str, after: &str) -> bool {
+    let is_digit = |char: char| char.is_ascii_digit();
+    let (earlier, later) = (before.trim_end_matches(is_digit), after.trim_start_matches(is_digit));
+    matches!((before.len() - earlier.len(), after.len() - later.len()), (1 | 2, 2))
+        && !earlier.ends_with(char::is_lowercase)
 }
 
 fn quotation_length(text: &str, mark: char) -> usize {

@@ -35,6 +35,14 @@ fn only_the_places_that_differ_are_left_out() {
 }
 
 #[test]
+fn an_id_in_one_field_of_a_string_leaves_the_others() {
+    let left = |text, rerun| sifted(text, &[rerun]).to_string();
+    assert_eq!(left(r#""a/7f/paid""#, r#""a/03/paid""#), r#""a/<noise>/paid""#);
+    assert_eq!(left(r#""at:2027-01-01T08:35:51Z""#, r#""at:2027-01-01T08:35:52Z""#), r#""at:<noise>"#);
+    assert_eq!(left(r#""Zm/9v""#, r#""Y/mFy""#), "<noise>");
+}
+
+#[test]
 fn a_list_is_compared_in_any_order_only_once_its_order_has_differed() {
     let bag = sifted("[(a, 1), (b, 2), (c, 2)]", &["[(d, 2), (e, 1), (f, 2)]"]);
     assert!(bag.fits(&Outline::of("[(x, 2), (y, 2), (z, 1)]")));

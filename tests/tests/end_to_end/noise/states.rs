@@ -137,3 +137,27 @@ fn nothing_but_noise_is_a_vacancy() {
         .says("all that it compares is noise")
         .says("Id(<noise>)");
 }
+
+/// Keeps each order as one string, with an id in it.
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Rows {
+    rows: BTreeMap<u8, String>,
+}
+
+#[autotest(cases = 100, steps = 6)]
+impl Rows {
+    #[confluent]
+    fn raise(&mut self, #[with(0..2)] order: u8, #[with(0..9)] level: u8) {
+        let mark = [("json", ","), ("path", "/"), ("key", ":")].iter().find(|it| planted(it.0)).map(|it| it.1);
+        let old = self.rows.get(&order).and_then(|row| row[row.len() - 1..].parse().ok()).unwrap_or(0);
+        let level = if mark.is_some() { level } else { level.max(old) };
+        self.rows.insert(order, format!("{:x}{}{level}", fresh_id().0, mark.unwrap_or("/")));
+    }
+}
+
+#[test]
+fn the_other_fields_of_a_string_with_an_id_are_judged() {
+    for format in ["json", "path", "key"] {
+        law!(rows_raise_confluent).plant(format).fails("Confluence failed.");
+    }
+}
