@@ -1,5 +1,5 @@
 use super::outline::Enclosure;
-use super::{Outline, RERUNS, Sifted, sift};
+use super::{Echoes, Outline, RERUNS, Sifted, sift};
 use std::convert::Infallible;
 
 fn sifted(text: &str, reruns: &[&str]) -> Outline {
@@ -80,4 +80,15 @@ fn a_coin_is_noise_and_a_steady_difference_is_not() {
     let beside_an_id =
         sift(["(a, 1)", "(b, 2)"], RERUNS, |rerun| Ok::<_, Infallible>(Some(format!("(c, {})", rerun.side + 1))));
     assert!(matches!(beside_an_id, Ok(Sifted::Apart([ours, _])) if ours.to_string() == "(<noise>, 1)"));
+}
+
+#[test]
+fn ids_are_counted_and_other_long_words_are_not() {
+    let clash = |a: &str, b: &str| Echoes::of([a, a]).clash_with(&Echoes::of([a, b]));
+    assert!(clash("order-67e55044-10b1-426f-9247-bb680e5fe0c8", "a1a2a3a4-b1b2-4c1c-8d1d-2d3d4d5d6d7d"));
+    assert!(clash("Zm9v/YmFy+Zm9v_YmFy-Zm9v=", "cXV4cXV4cXV4cXV4cXV4cXV4="));
+    assert!(!clash("0.30000000000000004", "0.10000000000000009"));
+    assert!(!clash("0x7f3a5c0012f0", "0x7f3a5c001300"));
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_micros();
+    assert!(!clash(&now.to_string(), &(now + 1).to_string()));
 }

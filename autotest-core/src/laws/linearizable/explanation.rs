@@ -3,7 +3,7 @@
 use super::observed::{Observed, reorder};
 use super::witness::Witness;
 use crate::host::Skip;
-use crate::host::noise::Outline;
+use crate::host::noise::{Echoes, Outline};
 use crate::host::threads::Timeouts;
 use crate::plan::{Exhibit, Failure, Stop, Verdict};
 use crate::run::Case;
@@ -21,6 +21,8 @@ pub(super) struct Explanation {
     pub compares_state: bool,
     /// What is left of the present state, once a rerun has shown noise in it.
     pub state_left: Option<Outline>,
+    /// A rerun has shared its ids otherwise than the case, as one that takes any item of a hash table may.
+    are_echoes_noise: bool,
     /// It has made the calls one at a time, in the orders that the history names.
     witness: Option<Witness>,
     /// They have had the case's own schedules. So what they give otherwise than the case is noise.
@@ -115,7 +117,24 @@ impl Explanation {
             Some(left) => left.fits(&Outline::of(&sameness.text(state))),
             None => !self.compares_state || sameness.are_equal(case.state(), state),
         };
+        let is_alike = is_alike
+            && (self.are_echoes_noise
+                || !self.witness.as_ref().is_some_and(|witness| self.do_ids_clash(case, witness)));
         Ok((!is_alike).then_some(self.history.len() - 1))
+    }
+
+    /// Whether the places that hold one id in the case hold several for the `witness`, or the reverse.
+    fn do_ids_clash(&self, case: &Case, witness: &Witness) -> bool {
+        let replies =
+            self.history.iter().zip(&witness.replies).flat_map(|(ours, theirs)| ours.replies.iter().zip(theirs));
+        let noisy = replies.filter(|(expected, _)| expected.left.is_some());
+        let mut texts = Vec::from_iter(noisy.map(|(expected, reply)| [expected.reply.words(), reply.words()]));
+        if self.state_left.is_some() {
+            texts
+                .push([case.state(), witness.instance.state()].map(|state| case.sameness(&case.lens, &()).text(state)));
+        }
+        let [ours, theirs] = [0, 1].map(|side| Echoes::of(texts.iter().map(|texts| &*texts[side])));
+        ours.clash_with(&theirs)
     }
 
     /// Has one of the reruns catch up with the case, and leaves out the noise that it shows.
@@ -140,6 +159,7 @@ impl Explanation {
             let left = self.state_left.get_or_insert_with(|| Outline::of(&sameness.text(case.state())));
             left.leave_out_noise(&Outline::of(&text));
         }
+        self.are_echoes_noise |= self.do_ids_clash(case, &self.reruns[index]);
         Ok(())
     }
 

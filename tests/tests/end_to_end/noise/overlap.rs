@@ -89,3 +89,31 @@ impl Cooldown {
 fn calls_made_one_at_a_time_see_the_thread_locals_that_their_group_saw() {
     law!(cooldown_lets_one_in).plant("lets go").fails("Linearizability failed.").calls(&["enter()", "enter()"]);
 }
+
+#[derive(Debug, Default)]
+pub struct Sessions {
+    by_user: Mutex<[Option<Id>; 2]>,
+}
+
+#[autotest(cases = 60, steps = 6)]
+#[linearizable(name = "are_shared")]
+impl Sessions {
+    pub fn session(&self, #[with(0..2)] user: usize) -> Id {
+        let known = self.by_user.lock().unwrap()[user];
+        let slot = &mut self.by_user.lock().unwrap()[user];
+        *slot = if planted("checks first") { known } else { *slot };
+        *slot.get_or_insert_with(fresh_id)
+    }
+
+    pub fn count(&self) -> usize {
+        self.by_user.lock().unwrap().iter().flatten().count()
+    }
+}
+
+#[test]
+fn two_ids_where_there_should_be_one_are_no_noise() {
+    let law = law!(sessions_are_shared).plant("checks first");
+    let report = law.fails("Linearizability failed.");
+    report.calls(&["session(0)", "session(0)"]);
+    law.replaying(report.token()).fails("Linearizability failed.");
+}

@@ -161,3 +161,29 @@ fn the_other_fields_of_a_string_with_an_id_are_judged() {
         law!(rows_raise_confluent).plant(format).fails("Confluence failed.");
     }
 }
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Payments {
+    sent: BTreeMap<u8, (Id, u128)>,
+    paid: BTreeMap<u8, (Id, u128)>,
+}
+
+#[autotest(cases = 100, steps = 6)]
+impl Payments {
+    /// One call puts the same time in both maps and a retry does not, which is no bug.
+    #[idempotent]
+    fn pay(&mut self, #[with(0..3)] order: u8) -> Result<(), Timeout> {
+        if !self.paid.contains_key(&order) {
+            let (id, now) = (fresh_id(), SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos());
+            let sent = self.sent.entry(order).or_insert((id, now)).0;
+            charge()?;
+            self.paid.insert(order, (if planted("keeps the new id") { id } else { sent }, now));
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn an_id_that_leads_nowhere_after_a_retry_is_no_noise() {
+    law!(payments_pay_idempotent).plant("keeps the new id").fails("Idempotency failed.").calls(&["pay(0)"]);
+}
