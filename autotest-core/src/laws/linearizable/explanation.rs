@@ -14,6 +14,8 @@ const MOST_TRIES: usize = 400;
 const MOST_SHOWN: usize = 6;
 /// In code that is known to be noisy, so many reruns come before any other order is tried.
 const EARLY_RERUNS: usize = 3;
+/// In such code, all the orders are tried so many more times before the code is blamed.
+const SECOND_CHANCES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Explanation {
@@ -64,10 +66,13 @@ impl Explanation {
                 self.consult(case, consulted)?;
                 consulted += 1;
             }
-            for observed in &mut self.history {
-                observed.order = 0;
+            sought = self.seek_anew(case, if reruns > 1 { Timeouts::THOROUGH } else { Timeouts::QUICK })?;
+        }
+        // A witness has noise too, and may have had a rare kind that no rerun showed.
+        for _ in 0..if case.noise().is_seen() { SECOND_CHANCES } else { 0 } {
+            if matches!(sought, Sought::Refuted(_)) && matches!(self.seek_anew(case, Timeouts::QUICK)?, Sought::Found) {
+                return Ok(());
             }
-            sought = self.seek(case, if reruns > 1 { Timeouts::THOROUGH } else { Timeouts::QUICK })?;
         }
         match sought {
             Sought::Found => Ok(()),
@@ -81,6 +86,13 @@ impl Explanation {
                 Failure::of_law(detail).row("One at a time", Exhibit::Block(accounts)).raise()
             }
         }
+    }
+
+    fn seek_anew(&mut self, case: &Case, timeouts: Timeouts) -> Verdict<Sought> {
+        for observed in &mut self.history {
+            observed.order = 0;
+        }
+        self.seek(case, timeouts)
     }
 
     /// Tries the present way to order the groups, and those after it.

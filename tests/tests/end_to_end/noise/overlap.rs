@@ -117,3 +117,33 @@ fn two_ids_where_there_should_be_one_are_no_noise() {
     report.calls(&["session(0)", "session(0)"]);
     law.replaying(report.token()).fails("Linearizability failed.");
 }
+
+/// Which item `take` gives is noise, and now and then that changes what a later `give` returns.
+#[derive(Debug, Default)]
+pub struct Spares {
+    free: Mutex<HashSet<u8>>,
+}
+
+#[autotest(cases = 200)]
+#[linearizable(name = "are_taken_once")]
+impl Spares {
+    pub fn give(&self, #[with(0..6)] item: u8) -> bool {
+        self.free.lock().unwrap().insert(item)
+    }
+
+    pub fn take(&self) -> Option<u8> {
+        let mut free = self.free.lock().unwrap();
+        let item = *free.iter().next()?;
+        if planted("lets go") {
+            drop(free);
+            free = self.free.lock().unwrap();
+        }
+        free.remove(&item);
+        Some(item)
+    }
+}
+
+#[test]
+fn a_race_is_found_beside_a_choice_by_hash_order() {
+    law!(spares_are_taken_once).plant("lets go").fails("Linearizability failed.");
+}
