@@ -8,10 +8,10 @@ use super::shapes::sole_async_block;
 use super::tokens::{ends_with, mentions, split_attributes};
 use crate::parse::pattern::bindings;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, FnArg, Pat, ReceiverKind, Signature, Stmt, Type};
+use syn::{Block, Expr, FnArg, Pat, ReceiverKind, Signature, Stmt, Type, parse_quote};
 
 /// The methods that give a part of their receiver away.
 const REMOVALS: [&str; 10] =
@@ -60,7 +60,10 @@ impl Restart {
         let parsed = self.includes(&signature.ident).then(|| syn::parse2(body.to_token_stream()));
         let Some(Ok(parsed)) = parsed else { return false };
         *body = parsed;
-        let mut marker = Marker { restart: self, holders: vec!["self".to_owned()], old: vec!["self".to_owned()] };
+        let mut swapped = Swapped::default();
+        swapped.visit_block(body);
+        let old = vec!["self".to_owned()];
+        let mut marker = Marker { restart: self, holders: old.clone(), old, swapped: swapped.0 };
         marker.visit_block_mut(body);
         if takes_self(signature) {
             bury_on_leaving(signature, body);
@@ -122,6 +125,40 @@ impl Visit<'_> for Calls {
     }
 }
 
+/// The variables that `mem::swap` gives what another place held.
+#[derive(Default)]
+struct Swapped(Vec<String>);
+
+impl Visit<'_> for Swapped {
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        fn variable(place: &Expr) -> Option<String> {
+            match place {
+                Expr::Field(field) => variable(&field.base),
+                Expr::Path(path) => path.path.get_ident().map(Ident::to_string).filter(|name| name != "self"),
+                _ => None,
+            }
+        }
+        if matches!(&*call.func, Expr::Path(function) if ends_with(&function.path, &["swap"])) {
+            let borrowed = |it| if let Expr::Reference(it) = source(it) { variable(&it.expr) } else { None };
+            self.0.extend(call.args.iter().filter_map(borrowed));
+        }
+        visit::visit_expr_call(self, call);
+    }
+}
+
+fn is_mutable(pattern: &Pat, name: &Ident) -> bool {
+    struct Finder<'a>(&'a Ident, bool);
+    impl Visit<'_> for Finder<'_> {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            self.1 |= pattern.ident == *self.0 && pattern.mutability.is_some();
+            visit::visit_pat_ident(self, pattern);
+        }
+    }
+    let mut finder = Finder(name, false);
+    finder.visit_pat(pattern);
+    finder.1
+}
+
 /// The expression whose value this passes on, if that is all that it does.
 fn passed_on(expression: &Expr) -> Option<&Expr> {
     let is_point = |function: &Expr| matches!(function, Expr::Path(it) if ["passing", "suspending"].iter().any(|name| ends_with(&it.path, &["__support", name])));
@@ -143,6 +180,8 @@ struct Marker<'a> {
     /// The variables that may lead to the old value, such as a guard of its lock, and those that own a part of it.
     holders: Vec<String>,
     old: Vec<String>,
+    /// Those that get such a part later, in exchange for a new one.
+    swapped: Vec<String>,
 }
 
 impl Marker<'_> {
@@ -173,12 +212,61 @@ impl Marker<'_> {
     /// Notes the variables that are bound to the `value`, and tells whether they own a part of the old one.
     fn binds(&mut self, pattern: &Pat, value: &Expr) -> bool {
         let names = Vec::from_iter(bindings(pattern).iter().map(ToString::to_string));
-        let (is_old, is_holder) = (self.gives_old(value), self.touches_old(value));
+        let is_old = self.gives_old(value) || names.iter().any(|name| self.swapped.contains(name));
+        let is_holder = self.touches_old(value);
         for (list, belongs) in [(&mut self.old, is_old), (&mut self.holders, is_holder)] {
             list.retain(|name| !names.contains(name));
             list.extend(names.iter().filter(|_| belongs).cloned());
         }
         is_old
+    }
+
+    /// Notes the variables that a pattern binds for one `body`, where each that owns a part of the old value gets a `let`.
+    fn binds_for(&mut self, pattern: &Pat, value: &Expr, body: Option<&mut Block>) {
+        let names = bindings(pattern);
+        if self.touches_old(value) {
+            self.holders.extend(names.iter().map(ToString::to_string));
+        }
+        if !self.is_removal(value) || mentions(pattern, "ref") {
+            return;
+        }
+        self.old.extend(names.iter().map(ToString::to_string));
+        let Some(body) = body else { return };
+        for name in names {
+            // The pattern's own `mut` must stay in use.
+            let (mutability, usage) =
+                is_mutable(pattern, &name).then(|| (quote!(mut), quote!(let _ = &mut #name;))).unzip();
+            let own: Vec<Stmt> =
+                parse_quote!(#usage #[allow(unused_variables, unused_mut)] let #mutability #name = #name;);
+            body.stmts.splice(0..0, own);
+        }
+    }
+
+    /// The same for each pattern of the expression itself.
+    fn note_patterns(&mut self, expression: &mut Expr) {
+        match expression {
+            Expr::If(syn::ExprIf { cond, then_branch: body, .. }) | Expr::While(syn::ExprWhile { cond, body, .. }) => {
+                if let Expr::Let(test) = &**cond {
+                    self.binds_for(&test.pat, &test.expr, Some(body));
+                }
+            }
+            Expr::Let(test) => self.binds_for(&test.pat, &test.expr, None),
+            Expr::ForLoop(each) => self.binds_for(&each.pat, &each.expr, Some(&mut each.body)),
+            Expr::Match(choice) => {
+                for arm in &mut choice.arms {
+                    let body = if let Expr::Block(body) = &mut *arm.body { Some(&mut body.block) } else { None };
+                    self.binds_for(&arm.pat, &choice.expr, body);
+                }
+            }
+            Expr::MethodCall(call) => {
+                let closures =
+                    call.args.iter().filter_map(|it| if let Expr::Closure(it) = it { Some(it) } else { None });
+                for input in closures.flat_map(|closure| &closure.inputs) {
+                    self.binds_for(input, &call.receiver, None);
+                }
+            }
+            _ => {}
+        }
     }
 
     fn is_consuming_call(&self, expression: &Expr) -> bool {
@@ -235,10 +323,21 @@ impl VisitMut for Marker<'_> {
             }
             _ => false,
         };
+        self.note_patterns(expression);
         visit_mut::visit_expr_mut(self, expression);
         match expression {
             _ if consumes => {
                 *expression = Expr::Verbatim(hygienic!(::autotest::__support::Burial::end().after(#expression)))
+            }
+            // The temporaries of a destructuring assignment are gone before its parts are assigned.
+            Expr::Assign(assignment)
+                if buries && matches!(*assignment.left, Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_)) =>
+            {
+                let value = &assignment.right;
+                *assignment.right = Expr::Verbatim(
+                    hygienic!((#value, ::autotest::__support::std::mem::drop(::autotest::__support::PendingBurial)).0),
+                );
+                enclose(Some(hygienic!(let __end = ::autotest::__support::Burial::end();)), expression);
             }
             Expr::Assign(assignment) if buries => {
                 bury_with(&mut assignment.right);

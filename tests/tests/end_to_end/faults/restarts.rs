@@ -114,6 +114,54 @@ logs! {
             self.out.clear();
         }
     }
+    Exchanged exchanged_is_durable a_field_that_is_swapped_with_a_new_one {
+        pub fn reopen(&mut self) {
+            let mut fresh = self.file.open();
+            mem::swap(&mut self.out, &mut fresh);
+            self.file.open();
+            self.has_restarted = true;
+        }
+    }
+    Destructured destructured_is_durable fields_that_are_assigned_to_at_once {
+        pub fn reopen(&mut self) {
+            (self.out, self.has_restarted) = (self.file.open(), true);
+            self.file.open();
+        }
+    }
+    Matched matched_is_durable a_part_that_a_pattern_borrows {
+        pub fn reopen(&mut self) {
+            if let Some(out) = self.out.first_mut() {
+                *out = self.file.open().remove(0);
+            }
+            self.has_restarted = true;
+        }
+    }
+    Visited visited_is_durable a_part_that_a_closure_borrows {
+        pub fn reopen(&mut self) {
+            self.out.iter_mut().for_each(|out| *out = self.file.open().remove(0));
+            self.has_restarted = true;
+        }
+    }
+    Drained drained_is_durable a_part_that_a_loop_takes_out {
+        pub fn reopen(&mut self) {
+            for mut old in self.out.drain(..) {
+                old.get_mut().open();
+            }
+            self.out.extend(self.file.open());
+            self.has_restarted = true;
+        }
+    }
+    Popped popped_is_durable a_part_that_a_match_takes_out {
+        pub fn reopen(&mut self) {
+            match self.out.pop() {
+                Some(old) => {
+                    self.out.extend(old.get_ref().open());
+                }
+                None => unreachable!(),
+            }
+            self.has_restarted = true;
+        }
+    }
     Consumed consumed_is_durable a_value_that_the_restart_consumes {
         pub fn reopen(self) -> Self {
             Self { out: self.file.open(), has_restarted: true, ..self }
