@@ -19,6 +19,8 @@ enum Grammar {
     ExtendingList,
     /// A list whose first item is the message too, unless there is a second.
     Assertion,
+    /// The same where that message cannot be spelt out, so that only one with a second item gets points.
+    Requirement,
     Matches,
     Join,
     Select,
@@ -35,7 +37,8 @@ impl Grammar {
             "matches" => (Self::Matches, true),
             "format_args" => (Self::ExtendingList, true),
             "pin" => (Self::ExtendingList, false),
-            "ready" => (Self::List, false),
+            "ready" | "anyhow" | "eyre" | "bail" => (Self::List, false),
+            "ensure" => (Self::Requirement, false),
             "join" | "try_join" => (Self::Join, false),
             "select" | "select_biased" => (Self::Select, false),
             _ => return None,
@@ -74,6 +77,7 @@ impl Sites {
             Grammar::List | Grammar::Join => sites.list(input, Position::OPERAND),
             Grammar::ExtendingList => sites.list(input, position.part()),
             Grammar::Assertion => sites.assertion(input, &invocation.tokens),
+            Grammar::Requirement => sites.requirement(input),
             Grammar::Matches => sites.matches(input),
             Grammar::Select => sites.select(input),
         };
@@ -119,6 +123,13 @@ impl Sites {
         Ok(
             quote_spanned!(ends(written).0=> #rewritten #comma "assertion failed: {}", ::autotest::__support::std::stringify!(#text)),
         )
+    }
+
+    fn requirement(&self, input: ParseStream<'_>) -> Result<TokenStream> {
+        let ahead = input.fork();
+        ahead.parse::<Expr>()?;
+        ahead.parse::<Option<Token![,]>>()?;
+        if ahead.is_empty() { input.parse() } else { self.list(input, Position::OPERAND) }
     }
 
     fn matches(&self, input: ParseStream<'_>) -> Result<TokenStream> {

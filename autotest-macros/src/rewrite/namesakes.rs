@@ -1,4 +1,4 @@
-//! Tells the macros of std, tokio and futures from others of the same name, which may take other input.
+//! Tells the macros of std, tokio, futures, anyhow and eyre from others of the same name, which may take other input.
 //!
 //! An attribute cannot resolve a name, so this looks for definitions and imports in the text of the package's files.
 
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, fs};
 
-const KNOWN_CRATES: [&str; 6] = ["std", "core", "alloc", "tokio", "futures", "futures_util"];
+const KNOWN_CRATES: [&str; 8] = ["std", "core", "alloc", "tokio", "futures", "futures_util", "anyhow", "eyre"];
 /// Stands for all the names of a glob, or of an `extern crate`.
 const EVERY_NAME: &str = "*";
 

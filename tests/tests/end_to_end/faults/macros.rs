@@ -60,3 +60,40 @@ fn a_call_is_cancelled_at_a_select_and_in_its_arms() {
         law.replaying(report.token()).fails("Conservation failed.").says("cancelled in `sell`");
     }
 }
+
+/// Stands in for the crate, whose macros are known by their path.
+mod anyhow {
+    macro_rules! require {
+        ($condition:expr, $message:literal) => {
+            if !$condition {
+                return Err($message);
+            }
+        };
+    }
+    pub(super) use require as ensure;
+}
+
+#[derive(Debug, Default)]
+struct Stock {
+    shelf: Mutex<i32>,
+    sent: Mutex<i32>,
+}
+
+#[autotest(cancel, cases = 50, steps = 4)]
+impl Stock {
+    #[conserves(async |s| *s.shelf.lock().await + *s.sent.lock().await)]
+    pub async fn send(&self) -> Result<(), &'static str> {
+        let early = i32::from(planted("takes before the check"));
+        let mut shelf = self.shelf.lock().await;
+        *shelf -= early;
+        anyhow::ensure!(*self.sent.lock().await < i32::MAX, "the van is full");
+        *self.sent.try_lock().unwrap() += 1;
+        *shelf -= 1 - early;
+        Ok(())
+    }
+}
+
+#[test]
+fn a_call_is_cancelled_in_a_macro_of_anyhow() {
+    law!(stock_send_conserves).plant("takes before the check").fails("Conservation failed.");
+}
