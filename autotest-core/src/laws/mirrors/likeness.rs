@@ -104,8 +104,8 @@ fn differ_in_an_inner_variant(a: &str, b: &str) -> bool {
     let Some(at) = a.iter().zip(&b).position(differ).filter(|&at| at > 0) else { return false };
     // Some errors show a sentence, in which any word may have a capital.
     let is_variant = |tokens: &[&str]| {
-        matches!(tokens.get(1), Some(&("(" | "{")))
-            && matches!(tokens[at - 1..], ["(" | ":" | ",", _, "(" | "{" | ")" | "}" | ",", ..])
+        (tokens[0] == "[" || matches!(tokens.get(1), Some(&("(" | "{"))))
+            && matches!(tokens[at - 1..], ["(" | "[" | ":" | ",", _, "(" | "{" | ")" | "]" | "}" | ",", ..])
             && tokens[at].starts_with(char::is_uppercase)
             && !INCIDENTAL_NAMES.contains(&tokens[at])
     };

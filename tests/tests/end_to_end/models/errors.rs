@@ -142,3 +142,39 @@ fn errors_without_eq_go_by_their_variants() {
         law!(card_is_a_number).plant(bug).fails(DISAGREES).says(&format!("{method} gave another result"));
     }
 }
+
+#[derive(Debug)]
+enum Flaw {
+    Zero,
+    Odd,
+}
+
+#[derive(Debug)]
+struct Flaws(#[expect(dead_code, reason = "only shown")] Vec<Flaw>);
+
+#[derive(Debug, Default)]
+struct Form(Vec<u8>);
+
+fn check(fields: &[u8], zero: fn() -> Flaw) -> Result<(), Flaws> {
+    let flaw = |&field: &u8| if field == 0 { Some(zero()) } else { (field % 2 == 1).then_some(Flaw::Odd) };
+    let flaws = Vec::from_iter(fields.iter().filter_map(flaw).take(1));
+    if flaws.is_empty() { Ok(()) } else { Err(Flaws(flaws)) }
+}
+
+#[autotest(cases = 50, steps = 4)]
+#[mirrors(Vec<u8>, name = "is a list")]
+impl Form {
+    pub fn push(&mut self, field: u8) {
+        self.0.push(field);
+    }
+
+    #[mirrors(|fields| check(fields, || Flaw::Zero))]
+    pub fn check(&self) -> Result<(), Flaws> {
+        check(&self.0, || if planted("takes zero for odd") { Flaw::Odd } else { Flaw::Zero })
+    }
+}
+
+#[test]
+fn a_variant_in_a_list_tells_two_errors_apart() {
+    law!(form_is_a_list).plant("takes zero for odd").fails(DISAGREES).says("Model gave Err(Flaws([Zero]))");
+}
