@@ -118,8 +118,12 @@ impl<'a> Results<'a> {
             _ if item(ty).is_some() => {
                 self.may_be_walked |=
                     !matches!(ty, Type::Slice(_) | Type::Array(_)) && !is_named(ty, &["Vec", "VecDeque"]);
+                // Two lists of `&mut` have `==`, and only a walk writes through their items.
+                let lends = self.may_be_written
+                    && matches!(item(ty).map(bare), Some(Type::Reference(it)) if it.mutability.is_some())
+                    && (matches!(ty, Type::Array(_)) || is_named(ty, &["Vec", "VecDeque"]));
                 let items = item(ty).map(|item| self.judge(item, may_keep, manner));
-                self.rung(if manner == Manner::Id { quote!(ITEMS) } else { quote!(WHOLE) }, kept, items)
+                self.rung(if manner == Manner::Id || lends { quote!(ITEMS) } else { quote!(WHOLE) }, kept, items)
             }
             _ if manner == Manner::Id && is_owned => self.noted(ty, true, self.rung(quote!(ID), kept, None)),
             _ if manner == Manner::Id => quote!(__comparison.unjudged()),

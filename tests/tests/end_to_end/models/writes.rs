@@ -147,3 +147,31 @@ fn items_in_any_order_are_written_through() {
 fn a_borrow_that_no_value_can_be_made_for_is_named() {
     law!(scores_is_a_map).passes().says("nothing is written through the result of `note_mut`").lacks("`iter_mut`");
 }
+
+#[derive(Debug, Default)]
+struct Cells(Row<u8>);
+
+#[autotest(cases = 100, steps = 8)]
+#[mirrors(Vec<u8>, name = "are a vec")]
+impl Cells {
+    pub fn push(&mut self, item: u8) {
+        self.0.push(item);
+    }
+
+    #[mirrors(|items| items.get_disjoint_mut([0, 1]).ok())]
+    pub fn pair(&mut self) -> Option<[&mut u8; 2]> {
+        self.0.lent("pair").get_disjoint_mut([0, 1]).ok()
+    }
+
+    #[mirrors(|items| Vec::from_iter(items.iter_mut()))]
+    pub fn all(&mut self) -> Vec<&mut u8> {
+        self.0.lent("all").iter_mut().collect()
+    }
+}
+
+#[test]
+fn a_list_of_borrows_is_written_through() {
+    for bug in ["pair", "all"] {
+        law!(cells_are_a_vec).plant(bug).fails(DISAGREES);
+    }
+}
