@@ -13,11 +13,19 @@ use std::any::Any;
 const WINDOW: usize = 4;
 /// A search follows a swap with further calls in one case of so many.
 const FOLLOWED_ONE_IN: usize = 4;
+const SWAPPED: [usize; 2] = [1, 0];
 
 /// One of the judged calls that the case has just made in a row.
 struct Recent {
     call: Call,
     changed: bool,
+}
+
+/// An instance that has made the recent calls.
+struct Reordering {
+    fork: Fork,
+    /// Whether each of the first two changed the state.
+    have_both_changed: bool,
 }
 
 struct Confluent {
@@ -50,27 +58,20 @@ impl Confluent {
         {
             return Ok(false);
         }
-        let mut other = case.past().fork(first.since)?;
-        let mut changed = [window[0].changed, window[1].changed];
-        // The part may show a change that the whole state's `Debug` hides.
-        let show = |fork: &Fork| {
-            case.is_careful().then(|| [&case.lens, &self.lens].map(|lens| lens.text(fork.state(), arguments).line))
-        };
-        for index in [1, 0].into_iter().chain(2..window.len()) {
-            let before = show(&other);
-            if !case.meets_when(other.state()) || other.attempt(case, &window[index].call)?.is_none() {
+        let sameness = case.sameness(&self.lens, arguments);
+        let Some(mut other) = self.make(case, arguments, window, SWAPPED, false)? else { return Ok(false) };
+        let mut difference = sameness.against_case(other.fork.version())?;
+        if difference.is_some() && other.fork.has_foreign_arguments && case.past().is_noisy()? {
+            // The case's ids mean nothing to another instance, so both orders are made on instances with their own.
+            let Some(ours) = self.make(case, arguments, window, [0, 1], true)? else { return Ok(false) };
+            let Some(theirs) = self.make(case, arguments, window, SWAPPED, true)? else { return Ok(false) };
+            if ours.fork.has_foreign_arguments || theirs.fork.has_foreign_arguments {
                 return Ok(false);
             }
-            if index < 2 {
-                changed[index] |= show(&other) != before;
-            }
+            difference = sameness.between(ours.fork.version(), theirs.fork.version())?;
+            other = theirs;
         }
-        let Some(Difference(ours, theirs)) = case.sameness(&self.lens, arguments).against_case(other.version())? else {
-            return Ok(changed == [true; 2]);
-        };
-        if other.has_foreign_arguments && case.past().is_noisy()? {
-            return Ok(false);
-        }
+        let Some(Difference(ours, theirs)) = difference else { return Ok(other.have_both_changed) };
         let swapped =
             first.line.map_or_else(|| "two calls".to_owned(), |line| format!("calls {line} and {}", line + 1));
         Failure::of_law(format!("swapping {swapped} changes {}", self.lens.words))
@@ -78,6 +79,36 @@ impl Confluent {
             .row("Other order", first.line.map_or(Exhibit::Block(Vec::new()), Exhibit::Swap))
             .row("That gave", theirs)
             .raise()
+    }
+
+    /// Makes the calls of `window` on a fork, the first two in this `order`. `None` if one is then ruled out.
+    fn make(
+        &self,
+        case: &Case,
+        arguments: &dyn Any,
+        window: &[Recent],
+        order: [usize; 2],
+        draws_its_own: bool,
+    ) -> Verdict<Option<Reordering>> {
+        let mut fork = case.past().fork(window[0].call.since)?;
+        if draws_its_own {
+            window.iter().for_each(|recent| fork.foresee(case, &recent.call));
+        }
+        let mut changed = [0, 1].map(|index| window[index].changed && !draws_its_own);
+        // The part may show a change that the whole state's `Debug` hides.
+        let show = |fork: &Fork| {
+            case.is_careful().then(|| [&case.lens, &self.lens].map(|lens| lens.text(fork.state(), arguments).line))
+        };
+        for index in order.into_iter().chain(2..window.len()) {
+            let before = show(&fork);
+            if !case.meets_when(fork.state()) || fork.attempt(case, &window[index].call)?.is_none() {
+                return Ok(None);
+            }
+            if index < 2 {
+                changed[index] |= show(&fork) != before;
+            }
+        }
+        Ok(Some(Reordering { fork, have_both_changed: changed == [true; 2] }))
     }
 }
 

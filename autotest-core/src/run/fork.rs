@@ -22,6 +22,7 @@ enum Deviation {
     Call(Call, Option<Alteration>),
     Wait(Duration),
     Restart,
+    Foresight(Call),
 }
 
 /// How a state came about, which is all that it takes to make it again.
@@ -77,6 +78,7 @@ impl Lineage {
                 }
                 Deviation::Wait(duration) => fork.wait(*duration, &mut |_, _| true)?,
                 Deviation::Restart => fork.restart()?,
+                Deviation::Foresight(call) => fork.foresee(case, call),
             }
         }
         Ok(true)
@@ -168,6 +170,13 @@ impl Fork {
         }
         self.lineage.deviations.push(Deviation::Call(call.clone(), alter));
         self.call_if_allowed(call, &mut *arguments, request)
+    }
+
+    /// Draws the arguments of a later call from the present state, to make it with when it comes.
+    pub(crate) fn foresee(&mut self, case: &Case, call: &Call) {
+        self.lineage.deviations.push(Deviation::Foresight(call.clone()));
+        let own = self.arguments_of(call, case.tape());
+        self.own_arguments.extend(own.map(|own| (call.position, own)));
     }
 
     /// An id that was drawn from the state means nothing to an instance with other ids, so its own are preferred.

@@ -15,6 +15,15 @@ fn needs_a_world(subject: &Subject, tape: &[Choice]) -> bool {
     effects::needs_a_world(tape) || (subject.runner.plan().lacks_waits() && has_waits(tape))
 }
 
+/// Whether a call may be meant to begin before its condition holds, which the tape does not say.
+fn may_begin_early(subject: &Subject, tape: &[Choice]) -> bool {
+    effects::has_groups(tape) && subject.runner.plan().operations.all.iter().any(|it| it.may_wait.is_some())
+}
+
+fn lack_of_a_world(token: &str) -> String {
+    format!("the token {token:.12}… was not run, as it needs a world, which this run has not.")
+}
+
 /// A wait of no time is only a mark, unless it is a step of its own.
 fn has_waits(tape: &[Choice]) -> bool {
     let is_wait = |pair: &[Choice]| pair[1].kind == Kind::Wait && (pair[1].value > 0 || plan::is_wait(&pair[0]));
@@ -52,7 +61,7 @@ pub(super) fn tokens(
             environment::claim_replay();
         }
         if subject.seeds.is_none() && needs_a_world(subject, &token.tape) {
-            warnings.push(format!("the token {text:.12}… was not run, as it needs a world, which this run has not."));
+            warnings.push(lack_of_a_world(text));
             continue;
         }
         subject.pin_seed_of(&token.tape);
@@ -66,6 +75,9 @@ pub(super) fn tokens(
                     evidence.story.leave_out_noise(&again);
                 }
                 return Err(Report::of_failure(about, &failure, &evidence));
+            }
+            Some(Stop::Stale(_)) if subject.seeds.is_none() && may_begin_early(subject, &token.tape) => {
+                warnings.push(lack_of_a_world(text));
             }
             Some(Stop::Stale(cause)) => return Err(stale(cause + &environment::doubt_about_generators())),
             Some(Stop::Discarded(skip)) => return Err(stale(format!("its case is now ruled out: {}", skip.reason()))),

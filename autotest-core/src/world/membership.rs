@@ -46,7 +46,6 @@ pub(crate) fn really<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Runs code of the engine's on the world's exact time, which it does not count as having read.
-#[cfg(feature = "tokio")]
 pub(crate) fn unnoticed<T>(work: impl FnOnce() -> T) -> T {
     if is_inside() { with_membership(Membership::Unnoticed, work) } else { work() }
 }

@@ -25,9 +25,7 @@ pub(crate) use calls::{birth_in_the_case, births, calm_down, give_way_to, note_p
 pub(crate) use clock::{has_leapt, never_go_back};
 pub(crate) use driver::{Host, MOST_INSTANTS, Standstill, Stretch, end_case, hiring, is_stuck, open, run_others};
 pub(crate) use instance::{Seed, World};
-#[cfg(feature = "tokio")]
-pub(crate) use membership::unnoticed;
-pub(crate) use membership::{Visit, current, is_driver, is_inside, is_thread_of_the_code, really};
+pub(crate) use membership::{Visit, current, is_driver, is_inside, is_thread_of_the_code, really, unnoticed};
 pub(crate) use usage::Usage;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

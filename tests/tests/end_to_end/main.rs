@@ -21,3 +21,4 @@ mod reports;
 mod store;
 mod time;
 mod variables;
+mod world;

@@ -16,7 +16,7 @@ pub(crate) use burial::restarting;
 pub use burial::{Burial, PendingBurial};
 pub(crate) use halting::{awaited, halted, take_swallowed_crash};
 pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings};
-pub(crate) use recording::{needs_a_world, seed_on, switch_turns, with_seed};
+pub(crate) use recording::{has_groups, needs_a_world, seed_on, switch_turns, with_seed};
 pub(crate) use sharing::{meet_threads, share, share_with_the_old};
 pub(crate) use stats::CodeStats;
 

@@ -59,6 +59,10 @@ pub(crate) fn needs_a_world(tape: &[Choice]) -> bool {
     effects_on(tape).any(|(_, effect)| effect.act >= Act::GiveWay)
 }
 
+pub(crate) fn has_groups(tape: &[Choice]) -> bool {
+    effects_on(tape).any(|(_, effect)| effect.act == Act::Join)
+}
+
 pub(crate) fn seed_on(tape: &[Choice]) -> Option<u64> {
     effects_on(tape).find(|(_, effect)| effect.act == Act::Seed)?.1.value.first()?.value.try_into().ok()
 }

@@ -35,6 +35,9 @@ pub(super) fn is_reducible(choice: &Choice) -> bool {
     choice.kind.is_leaf() && choice.kind != Kind::Handle && choice.value != simplest(choice)
 }
 
+/// A minute, an hour and a day, in milliseconds. What a wait must reach may come again after each.
+const PERIODS_OF_THE_CLOCK: [i128; 3] = [60_000, 3_600_000, 86_400_000];
+
 impl Shrinker<'_> {
     /// Gives the leaves at `places` of `base` one value.
     fn assign(&mut self, base: &[Choice], places: &[usize], value: i128) -> bool {
@@ -93,6 +96,9 @@ impl Shrinker<'_> {
                     values.extend((less < distance).then(|| toward(origin, value, less)));
                 }
                 values.extend(1_i128.checked_sub(value));
+                if kind == Kind::Wait {
+                    values.extend(PERIODS_OF_THE_CLOCK.map(|period| value % period));
+                }
                 values.retain(|other| number_key(*other) < number_key(value) && (low..=high).contains(other));
                 values.sort_by_key(|&value| number_key(value));
                 values

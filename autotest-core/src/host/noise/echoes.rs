@@ -1,5 +1,6 @@
 //! Which id a run makes is noise. Whether two places hold the same one is not.
 
+use crate::world;
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
@@ -26,7 +27,7 @@ impl Echoes {
 
     /// Whether as many places hold an id, and yet they share them otherwise.
     pub(crate) fn clash_with(&self, other: &Self) -> bool {
-        self != other && self.0.iter().sum::<usize>() == other.0.iter().sum()
+        self != other && self.0.iter().sum::<usize>() == other.0.iter().sum::<usize>()
     }
 }
 
@@ -49,10 +50,12 @@ fn is_an_id(word: &str) -> bool {
         && !is_a_time(word)
 }
 
-/// A date of about now, or a count of milli-, micro- or nanoseconds within a year of now.
+/// A date of about now, or a count of milli-, micro- or nanoseconds since 1970. A world's waits may have taken years.
 fn is_a_time(word: &str) -> bool {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let is_date = [now.saturating_sub(DAY), now + DAY].iter().any(|at| word.contains(&(1970 + at / YEAR).to_string()));
+    let now = world::unnoticed(|| SystemTime::UNIX_EPOCH.elapsed()).unwrap_or_default().as_secs();
+    let earliest = now.saturating_sub(world::current().map_or(0, |world| world.elapsed().as_secs()) + DAY);
+    let is_date = (earliest / YEAR..=(now + DAY) / YEAR).any(|year| word.contains(&(1970 + year).to_string()));
     let seconds = word.get(..10).and_then(|seconds| seconds.parse::<u64>().ok());
-    is_date || (matches!(word.len(), 13 | 16 | 19) && seconds.is_some_and(|it| it.abs_diff(now) <= YEAR + DAY))
+    let is_near = |seconds: u64| (earliest.saturating_sub(YEAR)..=now + DAY + YEAR).contains(&seconds);
+    is_date || (matches!(word.len(), 13 | 16 | 19) && seconds.is_some_and(is_near))
 }

@@ -109,8 +109,8 @@ impl Child {
     fn run(&self) -> (bool, Printed) {
         let mut command = Command::new(&self.binary);
         for (name, _) in env::vars_os() {
-            if name.to_string_lossy().starts_with("AUTOTEST_") || name == "PSModulePath" || name == "RUST_TEST_THREADS"
-            {
+            let is_setting = name.to_string_lossy().starts_with("AUTOTEST_") && name != "AUTOTEST_SIMULATE";
+            if is_setting || name == "PSModulePath" || name == "RUST_TEST_THREADS" {
                 command.env_remove(name);
             }
         }

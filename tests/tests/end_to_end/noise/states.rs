@@ -89,6 +89,32 @@ impl Desk {
     }
 }
 
+/// The same, where calls take their ids from the state.
+#[derive(Debug, Default, PartialEq)]
+struct Shelf {
+    weights: Vec<(Id, u8)>,
+}
+
+#[autotest(cases = 100, steps = 8)]
+impl Shelf {
+    fn add(&mut self) {
+        self.weights.push((fresh_id(), 0));
+    }
+
+    #[confluent]
+    fn raise(&mut self, #[with(|shelf| Vec::from_iter(shelf.weights.iter().map(|it| it.0)))] id: Id, to: u8) {
+        for (_, weight) in self.weights.iter_mut().filter(|it| it.0 == id) {
+            *weight = if planted("overwrites") { to } else { to.max(*weight) };
+        }
+    }
+}
+
+#[test]
+fn calls_that_take_ids_from_the_state_are_swapped() {
+    let report = law!(shelf_raise_confluent).plant("overwrites").fails("Confluence failed.");
+    report.says("4. raise(").lacks("5. ");
+}
+
 #[test]
 fn a_refusal_that_changes_only_a_time_is_a_change() {
     law!(desk_close_atomic).plant("closes again").fails("Conservation failed.");

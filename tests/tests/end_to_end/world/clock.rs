@@ -1,0 +1,165 @@
+use crate::harness::planted;
+use autotest::prelude::*;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+const TERM: Duration = Duration::from_secs(60);
+const HOUR: Duration = Duration::from_secs(3600);
+
+#[derive(Debug, Default)]
+pub struct Lease {
+    ends: Option<Instant>,
+    holders: u32,
+}
+
+#[autotest(cases = 50, steps = 8)]
+#[invariant(|lease| lease.holders <= 1, name = "has_one_holder")]
+#[invariant(|lease| lease.holders <= 1, name = "on_the_real_clock", simulate = false)]
+impl Lease {
+    pub fn acquire(&mut self) {
+        if self.ends.is_none_or(|ends| ends <= Instant::now()) {
+            self.holders = if planted("keeps the old holder") { self.holders + 1 } else { 1 };
+            self.ends = Some(Instant::now() + TERM);
+        }
+    }
+}
+
+#[test]
+fn waits_become_steps_once_the_code_reads_the_clock() {
+    let law = law!(lease_has_one_holder).plant("keeps the old holder");
+    let report = law.fails("Invariant failed.");
+    report.calls(&["acquire()", "wait 1m", "acquire()"]);
+    law.replaying(report.token()).fails("Invariant failed.");
+}
+
+#[test]
+fn without_a_world_the_clock_is_real_and_a_token_that_needs_one_says_so() {
+    law!(lease_on_the_real_clock).plant("keeps the old holder").passes();
+    let law = law!(lease_has_one_holder).plant("keeps the old holder");
+    let token = law.fails("Invariant failed.").token().to_owned();
+    law.set("AUTOTEST_SIMULATE", " Off ").replaying(&token).passes().says("it needs a world");
+}
+
+#[test]
+fn a_bad_value_of_the_variable_is_named() {
+    law!(lease_has_one_holder)
+        .set("AUTOTEST_SIMULATE", "maybe")
+        .fails("This law cannot run.")
+        .says("AUTOTEST_SIMULATE");
+}
+
+fn since_1970() -> Duration {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap()
+}
+
+/// Tokens depend on this date.
+#[property(cases = 5)]
+fn a_case_begins_at_noon_on_15_january_2032(_any: bool) -> bool {
+    since_1970().as_secs() == 1_957_780_800
+}
+
+#[property(cases = 20)]
+fn sleeps_and_timeouts_move_every_clock(#[with(1..=100)] hours: u32) -> bool {
+    let (start, date) = (Instant::now(), since_1970());
+    let (_sender, inbox) = mpsc::channel::<()>();
+    thread::sleep(HOUR * hours);
+    inbox.recv_timeout(HOUR).unwrap_err();
+    [start.elapsed(), since_1970() - date].iter().all(|passed| passed.as_secs() == 3600 * u64::from(hours + 1))
+}
+
+#[property(runtime = tokio, cases = 20)]
+async fn tokio_and_the_system_agree(#[with(1..=100)] hours: u32) -> bool {
+    let (system, tokio) = (Instant::now(), tokio::time::Instant::now());
+    tokio::time::sleep(HOUR * hours).await;
+    thread::sleep(HOUR);
+    [system.elapsed(), tokio.elapsed()].iter().all(|passed| passed.as_secs() == 3600 * u64::from(hours + 1))
+}
+
+#[property(cases = 5)]
+fn a_loop_that_watches_the_clock_ends(#[with(1..=60)] seconds: u64) -> bool {
+    let start = Instant::now();
+    let is_moving = Instant::now() > start;
+    while start.elapsed().as_secs() < seconds {}
+    is_moving
+}
+
+#[derive(Debug, Default)]
+pub struct Quota {
+    day: u64,
+    used: u32,
+    is_stale: bool,
+}
+
+#[autotest(cases = 50, steps = 8)]
+#[invariant(|quota| !quota.is_stale, name = "is_by_the_day")]
+impl Quota {
+    pub fn spend(&mut self) {
+        let now = since_1970().as_secs();
+        let today = now / 86_400;
+        let is_at_midnight = now.is_multiple_of(86_400);
+        if self.day != today && !(planted("misses midnight") && is_at_midnight) {
+            (self.day, self.used) = (today, 0);
+        }
+        self.used += 1;
+        self.is_stale = self.day != today;
+    }
+}
+
+#[test]
+fn waits_aim_at_midnight() {
+    law!(quota_is_by_the_day).plant("misses midnight").fails("Invariant failed.").calls(&["wait 12h", "spend()"]);
+}
+
+#[derive(Debug, Clone)]
+pub enum Event {
+    Set,
+    Rang,
+}
+
+#[derive(Debug, Default)]
+pub struct Alarm(std::sync::Arc<Mutex<Vec<Event>>>);
+
+#[autotest(events = |alarm| alarm.0.lock().unwrap().clone(), cases = 20, steps = 3)]
+#[within("1m", Event::Set => Event::Rang, name = "rings")]
+impl Alarm {
+    pub fn set(&mut self) {
+        let log = self.0.clone();
+        log.lock().unwrap().push(Event::Set);
+        thread::spawn(move || {
+            thread::sleep(TERM + Duration::from_millis(planted("is late").into()));
+            log.lock().unwrap().push(Event::Rang);
+        });
+    }
+}
+
+#[test]
+fn a_deadline_needs_no_other_clock_and_is_exact() {
+    law!(alarm_rings).plant("is late").fails("Temporal failed.").calls(&["set()"]);
+}
+
+/// Refuses to go back, as a generator of ordered ids does.
+fn stamp() -> Duration {
+    static LATEST: Mutex<Duration> = Mutex::new(Duration::ZERO);
+    let now = since_1970();
+    let latest = std::mem::replace(&mut *LATEST.lock().unwrap(), now);
+    assert!(now >= latest, "the clock went back");
+    now
+}
+
+#[derive(Debug, Default)]
+pub struct Stamps(Vec<Duration>);
+
+#[autotest(cases = 30, steps = 6)]
+#[invariant(|stamps| stamps.0.is_sorted(), name = "rise")]
+impl Stamps {
+    pub fn add(&mut self) {
+        let at = if planted("puts the third first") && self.0.len() == 2 { 0 } else { self.0.len() };
+        self.0.insert(at, stamp());
+    }
+}
+
+#[test]
+fn a_static_that_remembers_the_time_hides_no_bug() {
+    law!(stamps_rise).plant("puts the third first").fails("Invariant failed.").calls(&["add()"; 3]);
+}

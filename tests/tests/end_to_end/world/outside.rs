@@ -1,0 +1,41 @@
+//! What is outside the world goes on working, and trips no timeout.
+
+use autotest::prelude::*;
+use std::io::{Read, Write};
+use std::os::unix::net::UnixStream;
+use std::process::Command;
+use std::sync::{LazyLock, mpsc};
+use std::thread;
+use std::time::Duration;
+
+const TIMEOUT: Duration = Duration::from_millis(50);
+
+#[property(cases = 10)]
+fn a_thread_replies_through_a_socket(byte: u8) -> bool {
+    let (mut client, mut server) = UnixStream::pair().unwrap();
+    thread::spawn(move || std::io::copy(&mut server.try_clone().unwrap().take(1), &mut server));
+    client.set_read_timeout(Some(TIMEOUT)).unwrap();
+    client.write_all(&[byte]).unwrap();
+    let mut echo = [0];
+    client.read_exact(&mut echo).unwrap();
+    echo == [byte]
+}
+
+#[property(cases = 5)]
+fn a_child_process_replies(number: u8) -> bool {
+    let (reply, inbox) = mpsc::channel();
+    thread::spawn(move || reply.send(Command::new("echo").arg(number.to_string()).output().unwrap()));
+    inbox.recv_timeout(TIMEOUT).unwrap().stdout == format!("{number}\n").as_bytes()
+}
+
+#[property(cases = 30)]
+fn the_pool_of_a_static_replies(number: u8) -> bool {
+    static POOL: LazyLock<mpsc::Sender<(u8, mpsc::Sender<u8>)>> = LazyLock::new(|| {
+        let (jobs, inbox) = mpsc::channel::<(u8, mpsc::Sender<u8>)>();
+        thread::spawn(move || inbox.iter().for_each(|(number, reply)| _ = reply.send(number)));
+        jobs
+    });
+    let (reply, inbox) = mpsc::channel();
+    POOL.send((number, reply)).unwrap();
+    inbox.recv_timeout(TIMEOUT) == Ok(number)
+}
