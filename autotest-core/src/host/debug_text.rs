@@ -3,6 +3,7 @@
 use super::{Interruption, interrupt, panics, scan};
 use std::cmp::Ordering;
 use std::fmt;
+use std::time::Duration;
 
 const MOST_BYTES: usize = 128 << 20;
 
@@ -95,8 +96,15 @@ impl From<String> for Text {
     }
 }
 
-pub(crate) fn duration(duration: std::time::Duration) -> String {
-    humantime::format_duration(duration).to_string()
+/// Long ones are in days, as humantime's months and years are not the calendar's.
+pub(crate) fn duration(duration: Duration) -> String {
+    const DAY: u64 = 24 * 3600;
+    let days = duration.as_secs() / DAY;
+    match duration - Duration::from_secs(days * DAY) {
+        _ if days < 2 => humantime::format_duration(duration).to_string(),
+        Duration::ZERO => format!("{days}days"),
+        rest => format!("{days}days {}", humantime::format_duration(rest)),
+    }
 }
 
 /// The text, or a remark that getting it panicked.

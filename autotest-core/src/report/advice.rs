@@ -3,6 +3,9 @@
 use crate::host::panics::Panic;
 use crate::plan::Phase;
 
+pub(super) const STUCK: &str = "Look for locks that are taken in two orders, and for a thread that is never woken. If the \
+                                call is meant to wait for another, say when it may be made with `#[requires(…)]`.";
+
 pub(super) const WRAPPED: &str = "This build has no overflow checks and the case has an extreme number, so a sum may have \
                                   wrapped. If such numbers cannot occur, write `extremes = off`.";
 

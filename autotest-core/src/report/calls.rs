@@ -3,6 +3,15 @@
 use super::{Evidence, Report};
 use crate::plan::{Exhibit, Failure};
 use crate::run::{Line, Story};
+use std::time::{Duration, UNIX_EPOCH};
+
+fn date(since_1970: Duration) -> String {
+    let date = UNIX_EPOCH + since_1970;
+    match since_1970.subsec_millis() {
+        0 => humantime::format_rfc3339_seconds(date).to_string(),
+        _ => humantime::format_rfc3339_millis(date).to_string(),
+    }
+}
 
 impl Report {
     pub(super) fn calls(&mut self, evidence: &Evidence) {
@@ -22,6 +31,11 @@ impl Report {
         if evidence.is_function {
             lines.iter().flat_map(|line| line.remarks(1)).for_each(|remark| self.page.row("", &format!("  {remark}")));
         }
+        match evidence.story.dates.map(|dates| dates.map(date)) {
+            Some([start, end]) if start != end => self.page.row("Date", &format!("from {start} to {end}")),
+            Some([start, _]) => self.page.row("Date", &start),
+            None => {}
+        }
         if !evidence.irrelevant.is_empty() {
             let place = |&(line, name): &(usize, &str)| {
                 if evidence.is_function { format!("`{name}`") } else { format!("`{name}` in call {line}") }
@@ -32,7 +46,7 @@ impl Report {
     }
 
     pub(super) fn states(&mut self, failure: &Failure, evidence: &Evidence) {
-        let Story { lines, schedules, before, after, unsettled } = &evidence.story;
+        let Story { lines, schedules, before, after, unsettled, .. } = &evidence.story;
         let shows_states =
             failure.rows.iter().any(|(_, exhibit)| matches!(exhibit, Exhibit::Value(_) | Exhibit::Swap(_)));
         let settled =

@@ -205,7 +205,7 @@ impl Report {
     pub(crate) fn of_death(about: &About, death: Death, evidence: &Evidence) -> Self {
         let culprit = match death {
             Death::Killed { is_on_another_thread: true, .. } => "during or after these calls, another thread",
-            _ => "the last call, or a law, a generator or a `Debug` that ran after it,",
+            _ => "the last call, or a law, a generator, a `Debug` or a `Drop` that ran after it,",
         };
         let (headline, deed) = match death {
             Death::TimedOut(limit) => ("A call timed out.", format!("was still running after {}", duration(limit))),
@@ -218,7 +218,8 @@ impl Report {
         report.calls(evidence);
         evidence.story.before.iter().for_each(|before| report.page.text_row("Started from", before, None));
         report.page.line("");
-        report.page.row("Next", advice::rule_out(evidence.is_function));
+        let is_stuck = matches!(death, Death::Stuck);
+        report.page.row("Next", if is_stuck { advice::STUCK } else { advice::rule_out(evidence.is_function) });
         if matches!(death, Death::TimedOut(_)) {
             report.page.row("", "If it is only slow, raise `timeout`.");
         }

@@ -6,6 +6,7 @@ use super::{Call, Case, Exposure, Law, Record, StepKind, blocking};
 use crate::draw::effects::{Act, Effects, Played, Script};
 use crate::plan::{Answer, Operation, Output, Phase, Plan, Request, Role, Verdict};
 use crate::tape::end_of;
+use crate::world::Jumps;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -124,6 +125,7 @@ fn start(case: &mut Case, role: Role, call: &Call) -> bool {
 fn pass_time(case: &mut Case, call: &Call, wait: Duration, is_judged: bool, law: &mut dyn Law) -> Verdict<Output> {
     let start = case.now();
     case.phase = Phase::Law;
+    Jumps::Barred.set();
     law.wait(case, call.line, is_judged, wait)?;
     // A search cuts short a wait that is too much work, and the tape must say what really happened.
     let passed = (case.now() - start).min(wait);

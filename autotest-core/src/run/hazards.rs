@@ -3,6 +3,7 @@
 use super::{Declaration, Exposure, Law};
 use crate::draw::effects::{Act, Hazards, Played};
 use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
+use crate::world::Usage;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
@@ -111,7 +112,7 @@ impl HazardCounts {
         (hazards.overlap && self.overlaps == 0 && self.overtakings == 0).then(|| Vacancy::new(
             "`concurrent` was asked for, and no two calls ever overlapped",
             "Calls overlap through `&self`, if `requires` and `with` allow them in every order, or with tasks and threads \
-             of their own. Where the type is not `Sync`, an async call gives way only at an `.await`.",
+             of their own. A task gives way only at an `.await`, and so does an async call of a type that is not `Sync`.",
         ))
     }
 
@@ -121,6 +122,9 @@ impl HazardCounts {
                 "after a crash, a destructor kept on retrying `{name}`, which then had to run. Bound those retries, so \
                  that the law sees what a dead process leaves."
             ));
+        }
+        if hazards.crash && Usage::PointOnAThread.is_seen() {
+            return Some("no crash fell on a thread that the code started, though one has points.".to_owned());
         }
         let warning = "no call was ever crashed, only restarted after. Put `#[interruptible]` on the code that writes, or \
                        `#[may_fail]` on its store.";

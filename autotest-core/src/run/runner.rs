@@ -12,6 +12,7 @@ use crate::draw::{Feedback, Mode, Source};
 use crate::host::fresh::{Mover, mover};
 use crate::host::{Heartbeat, Skip, panics};
 use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use crate::world::{Jumps, Usage};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -91,6 +92,8 @@ impl Runner {
             effects::take_sightings(&mut self.case.knowledge.code);
             if let Some(story) = &mut trial.story {
                 story.after = state_in_words(&self.case);
+                let world = self.case.instance.surroundings.world.as_ref();
+                story.dates = world.filter(|world| world.has_told_the_date()).map(|world| world.dates());
             }
             let verdict = crashes::review(unless_time_leapt(verdict.and(self.clean_up())));
             if !matches!(&verdict, Err(stop) if matches!(**stop, Stop::Again)) {
@@ -224,7 +227,12 @@ impl Runner {
                 require_no_token(&self.case, 0).map(|()| false)
             };
         };
+        Jumps::Allowed.set();
         let execution = self.judge.execute(&mut self.case, plan, &mut drawn, Briefing::NONE);
+        Jumps::Barred.set();
+        if Usage::Date.is_seen() && self.case.instance.surroundings.world.iter().any(|it| it.has_told_the_date()) {
+            Usage::DateAtStart.note();
+        }
         self.take_note(&drawn, &execution, trial);
         let output = execution.output?;
         if let Some(kind) = output.extras.as_ref().and_then(|extras| extras.kind) {
@@ -262,6 +270,7 @@ impl Runner {
     #[inline(always)]
     fn step(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
         let mut briefing = Briefing::NONE;
+        Jumps::Possible.set();
         let drawn = self.case.instance.surroundings.entrance().enter(|| {
             let mut drawn = self.drawer.step(&mut self.case, &mut *self.judge.law, trial, plan);
             if let Ok(Some(drawn)) = &mut drawn {
@@ -270,7 +279,9 @@ impl Runner {
             drawn
         });
         let Some(mut drawn) = drawn? else { return Ok(false) };
+        Jumps::allow_if_possible();
         let execution = self.judge.execute(&mut self.case, plan, &mut drawn, briefing);
+        Jumps::Barred.set();
         let is_plain = matches!(
             (&execution, &drawn.step.arguments, &trial.story),
             (Execution { output: Ok(Output { extras: None, .. }), left_no_value: false, scripted: None }, None, None)

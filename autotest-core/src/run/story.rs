@@ -39,6 +39,8 @@ pub(crate) struct Story {
     pub after: Option<Text>,
     /// The state after the last line, where time then passed for events to settle.
     pub unsettled: Option<Text>,
+    /// When it began and ended, since 1970, if its code read the date of a world.
+    pub dates: Option<[Duration; 2]>,
 }
 
 impl Story {

@@ -71,7 +71,7 @@ impl Campaign {
             let is_over = self.budget.is_spent(started.elapsed()) || subject.status.is_abandoned.load(Relaxed);
             if !has_more
                 || is_over
-                || (flakes.is_empty() && subject.wants_waits())
+                || (flakes.is_empty() && subject.must_begin_anew())
                 || (is_exercised && self.goal == Goal::Exercise)
             {
                 break;
@@ -82,6 +82,8 @@ impl Campaign {
             match stop {
                 None => completed += u64::from(input.tape.is_none()),
                 Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(about, &problem)),
+                // Time may have been all that was missing.
+                Some(Stop::Failed(_)) if flakes.is_empty() && subject.must_begin_anew() => break,
                 Some(Stop::Failed(failure)) => {
                     match overflows.sift(subject, failure).map(|failure| investigator.investigate(subject, &failure)) {
                         Some(Ok(report) | Err(Unconfirmed::Misuse(report))) => {

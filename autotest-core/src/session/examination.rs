@@ -40,7 +40,11 @@ pub(super) fn run(
         return Ok(Success::UNFINISHED);
     }
 
-    let (replays, remarks) = replays::tokens(about, &mut subject, &mut overflows, environment.replay.as_deref())?;
+    let replayed = replays::tokens(about, &mut subject, &mut overflows, environment.replay.as_deref());
+    if subject.must_begin_anew() {
+        return Ok(Success::UNFINISHED);
+    }
+    let (replays, remarks) = replayed?;
     let mut summary = format!("{} held in {replays} replays, and no search was asked for.", about.name);
     let mut warnings = Vec::new();
     if budget.cases > 0 {
@@ -54,7 +58,7 @@ pub(super) fn run(
         if could_be_exercised && subject.runner.vacancy().is_some() {
             second = SECOND_CHANCE.run(&investigator, &mut subject, &mut overflows)?;
         }
-        if subject.wants_waits() {
+        if subject.must_begin_anew() {
             return Ok(Success::UNFINISHED);
         }
         let cases = first.cases + second.cases;

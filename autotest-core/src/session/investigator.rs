@@ -1,6 +1,6 @@
 //! From a failing case to its report: confirm it, shrink it, and put it into words.
 
-use super::retries::{Insistent, insist, narrate_with_long_grace, pin_a_seed, until_failure};
+use super::retries::{Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
 use super::schedules;
 use super::store::Store;
 use super::subject::{Subject, bug};
@@ -11,8 +11,8 @@ use crate::plan::{Failure, FailureKind, Stop};
 use crate::report::{Evidence, Provenance, Report};
 use crate::run::{About, Story};
 use crate::tape::{Choice, children, token};
-use crate::world::Usage;
 use crate::world::grace::LateReply;
+use crate::world::{Outset, Usage};
 
 const MOST_ARGUMENTS_PROBED: usize = 12;
 /// How often a shrunk case must fail in a row to be taken for one that always does.
@@ -26,7 +26,7 @@ struct Confirmed {
     failure: Failure,
     evidence: Evidence,
     /// The seed that it needs.
-    seed: Option<u64>,
+    seed: Option<Outset>,
 }
 
 /// Why a failure was not confirmed.
@@ -51,6 +51,11 @@ impl Investigator<'_> {
         let found = self.confirm(subject, &tape, first).inspect_err(|_| subject.pin(None))?;
         subject.status.begin_shrinking();
         let (mut best, mut origin) = shrunk(subject, &found.tape, &found.failure, 0);
+        if let Provenance::Shrunk { shrinks, out_of_budget: false } = origin
+            && let Some(shorter) = luckier(subject, &best, bug(&found.failure))
+        {
+            (best, origin) = shrunk(subject, &shorter, &found.failure, shrinks + 1);
+        }
         let mut is_steady = is_steady(subject, &best, &found.failure);
         if let (false, Provenance::Shrunk { shrinks, out_of_budget: false }) = (is_steady, origin) {
             (best, origin) = shrunk(&mut Insistent(subject), &best, &found.failure, shrinks);
@@ -69,10 +74,14 @@ impl Investigator<'_> {
             }
         };
         let irrelevant = irrelevant_arguments(subject, &case);
-        let Confirmed { failure, evidence, .. } = self.last_run(subject, case);
+        let Confirmed { failure, evidence, seed, .. } = self.last_run(subject, case);
         let mut report = Report::of_failure(self.about, &failure, &Evidence { origin, irrelevant, ..evidence });
         if !is_steady {
             report.note("These calls do not fail every time. A replay tries them several times.");
+        } else if seed.is_some() {
+            report.note(
+                "These calls fail only with some random numbers or readings of the clock, which the token holds.",
+            );
         }
         Ok(report)
     }

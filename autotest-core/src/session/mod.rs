@@ -46,7 +46,7 @@ pub(crate) struct Success {
     /// The report of a law that was meant to fail.
     expected: Option<Report>,
     left_out: LeftOut,
-    /// False if the law must begin anew with waits, as the code or a token has turned out to need them.
+    /// False if the law must begin anew, as the code or a token has turned out to need waits, or the real clock.
     is_finished: bool,
 }
 

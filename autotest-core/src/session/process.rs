@@ -31,11 +31,20 @@ pub(super) enum Message {
 const MESSAGES: [Message; 6] =
     [Message::Begin, Message::Aside, Message::LeftOut, Message::ReplayClaimed, Message::Verdict, Message::Death];
 
+/// Which time a child's cases see.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Timekeeping {
+    /// Each starts over.
+    Afresh,
+    OnlyForward,
+    Real,
+}
+
 /// What a child is to do.
 #[derive(Clone)]
 pub(super) struct Errand {
     pub terminals: Terminals,
-    pub never_goes_back: bool,
+    pub timekeeping: Timekeeping,
     /// It is only to say whether this token fails.
     pub token: Option<String>,
 }
@@ -63,10 +72,12 @@ static ERRAND: LazyLock<Option<(u32, Errand)>> = LazyLock::new(|| {
     let [id, flags, token] = text.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
     let terminals = Terminals { stdout_has_colour: flags.contains('c'), shows_progress: flags.contains('p') };
     let token = (!token.is_empty()).then(|| token.to_owned());
-    Some((
-        id.parse().ok().filter(|&id| id == parent())?,
-        Errand { terminals, never_goes_back: flags.contains('n'), token },
-    ))
+    let timekeeping = match flags.chars().last() {
+        Some('f') => Timekeeping::OnlyForward,
+        Some('r') => Timekeeping::Real,
+        _ => Timekeeping::Afresh,
+    };
+    Some((id.parse().ok().filter(|&id| id == parent())?, Errand { terminals, timekeeping, token }))
 });
 
 /// Present in a child.
@@ -109,8 +120,13 @@ pub(super) fn is_alone(test: &str) -> bool {
 
 /// Runs the `test` in a child. `hear` is given its messages, and with none, what it prints.
 pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Message>, &str)) -> io::Result<Return> {
-    let Errand { terminals, never_goes_back, token } = errand;
-    let flags = [('c', terminals.stdout_has_colour), ('p', terminals.shows_progress), ('n', *never_goes_back)];
+    let Errand { terminals, timekeeping, token } = errand;
+    let flags = [
+        ('c', terminals.stdout_has_colour),
+        ('p', terminals.shows_progress),
+        ('f', *timekeeping == Timekeeping::OnlyForward),
+        ('r', *timekeeping == Timekeeping::Real),
+    ];
     let flags = String::from_iter(flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)));
     let (output, input) = io::pipe()?;
     let mut child = Command::new(env::current_exe()?)

@@ -101,6 +101,7 @@ pub(super) fn stored(
     let Some(text) = investigator.store.load() else { return Ok(()) };
     if let Ok(token) = token::decode(&text).inspect(|token| subject.pin_seed_of(&token.tape))
         && let ((Some(Stop::Failed(failure)), _), _) = insist(subject, &token.tape, Mode::Token)
+        && !subject.must_begin_anew()
         && !overflows.set_aside(subject, &failure)
     {
         let (Ok(mut report) | Err(Unconfirmed::Flake(mut report, _) | Unconfirmed::Misuse(mut report))) =
@@ -109,6 +110,8 @@ pub(super) fn stored(
         return Err(report);
     }
     subject.pin(None);
-    investigator.store.forget();
+    if !subject.must_begin_anew() {
+        investigator.store.forget();
+    }
     Ok(())
 }

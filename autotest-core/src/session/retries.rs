@@ -2,13 +2,13 @@
 
 use super::subject::Subject;
 use crate::draw::{Constants, Input, Mode};
-use crate::engine::{Gate, Outcome, Run, Target};
+use crate::engine::{Bug, Gate, Outcome, Run, Target};
 use crate::host::panics;
 use crate::plan::Stop;
 use crate::run::Story;
-use crate::tape::Choice;
-use crate::world::Usage;
+use crate::tape::{Choice, children, hash, subtree};
 use crate::world::grace::{self, LateReply};
+use crate::world::{Outset, Usage};
 use std::time::{Duration, Instant};
 
 /// A case gets this many chances to fail again. Where it is slow, it gets the fewest.
@@ -20,6 +20,10 @@ const TRIES_TO_SHRINK: usize = 8;
 
 /// So many failures in a row are taken to be down to the seed, and not to luck.
 const RUNS_TO_PIN: usize = 8;
+/// How many last calls of such a failure are tried alone, and with how many other seeds in how long.
+const LAST_CALLS: [usize; 3] = [1, 2, 4];
+const SEEDS_TO_SHRINK: u64 = 3000;
+const TIME_FOR_SEEDS: Duration = Duration::from_secs(2);
 
 pub(super) type Telling = (Option<Stop>, Story);
 
@@ -62,17 +66,36 @@ pub(super) fn narrate_with_long_grace(subject: &mut Subject, tape: &[Choice], mo
 }
 
 /// Pins a seed under which a case fails each time, if there is one: the `suspect`, or else a fresh one.
-pub(super) fn pin_a_seed(subject: &mut Subject, tape: &[Choice], mut suspect: Option<u64>) -> bool {
+pub(super) fn pin_a_seed(subject: &mut Subject, tape: &[Choice], mut suspect: Option<Outset>) -> bool {
     let started = Instant::now();
     for _ in (0..MOST_TRIES).take_while(|&tries| tries < FEWEST_TRIES || started.elapsed() < TIME_FOR_TRIES) {
         let Some(seeds) = &mut subject.seeds else { return false };
-        seeds.pinned = suspect.take().or_else(|| Some(seeds.fresh()));
+        seeds.pinned = suspect.take().or_else(|| Some(Outset { seed: seeds.fresh(), delay: Duration::ZERO }));
         if (0..RUNS_TO_PIN).all(|_| is_final(&narrate_with_long_grace(subject, tape, Mode::Shrink).0.0)) {
             return true;
         }
     }
     subject.pin(None);
     false
+}
+
+/// A few of the last calls of a case that fail alone, under another seed than the one that is pinned. That one gives
+/// its unlucky number only after all the numbers before it, so no call can be taken out while it stays.
+pub(super) fn luckier(subject: &mut Subject, tape: &[Choice], bug: Bug) -> Option<Vec<Choice>> {
+    let pinned = subject.seeds.as_ref()?.pinned.filter(|_| Usage::Random.is_seen())?;
+    let (calls, started) = (children(tape, None), Instant::now());
+    for kept in LAST_CALLS.into_iter().filter(|kept| kept + 1 < calls.len()) {
+        let shorter = [subtree(tape, 0), &tape[calls[calls.len() - kept]..]].concat();
+        for tries in (1..=SEEDS_TO_SHRINK / kept as u64).take_while(|_| started.elapsed() < TIME_FOR_SEEDS) {
+            subject.pin(Some(Outset { seed: hash::combine(pinned.seed, tries), ..pinned }));
+            let run = subject.run(&Input::following(&shorter, Mode::Shrink), None);
+            if matches!(run.outcome, Outcome::Failed(found) if found.id == bug.id) {
+                return Some(run.tape.to_vec());
+            }
+        }
+    }
+    subject.pin(Some(pinned));
+    None
 }
 
 /// A target whose cases pass only if they pass several times.

@@ -1,11 +1,14 @@
 //! The test of a law that attributes declare: whether its cases get worlds, and in which process.
 
 use super::environment::{self, Environment, Terminals};
-use super::process::{self, Errand, Message, Return};
+use super::process::{self, Errand, Message, Return, Timekeeping};
 use super::{Success, Test, conclude, examination, outlet, watchdog};
 use crate::report::Report;
 use crate::world::{self, Usage, hooks};
 use std::sync::Arc;
+
+const QUANTA: &str = "its code takes the time from quanta, which reads the processor's own counter. Give it a clock of \
+                      the system's, such as governor's `MonotonicClock`, or write `simulate = false`";
 
 /// The body of a `#[test]` with this `name`, in this `module`. `make` gives its law.
 pub fn test(module: &str, name: &str, make: fn() -> Test) {
@@ -24,7 +27,7 @@ pub fn test(module: &str, name: &str, make: fn() -> Test) {
     } else if process::errand().is_some() || process::is_alone(&simulation.name) {
         simulation.run_here();
     } else {
-        simulation.run_in_a_child(false);
+        simulation.run_in_a_child(Timekeeping::Afresh);
     }
 }
 
@@ -60,19 +63,27 @@ impl Simulation {
 
     fn run_here(&self) {
         process::tell_parent(Message::Begin, "");
-        let never_goes_back = process::errand().is_some_and(|errand| errand.never_goes_back);
-        if never_goes_back {
-            world::never_go_back();
+        let timekeeping = process::errand().map_or(Timekeeping::Afresh, |errand| errand.timekeeping);
+        match timekeeping {
+            Timekeeping::Afresh => {}
+            Timekeeping::OnlyForward => world::never_go_back(),
+            Timekeeping::Real => return self.do_without(QUANTA),
         }
         if let Some(token) = process::errand().and_then(|errand| errand.token.clone()) {
             return self.check_token(token);
         }
         let outcome = match self.in_worlds(false).try_to_break(&self.environment, true) {
-            Ok(Success { is_finished: false, .. }) => self.in_worlds(true).try_to_break(&self.environment, true),
+            Ok(Success { is_finished: false, .. }) if !Usage::Counter.is_seen() => {
+                self.in_worlds(true).try_to_break(&self.environment, true)
+            }
             outcome => outcome,
         };
-        if !never_goes_back && outcome.as_ref().is_err_and(|report| self.is_down_to_a_static(report)) {
-            return self.run_in_a_child(true);
+        if Usage::Counter.is_seen() {
+            return self.run_in_a_child(Timekeeping::Real);
+        }
+        if timekeeping == Timekeeping::Afresh && outcome.as_ref().is_err_and(|report| self.is_down_to_a_static(report))
+        {
+            return self.run_in_a_child(Timekeeping::OnlyForward);
         }
         conclude([self.test.as_expected(outcome, &self.environment)]);
     }
@@ -85,7 +96,7 @@ impl Simulation {
         };
         let errand = Errand {
             terminals: Terminals::default(),
-            never_goes_back: report.is_of_a_panic,
+            timekeeping: if report.is_of_a_panic { Timekeeping::OnlyForward } else { Timekeeping::Afresh },
             token: Some(token.to_owned()),
         };
         matches!(process::run(&self.name, &errand, |_, _| ()), Ok(Return::Verdict(failures)) if failures.is_empty())
@@ -99,7 +110,7 @@ impl Simulation {
         outlet::end(if matches!(outcome, Ok(false)) { String::new() } else { "failed".to_owned() }, outcome.is_err());
     }
 
-    fn run_in_a_child(&self, never_goes_back: bool) {
+    fn run_in_a_child(&self, timekeeping: Timekeeping) {
         let hear = |message: Option<Message>, text: &str| match message {
             Some(Message::Aside) => outlet::aside(text),
             Some(Message::LeftOut) => outlet::warn_of_left_out(text),
@@ -107,7 +118,7 @@ impl Simulation {
             _ => print!("{text}"),
         };
         super::crash::install();
-        let errand = Errand { terminals: Terminals::of_the_tests(), never_goes_back, token: None };
+        let errand = Errand { terminals: Terminals::of_the_tests(), timekeeping, token: None };
         match process::run(&self.name, &errand, hear) {
             Ok(Return::Verdict(failures)) => outlet::end(failures, false),
             Ok(Return::Vanished(status)) => conclude([Err(Report::of_vanishing(self.test.about(), status))]),

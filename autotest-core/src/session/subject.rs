@@ -3,14 +3,14 @@
 use super::seeds::Seeds;
 use super::status::Status;
 use super::watchdog;
-use crate::draw::effects::{seed_on, with_seed};
+use crate::draw::effects::{outset_on, with_outset};
 use crate::draw::{Constants, Input, Mode, Profile, Watching};
 use crate::engine::{Bug, Gate, Outcome, Run, Target};
 use crate::host::fresh;
 use crate::plan::{Extremes, Failure, FailureKind, Phase, Stop};
 use crate::run::{Admission, Runner, Story, Trial};
 use crate::tape::{Choice, hash};
-use crate::world::Usage;
+use crate::world::{Outset, Usage};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -76,16 +76,16 @@ impl Subject {
     /// The same for a token, with the seed that its failure needs.
     pub(super) fn lasting_tape(&self) -> Vec<Choice> {
         let pinned = self.seeds.as_ref().and_then(|seeds| seeds.pinned);
-        pinned.map_or_else(|| self.tape().to_vec(), |seed| with_seed(self.tape(), seed))
+        pinned.map_or_else(|| self.tape().to_vec(), |outset| with_outset(self.tape(), outset))
     }
 
     /// Gives all runs this seed from now on, or each a fresh one.
-    pub(super) fn pin(&mut self, seed: Option<u64>) {
+    pub(super) fn pin(&mut self, seed: Option<Outset>) {
         self.seeds.iter_mut().for_each(|seeds| seeds.pinned = seed);
     }
 
     pub(super) fn pin_seed_of(&mut self, token: &[Choice]) {
-        self.pin(seed_on(token));
+        self.pin(outset_on(token));
     }
 
     /// Whether its cases could wait on the clock of their world, and do not.
@@ -93,9 +93,9 @@ impl Subject {
         self.seeds.is_some() && self.runner.plan().lacks_waits()
     }
 
-    /// Whether the code has been seen to need that.
-    pub(super) fn wants_waits(&self) -> bool {
-        Usage::Clock.is_seen() && self.lacks_waits()
+    /// Whether the code has been seen to need that, or to need no world.
+    pub(super) fn must_begin_anew(&self) -> bool {
+        (Usage::Clock.is_seen() && self.lacks_waits()) || (Usage::Counter.is_seen() && self.seeds.is_some())
     }
 
     /// Whether its failure is an overflow that an extreme may have caused, and does not count.

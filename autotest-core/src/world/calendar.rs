@@ -1,5 +1,8 @@
 //! The moments at which a date rolls over, in UTC.
 
+use super::clock::Face;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use std::time::Duration;
 
 const DAY: u64 = 24 * 3600;
@@ -24,4 +27,13 @@ pub(super) fn next_month(since_1970: Duration) -> Duration {
         }
     }
     Duration::from_secs(day * DAY)
+}
+
+/// A time to let pass before a case begins. Most end near the turn of a month, in the first two years.
+pub(crate) fn delay(seed: u64) -> Duration {
+    let (mut random, first) = (SplitMix64::seed_from_u64(seed), Face::Date.origin());
+    let months = [1, 2, 2, 12, random.random_range(1..=24)][random.random_range(0..5)];
+    let turn = (0..months).fold(first, |date, _| next_month(date));
+    let millis_short = [0, 1, DAY * 500, DAY * 500, random.random_range(0..14 * DAY) * 1000];
+    turn - first - Duration::from_millis(millis_short[random.random_range(0..millis_short.len())])
 }

@@ -4,8 +4,8 @@ use super::clock::Face;
 use super::driver::{HOST, IS_HIRING};
 use super::membership::{self, IDENTITY, MEMBERSHIP, Membership, in_private};
 use super::scheduler::{SCHEDULER, Waking};
-use super::table::{Awaited, Part, ThreadId};
-use super::{Seed, Usage, World, monitor};
+use super::table::{Awaited, Part, ThreadId, Writers};
+use super::{Seed, Usage, World, counter, monitor};
 use std::any::Any;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -46,8 +46,14 @@ pub(crate) fn calm_down() {
 }
 
 fn as_member<T>(call: impl FnOnce(ThreadId) -> Option<T>) -> Option<T> {
-    let (me, _) = membership::is_inside().then(|| IDENTITY.get())??;
-    in_private(|| call(me))
+    let (me, part) = membership::is_inside().then(|| IDENTITY.get())??;
+    in_private(|| {
+        // It may have become a guest since its last call.
+        if let Some(world) = (part == Part::Code).then(|| SCHEDULER.table().world_of(me)).flatten() {
+            membership::settle_in(Some(world));
+        }
+        call(me)
+    })
 }
 
 /// The time since the origins on the clock of a free thread, which runs on from where its case left it.
@@ -67,7 +73,7 @@ pub(super) fn read_clock(face: Face) -> Option<Duration> {
             Usage::Clock.note();
             (face == Face::Date).then(|| Usage::Date.note());
             fidget(me, 1);
-            Some(world.with_clock(|clock| clock.read()))
+            Some(world.read(face))
         })
     });
     Some(face.origin() + time?)
@@ -83,6 +89,9 @@ pub(super) fn time_until(face: Face, time: Duration) -> Option<Duration> {
 fn fidget(me: ThreadId, readings: u32) {
     let count = RESTLESSNESS.get().saturating_add(readings);
     RESTLESSNESS.set(count);
+    if count == RESTLESS && readings == 1 {
+        counter::look_for_calibration();
+    }
     if count >= RESTLESS && count % READINGS_TO_A_NAP < readings {
         let doublings = (count - RESTLESS) / READINGS_TO_DOUBLE;
         block(me, Awaited::Time, Some(LONGEST_NAP.min(FIRST_NAP * 2_u32.pow(doublings.min(20)))), || true);
@@ -164,7 +173,7 @@ pub(crate) fn births() -> u64 {
 /// The place of this thread among those, if the code of the present case started it.
 pub(crate) fn birth_in_the_case() -> Option<u64> {
     membership::is_thread_of_the_code().then_some(())?;
-    as_member(|me| free_time(me).is_none().then_some(me.serial))
+    as_member(|me| SCHEDULER.table().get(me)?.world.as_ref().map(|_| me.serial))
 }
 
 /// Lets the `whom`th of the ready threads go on.
@@ -177,6 +186,9 @@ pub(crate) fn give_way_to(whom: usize) {
 
 /// Sees to it that a thread which spins through points keeps neither the others nor their timers waiting.
 pub(crate) fn pass_point() {
+    if membership::is_thread_of_the_code() {
+        Usage::PointOnAThread.note();
+    }
     let count = RESTLESSNESS.get().saturating_add(1);
     RESTLESSNESS.set(count);
     if count.is_multiple_of(POINTS_TO_A_TURN) {
@@ -202,11 +214,19 @@ pub(super) fn fill_with_random(bytes: &mut [u8]) -> bool {
     as_member(fill).is_some()
 }
 
-/// Notes that a poller has been given something to watch.
-pub(super) fn watch_input() {
-    if MEMBERSHIP.get() == Membership::Member {
+/// Notes that a poller has been given something to watch, which these `writers` can make ready.
+pub(super) fn watch_input(writers: impl FnOnce() -> Writers) {
+    if MEMBERSHIP.get() == Membership::Member && !Usage::Poller.is_seen() {
+        (if writers() == Writers::Anyone { Usage::Poller } else { Usage::PrivatePoller }).note();
+    }
+}
+
+/// Who can wake the pollers. A child process may hold one end of a pair of sockets, or signal its own end through one.
+pub(super) fn writers_to_pollers() -> Writers {
+    if Usage::PrivatePoller.is_seen() && !Usage::Poller.is_seen() && super::hooks::has_children() {
         Usage::Poller.note();
     }
+    if Usage::Poller.is_seen() { Writers::Anyone } else { Writers::ThisProcess }
 }
 
 /// A thread that is about to be started.

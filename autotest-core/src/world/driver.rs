@@ -3,7 +3,7 @@
 use super::grace::{Suspects, Wait};
 use super::membership::{IDENTITY, in_private};
 use super::scheduler::{SCHEDULER, Scheduler};
-use super::table::{Deadline, Part, Thread, ThreadId};
+use super::table::{Deadline, Part, Thread, ThreadId, Writers};
 use super::{Usage, World, calls};
 use std::any::Any;
 use std::cell::Cell;
@@ -93,7 +93,7 @@ fn busy_driver() -> Option<ThreadId> {
 pub(crate) fn run_others() -> Suspects {
     calls::calm_down();
     let suspects = busy_driver().map(|me| in_private(|| SCHEDULER.run_others(me))).unwrap_or_default();
-    Suspects { unseen: Usage::Poller.is_seen(), ..suspects }
+    Suspects { unseen: calls::writers_to_pollers() == Writers::Anyone, ..suspects }
 }
 
 impl World {

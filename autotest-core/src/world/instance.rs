@@ -22,8 +22,16 @@ type Follower = Arc<dyn Fn(Duration) + Send + Sync>;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Seed {
     /// It can be had again, and so may move the clock too.
-    Kept(u64),
+    Kept(Outset),
     Passing(u64),
+}
+
+/// All that it takes to make a world again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Outset {
+    pub seed: u64,
+    /// The time that passes before its case begins.
+    pub delay: Duration,
 }
 
 pub(crate) struct World(Mutex<Contents>);
@@ -38,19 +46,28 @@ struct Contents {
     is_over: bool,
     /// So many of the oldest threads may panic.
     forgiven: u64,
+    has_told_the_date: bool,
 }
 
 impl World {
     pub(crate) fn new(seed: Seed) -> Arc<Self> {
         match seed {
-            Seed::Kept(seed) => Self::with(Clock::new(seed, true), seed),
-            Seed::Passing(seed) => Self::with(Clock::new(PLAIN_TICKS, false), seed),
+            Seed::Kept(Outset { seed, delay }) => Self::with(Clock::new(seed, delay, true), seed),
+            Seed::Passing(seed) => Self::with(Clock::new(PLAIN_TICKS, Duration::ZERO, false), seed),
         }
     }
 
     fn with(clock: Clock, seed: u64) -> Arc<Self> {
         let [random, offspring] = [seed.rotate_left(32), !seed].map(SplitMix64::seed_from_u64);
-        Arc::new(Self(Mutex::new(Contents { clock, random, offspring, follower: None, is_over: false, forgiven: 0 })))
+        Arc::new(Self(Mutex::new(Contents {
+            clock,
+            random,
+            offspring,
+            follower: None,
+            is_over: false,
+            forgiven: 0,
+            has_told_the_date: false,
+        })))
     }
 
     fn open<T>(&self, act: impl FnOnce(&mut Contents) -> T) -> T {
@@ -61,7 +78,7 @@ impl World {
     pub(crate) fn sibling(&self) -> Arc<Self> {
         self.open(|it| {
             let seed = it.offspring.next_u64();
-            Self::with(Clock::new(seed, false), seed)
+            Self::with(it.clock.sibling(seed), seed)
         })
     }
 
@@ -81,6 +98,24 @@ impl World {
     /// The time that waits and sleeps have taken.
     pub(crate) fn elapsed(&self) -> Duration {
         self.open(|it| it.clock.elapsed)
+    }
+
+    /// The date at which it began and the present one, since 1970.
+    pub(crate) fn dates(&self) -> [Duration; 2] {
+        let (now, elapsed) = self.open(|it| (Face::Date.origin() + it.clock.exact(), it.clock.elapsed));
+        [now - elapsed, now]
+    }
+
+    /// Whether its date has been read.
+    pub(crate) fn has_told_the_date(&self) -> bool {
+        self.open(|it| it.has_told_the_date)
+    }
+
+    pub(super) fn read(&self, face: Face) -> Duration {
+        self.open(|it| {
+            it.has_told_the_date |= face == Face::Date;
+            it.clock.read()
+        })
     }
 
     /// Moves the clock on to a time that its follower has reached, which wakes the threads that are due.

@@ -1,6 +1,8 @@
 //! What a thread knows of its own place. Nothing here has a destructor, as hooks are called until a thread's very end.
 
 use super::World;
+use super::calls::has_company;
+use super::scheduler::SCHEDULER;
 use super::table::{Part, ThreadId};
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
@@ -70,6 +72,9 @@ pub(crate) fn current() -> Option<Arc<World>> {
 }
 
 pub(super) fn settle_in(world: Option<Arc<World>>) -> Option<Arc<World>> {
+    if matches!(IDENTITY.get(), Some((_, Part::Driver))) && has_company() {
+        in_private(|| SCHEDULER.table().present.clone_from(&world));
+    }
     WORLD.with(|current| current.replace(world))
 }
 

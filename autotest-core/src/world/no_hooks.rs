@@ -12,3 +12,7 @@ pub(crate) const EXIST: bool = false;
 pub(crate) fn are_live() -> bool {
     false
 }
+
+pub(super) fn has_children() -> bool {
+    false
+}

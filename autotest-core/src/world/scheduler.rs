@@ -1,7 +1,7 @@
 //! Has threads wait for their turn, so that one runs at a time.
 
 use super::grace::Suspects;
-use super::table::{Activity, Awaited, Deadline, Table, ThreadId};
+use super::table::{Activity, Awaited, Deadline, Table, Thread, ThreadId};
 use super::{World, lock};
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -9,8 +9,6 @@ use std::time::{Duration, Instant};
 
 /// Threads that hand the turn on so often without a pause are taken never to come to rest.
 const MOST_TURNS: u64 = 100_000;
-/// A free thread looks for its input this often.
-const INPUT_NAP: Duration = Duration::from_micros(500);
 
 pub(super) static SCHEDULER: Scheduler = Scheduler::new();
 
@@ -120,9 +118,10 @@ impl Scheduler {
         if !is_needed() {
             return Some(Waking::Needless);
         }
-        let deadline = timeout.map(|(world, timeout)| match is_free {
-            true => Deadline::Real(Instant::now() + timeout),
-            false => Deadline::Virtual(Arc::clone(&world), world.elapsed() + timeout),
+        let deadline = timeout.map(|(world, timeout)| {
+            let world = table.world_of(me).unwrap_or(world);
+            let due = world.elapsed() + timeout;
+            if is_free { Deadline::Real(Instant::now() + timeout) } else { Deadline::Virtual(world, due) }
         });
         table.begin_wait(me, awaited, deadline);
         if table.driver == Some(me) {
@@ -138,37 +137,43 @@ impl Scheduler {
             if !is_free {
                 table.pass_the_turn();
             }
-            table = self.wait_freely(self.await_turn(table, me), me);
+            table = self.await_waking(table, me);
         }
         let has_timed_out = table.get(me).is_some_and(|thread| thread.has_timed_out);
         Some(if has_timed_out { Waking::TimedOut } else { Waking::Woken })
     }
 
-    /// The rest of the wait of a thread that is free by now.
-    fn wait_freely<'a>(&'a self, mut table: LockedTable<'a>, me: ThreadId) -> LockedTable<'a> {
-        while let Some(thread) = table.get(me)
-            && let Some((awaited, deadline)) = &thread.wait
-        {
+    /// Returns once the wait is over. Meanwhile the thread may be set free, and be invited back.
+    fn await_waking<'a>(&'a self, mut table: LockedTable<'a>, me: ThreadId) -> LockedTable<'a> {
+        loop {
+            table = self.await_turn(table, me);
+            let Some(Thread { wait: Some((awaited, deadline)), turnstile, .. }) = table.get(me) else { return table };
             let left = match deadline {
                 Some(Deadline::Real(due)) => Some(due.saturating_duration_since(Instant::now())),
                 _ => None,
             };
-            let (is_over, nap) = match awaited {
-                Awaited::Input(is_ready, _) => (is_ready(), Some(INPUT_NAP)),
+            match awaited {
+                _ if left == Some(Duration::ZERO) => table.end_wait(me, true),
                 // It goes on to the real join.
-                Awaited::End(_) => (true, None),
-                Awaited::Word(..) | Awaited::Time => (false, None),
-            };
-            if is_over || left == Some(Duration::ZERO) {
-                table.end_wait(me, !is_over);
-                break;
+                Awaited::End(_) => table.end_wait(me, false),
+                Awaited::Input(probe, _) => {
+                    let probe = Arc::clone(probe);
+                    drop(table);
+                    let has_input = probe(left);
+                    table = self.table();
+                    if has_input && table.get(me).is_some_and(|it| it.freedom.is_some() && it.wait.is_some()) {
+                        table.invite(me);
+                        table.wake(me, false);
+                    }
+                }
+                Awaited::Word(..) | Awaited::Time => {
+                    let turnstile = Arc::clone(turnstile);
+                    drop(table);
+                    turnstile.pass(left);
+                    table = self.table();
+                }
             }
-            let turnstile = Arc::clone(&thread.turnstile);
-            drop(table);
-            turnstile.pass(left.into_iter().chain(nap).min());
-            table = self.table();
         }
-        table
     }
 
     /// Lets the `whom`th of the ready threads go on, and all that are ready before this one does.

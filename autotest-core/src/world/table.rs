@@ -27,9 +27,18 @@ pub(super) enum Awaited {
     /// A wake-up at this address that shares a bit with the mask.
     Word(usize, u32),
     Time,
-    /// Says whether a socket, a pipe or a child process is ready. It may be `true` that the outside can make it so.
-    Input(Box<dyn Fn() -> bool + Send>, bool),
+    Input(Probe, Writers),
     End(ThreadId),
+}
+
+/// Says whether a socket, a pipe or a child process is ready, and really waits for that as long as it is told to.
+pub(super) type Probe = Arc<dyn Fn(Option<Duration>) -> bool + Send + Sync>;
+
+/// Who can make an input ready.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writers {
+    Anyone,
+    ThisProcess,
 }
 
 pub(super) enum Deadline {
@@ -53,9 +62,9 @@ pub(super) struct Thread {
     pub activity: Activity,
     pub wait: Option<(Awaited, Option<Deadline>)>,
     pub has_timed_out: bool,
-    /// Present once it has outlived its case: what its clock showed then, and when that was.
+    /// Present while it is in no case: what its clock showed when it left the last one, and when that was.
     pub freedom: Option<(Duration, Instant)>,
-    /// That of a thread of the code.
+    /// That of a thread of the code. A *guest* has none: it serves whichever instance is present, as a static's pool does.
     pub world: Option<Arc<World>>,
     /// What `pthread_join` knows it by, and whether that can still come.
     pub handle: usize,
@@ -67,11 +76,17 @@ pub(super) struct Thread {
 impl Thread {
     /// Whether it is a free thread that may act without being woken.
     fn is_astir(&self) -> bool {
-        self.freedom.is_some() && !matches!(self.wait, Some((Awaited::Word(..), None)))
+        self.freedom.is_some()
+            && !matches!(self.wait, Some((Awaited::Word(..) | Awaited::Input(_, Writers::ThisProcess), None)))
     }
 
-    fn is_at_work(&self) -> bool {
-        self.freedom.is_some() && !matches!(self.wait, Some((Awaited::Word(..), _)))
+    /// Whether it is a free thread that a case may wake through a descriptor.
+    fn is_listening(&self) -> bool {
+        self.freedom.is_some() && matches!(self.wait, Some((Awaited::Input(_, Writers::ThisProcess), _)))
+    }
+
+    fn has_input(&self) -> bool {
+        matches!(&self.wait, Some((Awaited::Input(probe, _), _)) if probe(Some(Duration::ZERO)))
     }
 }
 
@@ -88,8 +103,10 @@ pub(super) struct Table {
     /// At this turn the driver goes on, whoever else is ready.
     pub turn_limit: u64,
     waiters: BTreeMap<usize, Vec<ThreadId>>,
-    /// The free threads that this case has set to work, and how many in all are astir.
-    engaged: Vec<ThreadId>,
+    /// The world that the driver is in.
+    pub present: Option<Arc<World>>,
+    /// The free threads that are listening, and how many are astir.
+    listeners: Vec<ThreadId>,
     astir: usize,
     /// The threads of this case that have ended in a panic, and have not been joined.
     pub unjoined: Vec<Thread>,
@@ -110,7 +127,8 @@ impl Table {
             turns: 0,
             turn_limit: u64::MAX,
             waiters: BTreeMap::new(),
-            engaged: Vec::new(),
+            present: None,
+            listeners: Vec::new(),
             astir: 0,
             unjoined: Vec::new(),
             turnstiles: Vec::new(),
@@ -124,9 +142,21 @@ impl Table {
     pub(super) fn change<T>(&mut self, id: ThreadId, change: impl FnOnce(&mut Thread) -> T) -> Option<T> {
         let thread = self.slots[id.slot].as_mut().filter(|thread| thread.id.serial == id.serial)?;
         self.astir -= usize::from(thread.is_astir());
+        let was_listening = thread.is_listening();
         let outcome = change(thread);
         self.astir += usize::from(thread.is_astir());
+        match (was_listening, thread.is_listening()) {
+            (false, true) => self.listeners.push(id),
+            (true, false) => self.listeners.retain(|&other| other != id),
+            _ => {}
+        }
         Some(outcome)
+    }
+
+    /// The world of a thread of the code, unless it is free.
+    pub(super) fn world_of(&self, id: ThreadId) -> Option<Arc<World>> {
+        let thread = self.get(id).filter(|thread| thread.part == Part::Code && thread.freedom.is_none())?;
+        thread.world.clone().or_else(|| self.present.clone())
     }
 
     fn insiders(&self) -> impl Iterator<Item = &Thread> {
@@ -159,7 +189,6 @@ impl Table {
         });
         if freedom.is_some() {
             self.astir += 1;
-            self.engaged.push(id);
         } else {
             self.inside.push(id);
             self.make_ready(id);
@@ -194,10 +223,10 @@ impl Table {
     /// Has a thread go on by itself, on real time.
     pub(super) fn set_free(&mut self, id: ThreadId) {
         self.leave_the_turns(id);
+        let reading = self.world_of(id).map(|world| world.with_clock(|clock| clock.peek()));
         let turnstile = self.change(id, |thread| {
             let now = Instant::now();
-            let reading = thread.world.take().map(|world| world.with_clock(|clock| clock.peek()));
-            thread.freedom = Some((reading.unwrap_or_default(), now));
+            (thread.world, thread.freedom) = (None, Some((reading.unwrap_or_default(), now)));
             if let Some((_, deadline)) = &mut thread.wait
                 && let Some(Deadline::Virtual(world, due)) = deadline
             {
@@ -206,6 +235,26 @@ impl Table {
             Arc::clone(&thread.turnstile)
         });
         self.turnstiles.extend(turnstile);
+    }
+
+    /// Makes a guest of a thread that is not of the present world, as the case has turned out to need it.
+    pub(super) fn invite(&mut self, id: ThreadId) {
+        let Some(present) = self.present.clone() else { return };
+        let was_free = self.change(id, |thread| {
+            thread.world.take_if(|own| !Arc::ptr_eq(own, &present));
+            match &mut thread.wait {
+                Some((_, deadline)) => {
+                    if let Some(Deadline::Real(due)) = *deadline {
+                        let due = present.elapsed() + due.saturating_duration_since(Instant::now());
+                        *deadline = Some(Deadline::Virtual(present, due));
+                    }
+                }
+                None if thread.freedom.is_some() => thread.activity = Activity::Astray,
+                None => {}
+            }
+            thread.freedom.take().is_some()
+        });
+        self.inside.extend((was_free == Some(true)).then_some(id));
     }
 
     pub(super) fn by_handle(&self, handle: usize) -> Option<ThreadId> {
@@ -240,8 +289,8 @@ impl Table {
     pub(super) fn begin_wait(&mut self, id: ThreadId, awaited: Awaited, deadline: Option<Deadline>) {
         match awaited {
             Awaited::Word(address, _) => self.waiters.entry(address).or_default().push(id),
-            Awaited::End(other) => self.engage(other),
-            Awaited::Time | Awaited::Input(..) => {}
+            Awaited::End(other) if self.may_invite(id, other) => self.invite(other),
+            Awaited::End(_) | Awaited::Time | Awaited::Input(..) => {}
         }
         self.change(id, |thread| (thread.activity, thread.wait) = (Activity::Waiting, Some((awaited, deadline))));
     }
@@ -261,7 +310,7 @@ impl Table {
         }
     }
 
-    fn wake(&mut self, id: ThreadId, has_timed_out: bool) {
+    pub(super) fn wake(&mut self, id: ThreadId, has_timed_out: bool) {
         self.end_wait(id, has_timed_out);
         match self.get(id).filter(|thread| thread.freedom.is_some()) {
             Some(free) => self.turnstiles.push(Arc::clone(&free.turnstile)),
@@ -269,10 +318,10 @@ impl Table {
         }
     }
 
-    fn engage(&mut self, id: ThreadId) {
-        if self.get(id).is_some_and(|thread| thread.freedom.is_some()) && !self.engaged.contains(&id) {
-            self.engaged.push(id);
-        }
+    /// Any thread of the case invites a free one. Only the present instance invites one of another instance.
+    fn may_invite(&self, host: ThreadId, other: ThreadId) -> bool {
+        let is_free = |id| self.get(id).is_none_or(|thread| thread.freedom.is_some());
+        !is_free(host) && (is_free(other) || self.get(host).is_some_and(|host| host.world.is_none()))
     }
 
     /// Wakes up to `most` of those that wait at an address, and says how many that were.
@@ -280,12 +329,11 @@ impl Table {
         let Some(waiters) = self.waiters.get(&address) else { return 0 };
         let is_meant = |id: &ThreadId| matches!(self.get(*id), Some(Thread { wait: Some((Awaited::Word(_, bits), _)), .. }) if bits & mask != 0);
         let woken = Vec::from_iter(waiters.iter().copied().filter(is_meant).take(most));
-        let is_for_the_case = waker.is_some_and(|id| self.inside.contains(&id) || self.engaged.contains(&id));
         for &id in &woken {
-            self.wake(id, false);
-            if is_for_the_case {
-                self.engage(id);
+            if waker.is_some_and(|waker| self.may_invite(waker, id)) {
+                self.invite(id);
             }
+            self.wake(id, false);
         }
         woken.len()
     }
@@ -309,8 +357,13 @@ impl Table {
 
     /// Wakes the threads whose input has come.
     pub(super) fn poll_inputs(&mut self) {
-        let has_input = |thread: &&Thread| matches!(&thread.wait, Some((Awaited::Input(is_ready, _), _)) if is_ready());
-        for id in Vec::from_iter(self.insiders().filter(has_input).map(|thread| thread.id)) {
+        let has_input = |id: &ThreadId| self.get(*id).is_some_and(Thread::has_input);
+        for id in Vec::from_iter(self.inside.iter().copied().filter(has_input)) {
+            self.wake(id, false);
+        }
+        let has_input = |id: &ThreadId| self.get(*id).is_some_and(Thread::has_input);
+        for id in Vec::from_iter(self.listeners.iter().copied().filter(has_input)) {
+            self.invite(id);
             self.wake(id, false);
         }
     }
@@ -321,21 +374,17 @@ impl Table {
 
     /// Who might wake a thread of the case without being given the turn.
     pub(super) fn suspects(&self) -> Suspects {
-        let awaits_input = |thread: &Thread| matches!(thread.wait, Some((Awaited::Input(_, true), _)));
-        Suspects {
-            own: self.has_strays() || self.engaged.iter().any(|&id| self.get(id).is_some_and(Thread::is_at_work)),
-            other: self.astir > 0 || self.insiders().any(awaits_input),
-            unseen: false,
-        }
+        let awaits_input = |thread: &Thread| matches!(thread.wait, Some((Awaited::Input(_, Writers::Anyone), _)));
+        Suspects { own: self.has_strays(), other: self.astir > 0 || self.insiders().any(awaits_input), unseen: false }
     }
 
     /// Sets the threads of the code free, and forgets the engine's, unless they are kept.
     pub(super) fn end_case(&mut self, is_kept: impl Fn(&Thread) -> bool) {
-        self.engaged.clear();
         self.unjoined.clear();
         let leavers = self.insiders().filter(|thread| !is_kept(thread));
         for (id, part) in Vec::from_iter(leavers.map(|thread| (thread.id, thread.part))) {
             if part == Part::Code { self.set_free(id) } else { drop(self.remove(id)) }
         }
+        self.present = None;
     }
 }

@@ -3,7 +3,7 @@
 use super::clock::{Clock, Face};
 use super::scheduler::{Scheduler, Waking};
 use super::table::{Awaited, Part, ThreadId};
-use super::{Seed, Standstill, Stretch, World, calendar, lock};
+use super::{Jumps, Outset, Seed, Standstill, Stretch, World, calendar, lock};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
@@ -84,6 +84,23 @@ fn threads_that_all_wait_are_stuck_at_once_and_go_on_when_they_are_free() {
 }
 
 #[test]
+fn a_free_thread_that_a_later_case_wakes_takes_turns_on_its_clock() {
+    let stage = Stage::new();
+    stage.spawn(|stage, me| {
+        stage.wait(me, Awaited::Word(8, 1), None);
+        stage.wait(me, Awaited::Time, Some(DAY));
+        stage.note("slept");
+    });
+    stage.pass_time(None);
+    stage.scheduler.table().end_case(|thread| thread.part == Part::Driver);
+    let later = Stage { world: World::new(Seed::Passing(1)), ..stage };
+    later.scheduler.table().present = Some(later.world.clone());
+    later.scheduler.table().wake_at(8, 1, 1, Some(later.driver));
+    later.pass_time(None);
+    assert_eq!((lock(&later.log).len(), later.world.elapsed()), (1, DAY));
+}
+
+#[test]
 fn a_thread_gives_way_to_the_one_that_it_names() {
     let stage = Stage::new();
     stage.spawn(|stage, me| (stage.scheduler.give_way(me, 1), stage.note("first")).1);
@@ -96,14 +113,15 @@ fn a_thread_gives_way_to_the_one_that_it_names() {
 #[test]
 fn readings_never_repeat_and_only_some_clocks_jump() {
     let drift = |seed, may_jump| {
-        let mut clock = Clock::new(seed, may_jump);
+        let mut clock = Clock::new(seed, Duration::ZERO, may_jump);
+        Jumps::Allowed.set();
         let readings = [(); 100].map(|()| clock.read());
         assert!(readings.is_sorted_by(|a, b| a < b) && clock.elapsed.is_zero());
         readings[99].as_micros()
     };
-    assert!((0..40).all(|seed| drift(seed, false) <= 20));
-    assert_eq!((0..40).filter(|&seed| drift(seed, true) > 500).count(), 10);
-    assert!((0..40).all(|seed| drift(seed, true) <= 8020));
+    assert!((0..30).all(|seed| drift(seed, false) <= 20));
+    assert_eq!((0..30).filter(|&seed| drift(seed, true) > 500).count(), 15);
+    assert!((0..30).all(|seed| drift(seed, true) <= 1020));
 }
 
 #[test]
@@ -113,11 +131,12 @@ fn an_instance_has_numbers_of_its_own_that_its_seed_repeats() {
         world.fill(&mut bytes);
         bytes
     };
-    let [first, again] = [(); 2].map(|()| World::new(Seed::Kept(7)));
+    let kept = |seed| World::new(Seed::Kept(Outset { seed, delay: Duration::ZERO }));
+    let [first, again] = [7, 7].map(kept);
     let of_sibling = numbers(&again.sibling());
     let own = numbers(&first);
     assert_eq!(own, numbers(&again));
-    assert!(own != of_sibling && own != numbers(&World::new(Seed::Kept(8))));
+    assert!(own != of_sibling && own != numbers(&kept(8)));
 }
 
 #[test]

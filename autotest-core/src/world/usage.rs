@@ -1,8 +1,8 @@
 //! What the code under test has asked of its worlds. A process has one law, so this is the law's.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-static SEEN: AtomicU8 = AtomicU8::new(0);
+static SEEN: AtomicU16 = AtomicU16::new(0);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Usage {
@@ -15,17 +15,25 @@ pub(crate) enum Usage {
     Threads = 16,
     /// It has had a poller watch a socket or a pipe.
     Poller = 32,
+    /// The same for one that only this process writes to, as runtimes wake themselves with.
+    PrivatePoller = 64,
+    /// It has read the date in a constructor or a free function, before any wait could come.
+    DateAtStart = 128,
+    /// It has set up a clock that goes by the processor's own counter, which no hook sees.
+    Counter = 256,
+    /// One of its threads has passed a point.
+    PointOnAThread = 512,
 }
 
 impl Usage {
-    pub(super) fn note(self) {
+    pub(crate) fn note(self) {
         if !self.is_seen() {
-            SEEN.fetch_or(self as u8, Relaxed);
+            SEEN.fetch_or(self as u16, Relaxed);
         }
     }
 
     pub(crate) fn is_seen(self) -> bool {
-        SEEN.load(Relaxed) & self as u8 != 0
+        SEEN.load(Relaxed) & self as u16 != 0
     }
 
     pub(crate) fn is_any_seen() -> bool {

@@ -60,14 +60,19 @@ fn suspends(site: &'static Site, context: &Context<'_>) -> bool {
         threads::at_point(site);
         return false;
     }
-    let Some(effects) = effects::current(false).filter(|_| !crate::world::is_thread_of_the_code()) else {
+    if crate::world::is_thread_of_the_code() {
         return false;
-    };
-    // After a crash, the other tasks stop at their next chance.
-    if runtime::is_in_task() {
-        return effects.halt() == Some(Act::Crash);
     }
-    let suspends = effects.suspends_at(site);
+    let suspends = match effects::current(false) {
+        effects if runtime::is_in_task() => {
+            // After a crash, the other tasks stop at their next chance.
+            if effects.is_some_and(|effects| effects.halt() == Some(Act::Crash)) {
+                return true;
+            }
+            effects::task_gives_way(site)
+        }
+        effects => effects.is_some_and(|effects| effects.suspends_at(site)),
+    };
     if suspends {
         context.waker().wake_by_ref();
     }

@@ -56,7 +56,7 @@ impl EffectChooser {
         Self {
             faults: if is_short { rng.one_of([0, 64, 128, 200]) } else { rng.one_of([0, 0, 8, 8, 16, 32, 80]) },
             defers_tasks: rng.one_of([0, 0, 40, 160]),
-            gives_way: if profile.stats.has_threads { rng.one_of([0, 60, 160, 255]) } else { 0 },
+            gives_way: if profile.stats.has_company { rng.one_of([0, 60, 160, 255]) } else { 0 },
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
             groups_left: rng.one_of([2, 2, 3, 4, 6]),
             chooses: rng.chance(CHOOSES) && profile.stats.has_choices,

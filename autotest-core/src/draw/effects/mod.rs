@@ -15,8 +15,10 @@ pub(crate) mod warm_up;
 pub(crate) use burial::restarting;
 pub use burial::{Burial, PendingBurial};
 pub(crate) use halting::{awaited, halted, take_swallowed_crash};
-pub(crate) use playback::{Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings};
-pub(crate) use recording::{has_groups, needs_a_world, seed_on, switch_turns, with_seed};
+pub(crate) use playback::{
+    Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings, task_gives_way,
+};
+pub(crate) use recording::{has_groups, needs_a_world, outset_on, switch_turns, with_outset};
 pub(crate) use sharing::{meet_threads, share, share_with_the_old};
 pub(crate) use stats::CodeStats;
 
@@ -36,13 +38,13 @@ pub(crate) enum Act {
     Switch = 6,
     /// The next call comes before the tasks that this one leaves ready.
     DeferTasks = 7,
-    /// A thread gives way to one that the code started, or one of those to another.
+    /// A thread gives way to one that the code started, or one of those to another, or a task to the other tasks.
     GiveWay = 8,
     /// The async calls of its group run on threads, as under a multi-threaded runtime.
     OnThreads = 9,
     /// A switch, after which the call is held up for as long as the others can move.
     Stall = 10,
-    /// Stands on the start of a token, and holds the seed of its world.
+    /// Stands on the start of a token, and holds the seed of its world and any time that passes before it.
     Seed = 11,
 }
 

@@ -21,6 +21,7 @@ thread_local! {
     static MINDS_POINTS: Cell<bool> = const { Cell::new(false) };
     static HAS_ATTEMPTED: Cell<bool> = const { Cell::new(false) };
     static HAS_CHOSEN: Cell<bool> = const { Cell::new(false) };
+    static HAS_TASK_AWAITED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The same two for the threads of a world.
@@ -123,12 +124,19 @@ pub(crate) fn current(is_attempt: bool) -> Option<Effects> {
     CURRENT.try_with(|current| current.borrow().clone()).ok()?
 }
 
+/// Passes an `.await` in a spawned task. True if that is to let the other tasks go on first.
+pub(crate) fn task_gives_way(site: &Site) -> bool {
+    HAS_TASK_AWAITED.set(true);
+    current(false).is_some_and(|effects| effects.expects(Act::GiveWay) && effects.gives_way(site).is_some())
+}
+
 /// Learns whether code on this thread could have failed, or has chosen, since the last look.
 pub(crate) fn take_sightings(stats: &mut CodeStats) {
     stats.has_attempts |= HAS_ATTEMPTED.take();
     stats.has_choices |= HAS_CHOSEN.take();
+    stats.has_company |= HAS_TASK_AWAITED.take();
     if world::Usage::Threads.is_seen() {
-        stats.has_threads = true;
+        stats.has_company = true;
         stats.has_attempts |= THREAD_HAS_ATTEMPTED.load(Relaxed);
         stats.has_choices |= THREAD_HAS_CHOSEN.load(Relaxed);
     }
@@ -327,7 +335,7 @@ impl Effects {
         self.playback().switch(site).1.map(|switch| (switch.whom(), switch.act == Act::Stall))
     }
 
-    /// Counts a point at which another thread could go on. If one is to, this says which.
+    /// Counts a point at which another thread or task could go on. If one is to, this says which.
     pub(super) fn gives_way(&self, site: &Site) -> Option<usize> {
         let mut playback = self.playback();
         let effect = playback.due(Act::GiveWay, ANYWHERE).1?;

@@ -3,6 +3,11 @@
 use super::{ANYWHERE, Act, Effect, OUTSIDE_MACROS, Script};
 use crate::draw::{Source, UNBOUNDED};
 use crate::tape::{self, Choice, EFFECTS, Kind, children, end_of};
+use crate::world::Outset;
+use std::time::Duration;
+
+/// A century. No search gives as much, but a mistyped token might.
+const LONGEST_DELAY_MILLIS: i128 = 100 * 365 * 24 * 3_600_000;
 
 impl Effect {
     fn write(&self, tape: &mut Vec<Choice>) {
@@ -63,16 +68,20 @@ pub(crate) fn has_groups(tape: &[Choice]) -> bool {
     effects_on(tape).any(|(_, effect)| effect.act == Act::Join)
 }
 
-pub(crate) fn seed_on(tape: &[Choice]) -> Option<u64> {
-    effects_on(tape).find(|(_, effect)| effect.act == Act::Seed)?.1.value.first()?.value.try_into().ok()
+pub(crate) fn outset_on(tape: &[Choice]) -> Option<Outset> {
+    let (_, Effect { value, .. }) = effects_on(tape).find(|(_, effect)| effect.act == Act::Seed)?;
+    let millis = value.get(1).map_or(0, |delay| delay.value.clamp(0, LONGEST_DELAY_MILLIS));
+    Some(Outset { seed: value.first()?.value.try_into().ok()?, delay: Duration::from_millis(millis as u64) })
 }
 
-/// The tape with this seed on its first call.
-pub(crate) fn with_seed(tape: &[Choice], seed: u64) -> Vec<Choice> {
+/// The tape with this outset on its first call.
+pub(crate) fn with_outset(tape: &[Choice], Outset { seed, delay }: Outset) -> Vec<Choice> {
     let mut tape = tape.to_vec();
     if !tape.is_empty() {
         let mut effects = script_in(tape::subtree(&tape, 0)).unwrap_or_default().effects;
-        let value = vec![Choice::new(Kind::Pick, seed.into(), seed.into(), seed.into())];
+        let fixed = |number| Choice::new(Kind::Pick, number, number, number);
+        let delay = (!delay.is_zero()).then(|| fixed(delay.as_millis() as i128));
+        let value = Vec::from_iter([fixed(seed.into())].into_iter().chain(delay));
         effects.push(Effect { value, ..Effect::new(Act::Seed, 0) });
         write_effects(&mut tape, 0, &effects);
     }

@@ -14,8 +14,8 @@ pub(crate) struct CodeStats {
     pub has_attempts: bool,
     /// Whether it has asked for a value.
     pub has_choices: bool,
-    /// Whether it has started threads, and whether a call of a group has taken time.
-    pub has_threads: bool,
+    /// Whether it has threads, or tasks that pass points, and whether a call of a group has taken time.
+    pub has_company: bool,
     pub has_slow_groups: bool,
     /// For each operation, the most occasions that one call has had to crash, to switch, and to give way.
     lengths: [[u16; 3]; OPERATIONS],

@@ -13,12 +13,17 @@ use crate::run::{
     Case, Declaration, Difference, Judges, Law, Needs, Rule, Snapshot, Step, StepKind, StepResult, Tally,
 };
 use redelivery::Redelivery;
-use repeat::{Repeat, count_events, repeat};
+use repeat::{Repeat, count_events, is_as_one_late_call, repeat};
 use std::time::Duration;
+
+/// How late a repeat comes where the type has declared no clock. Code may rightly forget a request in the end.
+const LATEST_RETRY: Duration = Duration::from_secs(5);
 
 struct Idempotent {
     lens: Lens,
     has_clock: bool,
+    /// Its only clock is that of its world.
+    is_clock_lent: bool,
     /// How long to wait before the latest call is repeated for a second time.
     delay: Duration,
     blindness: Blindness,
@@ -45,6 +50,7 @@ impl Rule for Idempotency {
         Ok(Box::new(Idempotent {
             lens: comparing(&self.part, plan)?,
             has_clock: plan.clock().is_some(),
+            is_clock_lent: plan.settings.has_waits,
             delay: Duration::ZERO,
             blindness: Blindness::default(),
             redelivery: self.redelivered.then(Redelivery::default),
@@ -83,6 +89,9 @@ impl Idempotent {
                 }
                 Repeat::Recorded(event) => Failure::of_law(format!("{} recorded another event: {event}", second())),
             };
+            if self.is_clock_lent && !delay.is_zero() && is_as_one_late_call(case, sameness, step, delay)? {
+                continue;
+            }
             return if result.may_be_refused() && self.did_nothing(case, step)? { Ok(()) } else { failure.raise() };
         }
         self.exercised += u64::from(is_repeated && result.changed);
@@ -112,7 +121,7 @@ impl Law for Idempotent {
 
     fn draw(&mut self, source: &mut Source) {
         if self.has_clock {
-            self.delay = source.optional_wait();
+            self.delay = source.optional_wait().min(if self.is_clock_lent { LATEST_RETRY } else { Duration::MAX });
         } else {
             // A token from a world has a delay here, which is none or else keeps it from running at all.
             source.optional_mark(false);

@@ -2,7 +2,7 @@
 
 use crate::host::debug_text;
 use crate::plan::Verdict;
-use crate::run::{Call, Case, Difference, Fork, Sameness};
+use crate::run::{Call, Case, Difference, Fork, Sameness, Step};
 use std::any::Any;
 use std::time::Duration;
 
@@ -46,6 +46,21 @@ pub(super) fn repeat(case: &Case, sameness: Sameness<'_>, call: &Call, delay: Du
         let idle = waited(twice.now() - start)?;
         let added = event_at(case, twice.state(), count_events(case, idle.state()));
         Ok(Repeat::of(sameness.between(idle.version(), twice.version())?, added))
+    })
+}
+
+/// Whether a repeat after a `delay` ends where the call would have, had it been made only then. So it is with one that
+/// sweeps what has expired, or renews a term.
+pub(super) fn is_as_one_late_call(case: &Case, sameness: Sameness<'_>, step: &Step, delay: Duration) -> Verdict<bool> {
+    let late = |at: usize| -> Verdict<Option<Fork>> {
+        let (mut fork, mut instants) = (case.past().rebuild(at)?, 0..LATE_INSTANTS);
+        fork.wait((case.now() + delay).saturating_sub(fork.now()), &mut |_, _| instants.next().is_some())?;
+        Ok(fork.attempt(case, &step.call.clean())?.map(|_| fork))
+    };
+    case.past().experiment(|| {
+        let (Some(once), Some(twice)) = (late(step.since)?, late(case.history.len())?) else { return Ok(true) };
+        let has_as_many_events = count_events(case, once.state()) == count_events(case, twice.state());
+        Ok(has_as_many_events && sameness.between(once.version(), twice.version())?.is_none())
     })
 }
 

@@ -7,6 +7,8 @@ mod input;
 mod threads;
 mod time;
 
+pub(super) use input::has_children;
+
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};

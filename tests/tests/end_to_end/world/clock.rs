@@ -1,10 +1,13 @@
 use crate::harness::planted;
 use autotest::prelude::*;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 const TERM: Duration = Duration::from_secs(60);
+/// 29 February 2032, in days since 1970.
+const LEAP_DAY: u64 = 22_704;
 const HOUR: Duration = Duration::from_secs(3600);
 
 #[derive(Debug, Default)]
@@ -53,10 +56,82 @@ fn since_1970() -> Duration {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap()
 }
 
-/// Tokens depend on this date.
-#[property(cases = 5)]
-fn a_case_begins_at_noon_on_15_january_2032(_any: bool) -> bool {
-    since_1970().as_secs() == 1_957_780_800
+#[property(cases = 50)]
+fn the_next_day_is_known(_any: bool) -> bool {
+    let today = since_1970().as_secs() / 86_400;
+    !(planted("is always wrong") || (planted("lacks leap days") && today == LEAP_DAY))
+}
+
+#[test]
+fn a_function_is_called_on_the_first_date_and_on_later_ones() {
+    // Tokens depend on the first.
+    let law = law!(the_next_day_is_known);
+    law.clone().plant("is always wrong").fails("Property failed.").says("Date 2032-01-15T12:00:00Z");
+    let law = law.plant("lacks leap days");
+    let report = law.fails("Property failed.");
+    law.replaying(report.token()).fails("Property failed.").says("Date 2032-02-29T");
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Holds {
+    ends: BTreeMap<u8, Instant>,
+    paid: Vec<(u8, u64)>,
+}
+
+#[autotest(cases = 200, steps = 8)]
+impl Holds {
+    #[idempotent(|holds| holds.live())]
+    pub fn hold(&mut self, #[with(0..3)] seat: u8) {
+        self.ends.insert(seat, Instant::now() + TERM);
+    }
+
+    #[idempotent]
+    #[conserves(|holds| holds.live())]
+    pub fn sweep(&mut self) {
+        self.ends.retain(|_, ends| *ends > Instant::now());
+    }
+
+    #[idempotent]
+    pub fn pay(&mut self, #[with(0..3)] order: u8) {
+        let now = since_1970().as_secs();
+        let window = if planted("forgets at once") { 1 } else { 86_400 };
+        if !self.paid.iter().any(|&(other, at)| other == order && now - at <= window) {
+            self.paid.push((order, now));
+        }
+    }
+
+    fn live(&self) -> usize {
+        let now = Instant::now();
+        self.ends.values().filter(|ends| **ends > now).count()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Timer(Option<Instant>);
+
+#[autotest(cases = 200)]
+impl Timer {
+    pub fn start(&mut self) {
+        self.0 = Some(Instant::now() + TERM);
+    }
+
+    #[never_panics]
+    pub fn left(&mut self) -> Option<Duration> {
+        let now = Instant::now();
+        let ends = self.0.filter(|ends| *ends > now)?;
+        Some(ends.checked_duration_since(if planted("reads twice") { Instant::now() } else { now }).unwrap())
+    }
+}
+
+#[test]
+fn a_deadline_falls_inside_a_call() {
+    let report = law!(timer_left_never_panics).plant("reads twice").fails("A call panicked.");
+    report.calls(&["start()", "wait 59s 999ms", "left()"]).says("which the token holds");
+}
+
+#[test]
+fn a_retry_comes_some_seconds_later() {
+    law!(holds_pay_idempotent).plant("forgets at once").fails("Idempotency failed.").says("2s later");
 }
 
 #[property(cases = 20)]
@@ -122,6 +197,7 @@ pub struct Alarm(std::sync::Arc<Mutex<Vec<Event>>>);
 
 #[autotest(events = |alarm| alarm.0.lock().unwrap().clone(), cases = 20, steps = 3)]
 #[within("1m", Event::Set => Event::Rang, name = "rings")]
+#[eventually(Event::Set => Event::Rang, name = "rings_in_the_end")]
 impl Alarm {
     pub fn set(&mut self) {
         let log = self.0.clone();
@@ -162,4 +238,24 @@ impl Stamps {
 #[test]
 fn a_static_that_remembers_the_time_hides_no_bug() {
     law!(stamps_rise).plant("puts the third first").fails("Invariant failed.").calls(&["add()"; 3]);
+}
+
+/// Measures a counter against the clock at its first use, as the crate of this name does.
+mod quanta {
+    pub fn calibrate() {
+        let start = std::time::Instant::now();
+        while start.elapsed().as_millis() < 5 {}
+    }
+}
+
+#[property(cases = 3)]
+fn a_counter_of_the_processor_is_left_alone(_any: bool) -> bool {
+    planted("uses quanta").then(quanta::calibrate);
+    !planted("uses quanta") || since_1970().as_secs() != 1_957_780_800
+}
+
+#[test]
+fn a_law_on_quanta_runs_on_the_real_clock_and_says_so() {
+    let law = law!(a_counter_of_the_processor_is_left_alone).unset("AUTOTEST_CASES");
+    law.plant("uses quanta").passes().says("it ran on the real clock").says("MonotonicClock");
 }

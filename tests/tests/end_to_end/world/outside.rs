@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::sync::{LazyLock, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const TIMEOUT: Duration = Duration::from_millis(50);
 
@@ -29,13 +29,15 @@ fn a_child_process_replies(number: u8) -> bool {
 }
 
 #[property(cases = 30)]
-fn the_pool_of_a_static_replies(number: u8) -> bool {
-    static POOL: LazyLock<mpsc::Sender<(u8, mpsc::Sender<u8>)>> = LazyLock::new(|| {
-        let (jobs, inbox) = mpsc::channel::<(u8, mpsc::Sender<u8>)>();
-        thread::spawn(move || inbox.iter().for_each(|(number, reply)| _ = reply.send(number)));
+fn the_pool_of_a_static_replies_on_the_clock_of_the_case(#[with(0..100)] hours: u64) -> bool {
+    static POOL: LazyLock<mpsc::Sender<mpsc::Sender<Instant>>> = LazyLock::new(|| {
+        let (jobs, inbox) = mpsc::channel::<mpsc::Sender<Instant>>();
+        thread::spawn(move || inbox.iter().for_each(|reply| _ = reply.send(Instant::now())));
         jobs
     });
     let (reply, inbox) = mpsc::channel();
-    POOL.send((number, reply)).unwrap();
-    inbox.recv_timeout(TIMEOUT) == Ok(number)
+    thread::sleep(Duration::from_secs(3600 * hours));
+    let before = Instant::now();
+    POOL.send(reply).unwrap();
+    inbox.recv_timeout(TIMEOUT).is_ok_and(|time| before < time && time < Instant::now())
 }

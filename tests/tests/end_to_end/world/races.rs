@@ -54,3 +54,31 @@ impl Visits {
 fn async_calls_race_where_they_await_nothing() {
     law!(visits_add_up).plant("loads and stores").fails("Linearizability failed.").calls(&["note()", "note()"]);
 }
+
+#[derive(Debug, Default)]
+pub struct Crawl {
+    started: u32,
+    done: Arc<tokio::sync::Mutex<u32>>,
+}
+
+#[autotest(runtime = tokio, concurrent, cases = 60, steps = 3)]
+#[invariant(|crawl| *crawl.done.try_lock().unwrap() == crawl.started, name = "counts_all")]
+impl Crawl {
+    pub async fn run(&mut self) {
+        self.started += 2;
+        let tasks = [self.done.clone(), self.done.clone()].map(|done| {
+            tokio::spawn(async move {
+                let seen = *done.lock().await;
+                let mut done = done.lock().await;
+                *done = 1 + if planted("unlocks between") { seen } else { *done };
+            })
+        });
+        futures::future::join_all(tasks).await;
+    }
+}
+
+#[test]
+fn a_types_own_tasks_race() {
+    let report = law!(crawl_counts_all).plant("unlocks between").fails("Invariant failed.");
+    report.calls(&["run()"]).says("went on in the middle of `run`");
+}

@@ -19,7 +19,7 @@ impl Tickets {
 fn a_failure_that_needs_its_seed_keeps_it_in_its_token() {
     let law = law!(tickets_are_never_zero).plant("may be zero");
     let report = law.fails("Invariant failed.");
-    report.lacks("do not fail every time");
+    report.calls(&["issue()"]).lacks("do not fail every time");
     for _ in 0..3 {
         law.clone().replaying(report.token()).fails("Invariant failed.");
     }
@@ -34,5 +34,5 @@ fn the_first_of_a_set_is_its_least(#[with(1..=3)] count: u8) -> bool {
 #[test]
 fn the_order_of_a_hash_table_is_kept_too() {
     let report = law!(the_first_of_a_set_is_its_least).plant("takes any").fails("Property failed.");
-    report.says("(2)").lacks("do not fail every time");
+    report.lacks("do not fail every time");
 }
