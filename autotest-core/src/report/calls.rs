@@ -5,8 +5,11 @@ use crate::plan::{Exhibit, Failure};
 use crate::run::{Line, Story};
 use std::time::{Duration, UNIX_EPOCH};
 
+/// The end of the year 9999, after which a date has no text.
+const LAST_DATE: Duration = Duration::from_secs(253_402_300_799);
+
 fn date(since_1970: Duration) -> String {
-    let date = UNIX_EPOCH + since_1970;
+    let date = UNIX_EPOCH + since_1970.min(LAST_DATE);
     match since_1970.subsec_millis() {
         0 => humantime::format_rfc3339_seconds(date).to_string(),
         _ => humantime::format_rfc3339_millis(date).to_string(),

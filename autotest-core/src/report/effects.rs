@@ -32,9 +32,10 @@ fn remark(met: &Met, number: usize) -> Option<String> {
         Act::Choose => format!("`choose` gave {}{place}", chosen(met.value())),
         Act::Join => format!("at the same time as call {}", number - 1),
         Act::DeferTasks => "the next call came before the tasks had run".to_owned(),
-        Act::GiveWay => format!("another thread or task went on in the middle of `{name}`{place}"),
+        Act::GiveWay => format!("another thread or task went on at a point in `{name}`{place}"),
         Act::OnThreads => "on a thread of its own, as under a multi-threaded runtime".to_owned(),
         Act::Stall => "held up while time passed".to_owned(),
+        Act::WakeEarly => "woken for no reason, as a condition variable may be".to_owned(),
         Act::Switch | Act::Seed => return None,
     })
 }

@@ -53,7 +53,7 @@ pub(super) fn execute(
     let mut scripted = None;
     let output = if let Some(script) = &drawn.script {
         let effects = Effects::new(
-            script.keeping(|act| !matches!(act, Act::Switch | Act::Stall | Act::OnThreads)),
+            script.keeping(|act| !matches!(act, Act::Switch | Act::Stall | Act::OnThreads | Act::WakeEarly)),
             plan.constants.clone(),
         );
         case.instance.surroundings.effects = Some(effects.clone());

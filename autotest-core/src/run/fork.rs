@@ -117,6 +117,12 @@ impl Fork {
         Ok(fork)
     }
 
+    /// Makes it one whose times differ from the case's, as those of a real rerun would.
+    pub(crate) fn for_noise(self) -> Self {
+        self.instance.surroundings.world.iter().for_each(|world| world.run_ahead());
+        self
+    }
+
     pub(crate) fn state(&self) -> &dyn Any {
         self.instance.state()
     }

@@ -1,6 +1,6 @@
 //! The faults and the overlaps that a law allows, and those that its cases have met.
 
-use super::{Declaration, Exposure, Law};
+use super::{Declaration, Exposure, Judges, Law};
 use crate::draw::effects::{Act, Hazards, Played};
 use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
 use crate::world::Usage;
@@ -19,6 +19,9 @@ pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> 
         cancel: faults && plan.operations.all.iter().any(|operation| operation.cancellation.is_some()),
         crash: faults && plan.restart().is_some(),
         defer_tasks: overlap && (plan.settings.tokio || has_world),
+        defer_timers: overlap && has_world && !plan.settings.tokio && law.judges() != Judges::Events,
+        has_waiters: has_world && plan.operations.all.iter().any(|operation| operation.may_wait.is_some()),
+        wake_early: overlap && has_world,
         overlap,
         give_way: overlap && has_world,
         on_threads: has_world && plan.operations.all.iter().any(Operation::is_async_on_threads),
@@ -31,10 +34,12 @@ pub(super) fn of_operation(all: Hazards, operation: &Operation) -> Hazards {
     match operation.role {
         Role::Restart => Hazards::default(),
         Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..least },
-        Role::Function | Role::Wait => Hazards { fail: all.fail, choose: all.choose, ..least },
+        Role::Function => Hazards { fail: all.fail, choose: all.choose, ..least },
+        Role::Wait => Hazards { fail: all.fail, choose: all.choose, defer_tasks: all.defer_timers, ..least },
         Role::Method => Hazards {
             cancel: all.cancel && !operation.consumes && operation.cancellation.is_some(),
             crash: all.crash && !operation.consumes,
+            wake_early: all.wake_early && operation.may_wait.is_some(),
             overlap: all.overlap && operation.sharing.is_some(),
             ..all
         },

@@ -84,10 +84,15 @@ impl Instance {
         if operation.consumes && self.slot.is_empty() {
             self.surroundings.forgive_threads();
         }
+        let began = self.surroundings.now;
         if runs_tasks {
-            return self.surroundings.settle_tasks();
+            self.surroundings.settle_tasks()?;
+        } else {
+            self.surroundings.read_clock();
         }
-        self.surroundings.read_clock();
+        if self.surroundings.now > began {
+            Usage::SlowCall.note();
+        }
         Ok(())
     }
 
@@ -140,7 +145,11 @@ impl Instance {
             let problem = format!("the clock method `{}` consumed the value and gave none back", clock.name);
             return Stop::Misuse(problem).raise();
         }
-        self.surroundings.run_tasks(end, &mut |now| look(self.slot.value(), now))
+        let look = &mut |now| look(self.slot.value(), now);
+        if self.surroundings.effects.as_ref().is_some_and(|effects| effects.expects(Act::DeferTasks)) {
+            return self.surroundings.run_until_a_timer(end, look);
+        }
+        self.surroundings.run_tasks(end, look)
     }
 
     /// Drops the user's values, `others` first.

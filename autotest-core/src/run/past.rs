@@ -128,7 +128,7 @@ impl<'a> Past<'a> {
     /// nothing. `None` if the calls do not go as they went.
     pub(super) fn remake(self, lineage: &Lineage, shared: usize) -> Verdict<Option<Fork>> {
         let remade = || {
-            let mut fork = if shared == 0 { Fork::empty(self.case)? } else { self.fork(shared)? };
+            let mut fork = (if shared == 0 { Fork::empty(self.case)? } else { self.fork(shared)? }).for_noise();
             fork.catch_up(self.case, lineage.at)?;
             Ok(lineage.retrace(self.case, &mut fork)?.then_some(fork))
         };

@@ -6,7 +6,7 @@ use super::judge::{Briefing, Judge};
 use super::overlap::Pace;
 use super::scope::Selection;
 use super::trial::{stale, state_in_words};
-use super::{Case, Declaration, Judges, Story, Tally, Trial, crashes, hazards};
+use super::{Case, Declaration, Exposure, Judges, Story, Tally, Trial, crashes, hazards};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::fresh::{Mover, mover};
@@ -33,6 +33,8 @@ pub(crate) struct Runner {
     judge: Judge,
     /// A fault in a script of the latest case did not come about.
     has_missed_a_fault: bool,
+    /// Whether the clock may jump in a call. A second instance would not see the same.
+    jumps: Jumps,
     pub feedback: Feedback,
     pub tally: Tally,
 }
@@ -72,7 +74,9 @@ impl Runner {
         let when = declaration.when.clone().filter(|_| needs_no_arguments);
         let part = law.compares().filter(|lens| needs_no_arguments && lens.is_part()).cloned();
         let pace = if law.keeps_replies() { Pace::Holding } else { Pace::Scripted };
+        let has_one_instance = law.exposure() == Exposure::All && law.compares().is_none();
         Ok(Self {
+            jumps: if has_one_instance { Jumps::Possible } else { Jumps::Barred },
             drawer: Drawer::new(plan.clone(), selection.clone(), hazards, &*law, declaration.reads_arguments),
             judge: Judge::new(&plan, &declaration, law, selection.clone()),
             tally: Tally::new(plan.clone(), hazards),
@@ -227,7 +231,8 @@ impl Runner {
                 require_no_token(&self.case, 0).map(|()| false)
             };
         };
-        Jumps::Allowed.set();
+        self.jumps.set();
+        Jumps::allow_if_possible();
         let execution = self.judge.execute(&mut self.case, plan, &mut drawn, Briefing::NONE);
         Jumps::Barred.set();
         if Usage::Date.is_seen() && self.case.instance.surroundings.world.iter().any(|it| it.has_told_the_date()) {
@@ -270,7 +275,7 @@ impl Runner {
     #[inline(always)]
     fn step(&mut self, plan: &Plan, trial: &mut Trial<'_>) -> Verdict<bool> {
         let mut briefing = Briefing::NONE;
-        Jumps::Possible.set();
+        self.jumps.set();
         let drawn = self.case.instance.surroundings.entrance().enter(|| {
             let mut drawn = self.drawer.step(&mut self.case, &mut *self.judge.law, trial, plan);
             if let Ok(Some(drawn)) = &mut drawn {

@@ -91,6 +91,18 @@ impl Surroundings {
         Ok(())
     }
 
+    /// The same, but it ends with the first timer of a thread, and that thread is only woken.
+    pub(super) fn run_until_a_timer(&mut self, time: Duration, look: &mut dyn FnMut(Duration) -> bool) -> Verdict {
+        self.settle_tasks()?;
+        let timer = self.world.as_ref().and_then(|world| Some((world, world.next_timer().filter(|&due| due <= time)?)));
+        let Some((world, due)) = timer else { return self.run_tasks(time, look) };
+        // A tape holds whole milliseconds.
+        let millis = due.saturating_sub(self.now).as_nanos().div_ceil(1_000_000);
+        world.catch_up(time.min(self.now + Duration::from_millis(millis as u64)));
+        self.read_clock();
+        Ok(())
+    }
+
     /// Lets time pass for at most so many `instants`, until something `has_happened`.
     pub(super) fn wait_for(&mut self, instants: usize, has_happened: &dyn Fn() -> bool) -> Verdict {
         let mut instants = 0..instants;

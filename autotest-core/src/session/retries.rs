@@ -22,7 +22,7 @@ const TRIES_TO_SHRINK: usize = 8;
 const RUNS_TO_PIN: usize = 8;
 /// How many last calls of such a failure are tried alone, and with how many other seeds in how long.
 const LAST_CALLS: [usize; 3] = [1, 2, 4];
-const SEEDS_TO_SHRINK: u64 = 3000;
+const MOST_SEEDS: usize = 3000;
 const TIME_FOR_SEEDS: Duration = Duration::from_secs(2);
 
 pub(super) type Telling = (Option<Stop>, Story);
@@ -68,7 +68,8 @@ pub(super) fn narrate_with_long_grace(subject: &mut Subject, tape: &[Choice], mo
 /// Pins a seed under which a case fails each time, if there is one: the `suspect`, or else a fresh one.
 pub(super) fn pin_a_seed(subject: &mut Subject, tape: &[Choice], mut suspect: Option<Outset>) -> bool {
     let started = Instant::now();
-    for _ in (0..MOST_TRIES).take_while(|&tries| tries < FEWEST_TRIES || started.elapsed() < TIME_FOR_TRIES) {
+    let most = if Usage::Random.is_seen() { MOST_SEEDS } else { MOST_TRIES };
+    for _ in (0..most).take_while(|&tries| tries < FEWEST_TRIES || started.elapsed() < TIME_FOR_TRIES) {
         let Some(seeds) = &mut subject.seeds else { return false };
         seeds.pinned = suspect.take().or_else(|| Some(Outset { seed: seeds.fresh(), delay: Duration::ZERO }));
         if (0..RUNS_TO_PIN).all(|_| is_final(&narrate_with_long_grace(subject, tape, Mode::Shrink).0.0)) {
@@ -86,7 +87,7 @@ pub(super) fn luckier(subject: &mut Subject, tape: &[Choice], bug: Bug) -> Optio
     let (calls, started) = (children(tape, None), Instant::now());
     for kept in LAST_CALLS.into_iter().filter(|kept| kept + 1 < calls.len()) {
         let shorter = [subtree(tape, 0), &tape[calls[calls.len() - kept]..]].concat();
-        for tries in (1..=SEEDS_TO_SHRINK / kept as u64).take_while(|_| started.elapsed() < TIME_FOR_SEEDS) {
+        for tries in (1..=(MOST_SEEDS / kept) as u64).take_while(|_| started.elapsed() < TIME_FOR_SEEDS) {
             subject.pin(Some(Outset { seed: hash::combine(pinned.seed, tries), ..pinned }));
             let run = subject.run(&Input::following(&shorter, Mode::Shrink), None);
             if matches!(run.outcome, Outcome::Failed(found) if found.id == bug.id) {

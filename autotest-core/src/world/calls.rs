@@ -1,11 +1,11 @@
 //! What a thread gets when it asks the system. `None` or `false` leaves the call to the system itself.
 
-use super::clock::Face;
+use super::clock::{self, Face};
 use super::driver::{HOST, IS_HIRING};
 use super::membership::{self, IDENTITY, MEMBERSHIP, Membership, in_private};
 use super::scheduler::{SCHEDULER, Waking};
 use super::table::{Awaited, Part, ThreadId, Writers};
-use super::{Seed, Usage, World, counter, monitor};
+use super::{Seed, Usage, World, counter, early, monitor};
 use std::any::Any;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -19,6 +19,10 @@ const READINGS_TO_A_NAP: u32 = 64;
 const READINGS_TO_DOUBLE: u32 = 1024;
 const FIRST_NAP: Duration = Duration::from_micros(64);
 const LONGEST_NAP: Duration = Duration::from_secs(1);
+/// A call that sleeps or reads the clock so often is likely to wait for a time that a static has from an earlier case.
+const CATCHING_UP: u32 = 1 << 15;
+/// An idle pool yields dozens of times before it sleeps, and each change of turn is dear.
+const YIELDS_TO_A_TURN: u32 = 12;
 /// A thread that passes points lets the others run this often, as it may be spinning for one.
 const POINTS_TO_A_TURN: u32 = 512;
 /// After so many, it also lets their timers come. In a group, spinning is likelier than a long loop is elsewhere.
@@ -33,7 +37,11 @@ const SEED_BYTES: usize = 32;
 
 static HAS_COMPANY: AtomicBool = AtomicBool::new(false);
 
-thread_local!(static RESTLESSNESS: Cell<u32> = const { Cell::new(0) });
+thread_local! {
+    static RESTLESSNESS: Cell<u32> = const { Cell::new(0) };
+    /// How often the present call has slept, and how long the last time.
+    static SLEEPS: Cell<(u32, Duration)> = const { Cell::new((0, Duration::ZERO)) };
+}
 
 /// Whether a driver has ever started a thread.
 pub(super) fn has_company() -> bool {
@@ -43,6 +51,22 @@ pub(super) fn has_company() -> bool {
 /// This thread has got on with something, so it is not just watching the clock.
 pub(crate) fn calm_down() {
     RESTLESSNESS.set(0);
+    SLEEPS.take();
+}
+
+fn note_sleep(length: Option<Duration>) {
+    let count = SLEEPS.get().0.saturating_add(1);
+    SLEEPS.set((count, length.unwrap_or_default()));
+    if count == CATCHING_UP {
+        clock::never_go_back();
+    }
+}
+
+/// How long the present call has slept since it last asked.
+pub(super) fn take_latest_sleep() -> Duration {
+    let (count, length) = SLEEPS.get();
+    SLEEPS.set((count, Duration::ZERO));
+    length
 }
 
 fn as_member<T>(call: impl FnOnce(ThreadId) -> Option<T>) -> Option<T> {
@@ -91,6 +115,8 @@ fn fidget(me: ThreadId, readings: u32) {
     RESTLESSNESS.set(count);
     if count == RESTLESS && readings == 1 {
         counter::look_for_calibration();
+    } else if count == CATCHING_UP && readings == 1 {
+        clock::never_go_back();
     }
     if count >= RESTLESS && count % READINGS_TO_A_NAP < readings {
         let doublings = (count - RESTLESS) / READINGS_TO_DOUBLE;
@@ -111,14 +137,23 @@ fn block(
 
 pub(super) fn wait(awaited: Awaited, timeout: Option<Duration>, is_needed: impl FnOnce() -> bool) -> Option<Waking> {
     as_member(|me| {
-        let timeout = timeout.filter(|&timeout| timeout < FOR_EVER).inspect(|_| Usage::Clock.note());
+        let is_call_asleep = matches!(awaited, Awaited::Time) && !membership::is_thread_of_the_code();
+        let timeout = timeout.filter(|&timeout| timeout < FOR_EVER || is_call_asleep).map(|it| it.min(FOR_EVER));
+        match (&awaited, timeout) {
+            (Awaited::Word(address, _), None) if early::is_due(*address) => return Some(Waking::Woken),
+            (_, None) => {}
+            (_, Some(_)) => Usage::Clock.note(),
+        }
+        if is_call_asleep {
+            note_sleep(timeout);
+        }
         if timeout == Some(Duration::ZERO) {
             pause(me);
             return Some(if is_needed() { Waking::TimedOut } else { Waking::Needless });
         }
         // A worker that spins also waits for its turns.
         if !matches!((IDENTITY.get(), &awaited), (Some((_, Part::Worker)), Awaited::Word(..))) {
-            calm_down();
+            RESTLESSNESS.set(0);
         }
         if membership::is_thread_of_the_code() && !std::thread::panicking() {
             SCHEDULER.table().change(me, |thread| thread.panic = None);
@@ -144,7 +179,9 @@ fn pause(me: ThreadId) {
     if free_time(me).is_some() {
         return std::thread::yield_now();
     }
-    SCHEDULER.give_way(me, 0);
+    if (RESTLESSNESS.get() / READINGS_TO_A_NAP).is_multiple_of(YIELDS_TO_A_TURN) {
+        SCHEDULER.give_way(me, 0);
+    }
     fidget(me, READINGS_TO_A_NAP);
 }
 

@@ -2,11 +2,9 @@
 //!
 //! Waits and sleeps move it exactly, and laws go by that. Readings also drift, as those of a real clock never repeat.
 
-use super::lock;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Noon UTC on 15 January 2032, so that a 31st and a leap day are near. Tokens depend on both of these.
@@ -23,11 +21,14 @@ const READINGS_TO_JUMP_AT: [u8; 8] = [2, 2, 2, 2, 2, 3, 3, 4];
 const MOST_JUMPS: u8 = 8;
 /// So many instances in a row begin at different microseconds.
 const MOST_SIBLINGS: u64 = 200;
+/// It changes a time in seconds, and one in milliseconds too.
+const HEAD_START: Duration = Duration::from_millis(1001);
 /// Catching up with another instance by more than this is like a wait that no tape knows of.
 const LEAP: Duration = Duration::from_millis(100);
 
 static NEVER_GOES_BACK: AtomicBool = AtomicBool::new(false);
-static LATEST_READING: Mutex<Duration> = Mutex::new(Duration::ZERO);
+/// In any instance or case, in nanoseconds.
+static LATEST_READING: AtomicU64 = AtomicU64::new(0);
 static HAS_LEAPT: AtomicBool = AtomicBool::new(false);
 
 /// One of [`Jumps`]. Where they are allowed, the readings in the call are added.
@@ -69,6 +70,10 @@ pub(crate) fn never_go_back() {
     NEVER_GOES_BACK.store(true, Relaxed);
 }
 
+fn latest_reading() -> Duration {
+    Duration::from_nanos(LATEST_READING.load(Relaxed))
+}
+
 pub(super) fn is_going_only_forward() -> bool {
     NEVER_GOES_BACK.load(Relaxed)
 }
@@ -107,7 +112,7 @@ pub(super) struct Clock {
 impl Clock {
     /// It begins so long after the origins, unless it may not go back.
     pub(super) fn new(seed: u64, delay: Duration, may_jump: bool) -> Self {
-        let resumed = || Duration::from_secs(lock(&LATEST_READING).as_secs() + 1);
+        let resumed = || Duration::from_secs(latest_reading().as_secs() + 1);
         Self {
             start: if is_going_only_forward() { resumed() } else { delay },
             elapsed: Duration::ZERO,
@@ -131,6 +136,10 @@ impl Clock {
         Self { elapsed, ticks: SplitMix64::seed_from_u64(seed), jumps_left: 0, ..*self }
     }
 
+    pub(super) fn run_ahead(&mut self) {
+        self.drift += HEAD_START;
+    }
+
     /// The time since the origins, without the drift.
     pub(super) fn exact(&self) -> Duration {
         self.start + self.elapsed
@@ -146,12 +155,11 @@ impl Clock {
         let step = if self.jumps() { JUMP } else { tick };
         self.drift += step;
         if is_going_only_forward() {
-            let mut latest = lock(&LATEST_READING);
-            let lag = latest.saturating_sub(self.peek());
+            let lag = (latest_reading() + Duration::from_nanos(1)).saturating_sub(self.peek());
             HAS_LEAPT.fetch_or(lag > LEAP, Relaxed);
             self.drift += lag;
-            *latest = self.peek() + Duration::from_nanos(1);
         }
+        LATEST_READING.fetch_max(self.peek().as_nanos().try_into().unwrap_or(u64::MAX), Relaxed);
         self.peek()
     }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 /// A call is taken to be stuck after the clock has moved this often, as it does for ever beside a ticking thread.
 pub(crate) const MOST_INSTANTS: usize = 20_000;
-/// A thread has so many of its timers to notice that its value has been dropped.
+/// A thread has so many of its timers to notice that its value has been dropped, or to wake a call that seems stuck.
 const LAST_TIMERS: usize = 3;
 const NAP: Duration = Duration::from_millis(1);
 
@@ -194,12 +194,19 @@ impl Scheduler {
 
     /// What the driver does while the code on its own thread waits.
     pub(super) fn idle(&self, me: ThreadId, world: &World, is_over: &dyn Fn() -> bool) {
-        let mut instants = 0;
-        let look = &mut |_| {
-            instants += 1;
-            instants < MOST_INSTANTS
+        let pass_time = || {
+            let mut instants = 0..MOST_INSTANTS;
+            let look = &mut |_| instants.next().is_some();
+            self.pass_time(me, world, Stretch { time: None, is_done: is_over, look }, |work| work())
         };
-        let halt = self.pass_time(me, world, Stretch { time: None, is_done: is_over, look }, |work| work());
+        let mut halt = pass_time();
+        // Beside a ticking thread, what the call waits for may hang on a timer that is far off.
+        for _ in 0..LAST_TIMERS {
+            let last = self.table().timers(world).max();
+            let Some(last) = last.filter(|_| halt == Standstill::Stuck) else { break };
+            self.advance(world, last);
+            halt = pass_time();
+        }
         let due = self.table().get(me).and_then(|driver| match &driver.wait {
             Some((_, Some(Deadline::Virtual(_, due)))) => Some(*due),
             _ => None,

@@ -90,6 +90,13 @@ impl World {
         })
     }
 
+    /// For a rerun that is to show noise. Where calls take time, the order of calls decides their times, so all are noise.
+    pub(crate) fn run_ahead(&self) {
+        if Usage::SlowCall.is_seen() {
+            self.with_clock(Clock::run_ahead);
+        }
+    }
+
     /// Has this thread's code run in it, until the result is dropped.
     pub(crate) fn enter(self: &Arc<Self>) -> Visit {
         membership::visit(Arc::clone(self))

@@ -23,6 +23,8 @@ pub(crate) enum Usage {
     Counter = 256,
     /// One of its threads has passed a point.
     PointOnAThread = 512,
+    /// One of its calls has taken time.
+    SlowCall = 1024,
 }
 
 impl Usage {

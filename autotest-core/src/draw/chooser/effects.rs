@@ -19,8 +19,13 @@ const PAIR: u8 = 160;
 const PREFERS_LONG_CALLS: u8 = 192;
 /// A group with async calls runs them on threads.
 const ON_THREADS: u8 = 110;
-/// A switch holds its call up while time passes, where calls take any.
+/// A switch holds its call up while time passes: where calls are known to take time, and where one might time out.
 const STALLS: u8 = 70;
+const STALLS_ON_SPEC: u8 = 16;
+/// The first call of a group, which cannot be one that waits, stops at once for those that may be.
+const LETS_WAITERS_BEGIN: u8 = 90;
+/// A call that may wait is woken for no reason.
+const WAKES_EARLY: u8 = 50;
 /// A few failures follow each other without a gap.
 const IN_A_ROW: u8 = 128;
 
@@ -161,7 +166,11 @@ impl EffectChooser {
         if is_first && hazards.on_threads && rng.chance(ON_THREADS) {
             script.effects.push(Effect::new(Act::OnThreads, 0));
         }
-        let stalls = is_first && hazards.give_way && self.stats.has_slow_groups && rng.chance(STALLS);
+        if hazards.wake_early && rng.chance(WAKES_EARLY) {
+            script.effects.push(Effect::new(Act::WakeEarly, 0));
+        }
+        let rate = if self.stats.has_slow_groups { STALLS } else { STALLS_ON_SPEC };
+        let stalls = is_first && hazards.give_way && rng.chance(rate);
         let act = if stalls { Act::Stall } else { Act::Switch };
         let count = match (self.group.0, is_first) {
             (Interleaving::Nested, false) => 0,
@@ -170,7 +179,9 @@ impl EffectChooser {
             (Interleaving::Loose, false) => rng.one_of([0, 1, 1, 2]),
         };
         for _ in 0..count {
-            script.effects.push(handing_over(act, self.turn(rng, operation, Act::Switch), rng.below(4)));
+            let is_last_to_begin = is_first && hazards.has_waiters && rng.chance(LETS_WAITERS_BEGIN);
+            let turn = if is_last_to_begin { 0 } else { self.turn(rng, operation, Act::Switch) };
+            script.effects.push(handing_over(act, turn, rng.below(4)));
         }
         // Left to itself, a call that ends hands back to the first.
         if let ((Interleaving::Nested, 3..), false) = (self.group, is_first) {

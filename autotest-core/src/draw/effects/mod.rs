@@ -46,10 +46,12 @@ pub(crate) enum Act {
     Stall = 10,
     /// Stands on the start of a token, and holds the seed of its world and any time that passes before it.
     Seed = 11,
+    /// Each wait of a call in a group ends once for no reason, as a condition variable's may.
+    WakeEarly = 12,
 }
 
 impl Act {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Fail,
         Self::LoseReply,
         Self::Cancel,
@@ -62,6 +64,7 @@ impl Act {
         Self::OnThreads,
         Self::Stall,
         Self::Seed,
+        Self::WakeEarly,
     ];
 
     pub(crate) fn is_fault(self) -> bool {
@@ -79,7 +82,7 @@ impl Act {
 
     /// Whether it says who runs when.
     pub(crate) fn is_of_a_schedule(self) -> bool {
-        matches!(self, Self::Join | Self::Switch | Self::GiveWay | Self::Stall)
+        matches!(self, Self::Join | Self::Switch | Self::GiveWay | Self::Stall | Self::WakeEarly)
     }
 }
 
@@ -92,6 +95,12 @@ pub(crate) struct Hazards {
     pub cancel: bool,
     pub crash: bool,
     pub defer_tasks: bool,
+    /// A wait may end before the threads that are due have run.
+    pub defer_timers: bool,
+    /// Its group may have calls that wait for it.
+    pub has_waiters: bool,
+    /// Its waits in a group may end for no reason.
+    pub wake_early: bool,
     /// It may be part of a group.
     pub overlap: bool,
     /// It may take turns with the threads of its world.
@@ -113,6 +122,7 @@ impl Hazards {
             Act::OnThreads => self.overlap && self.on_threads,
             Act::Stall => self.overlap && self.give_way,
             Act::Seed => false,
+            Act::WakeEarly => self.wake_early,
         }
     }
 }

@@ -223,7 +223,7 @@ impl Effects {
         let acts = script.effects.iter().fold(0_u16, |acts, effect| acts | 1 << effect.act.occasion() as u8);
         let mut playback = Playback { cut: (0, script.turns.clone()), script, ..Playback::default() };
         // These wait for no occasion.
-        for act in [Act::Join, Act::DeferTasks, Act::OnThreads] {
+        for act in [Act::Join, Act::DeferTasks, Act::OnThreads, Act::WakeEarly] {
             if acts & 1 << act as u8 != 0 {
                 playback.note(Effect::new(act, 0), "", &NOWHERE);
             }

@@ -144,7 +144,7 @@ impl Monitor {
 
     pub(super) fn see(&mut self, event: &dyn Event, stamp: Stamp) -> Verdict {
         // A trigger whose deadline has passed cannot be answered any more, but the report should show what came too late.
-        let overdue = self.overdue(stamp.latest);
+        let overdue = self.overdue(stamp.earliest);
         if let Some(timeline) = &mut self.timeline {
             timeline.add(stamp, debug_text::of(event));
         }

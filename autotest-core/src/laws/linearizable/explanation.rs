@@ -152,7 +152,8 @@ impl Explanation {
     /// Has one of the reruns catch up with the case, and leaves out the noise that it shows.
     fn consult(&mut self, case: &Case, index: usize) -> Verdict {
         if index == self.reruns.len() {
-            self.reruns.push(Witness::new(case)?);
+            let witness = Witness::new(case)?;
+            self.reruns.push(Witness { instance: witness.instance.for_noise(), ..witness });
         }
         let rerun = &mut self.reruns[index];
         for (at, observed) in self.history.iter_mut().enumerate().skip(rerun.replies.len()) {

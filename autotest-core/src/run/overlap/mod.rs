@@ -11,6 +11,7 @@ use crate::draw::effects::{self, Act, Effects};
 use crate::host::threads::{Stints, Timeouts};
 use crate::host::{Heartbeat, Site, runtime};
 use crate::plan::{Answer, Arguments, Context, Detail, Lent, Plan, Reply, Request, Slot, Verdict};
+use crate::world::EarlyWaking;
 use std::any::Any;
 
 /// One call of a group.
@@ -141,6 +142,7 @@ fn call_shared(
     let mut source = Source::new(plan.constants.clone());
     let request = Request { detail, ..Request::default() };
     let context = Context { source: &mut source, heartbeat: &Heartbeat::default(), request: &request, extras: None };
+    let _early = effects.expects(Act::WakeEarly).then(EarlyWaking::begin);
     let _effects = effects::enter(Some(effects));
     let output = plan.operations.all[operation].body.perform(&mut slot, arguments, context);
     output.map_or(Reply::new(Answer::Err, None), |output| output.reply())

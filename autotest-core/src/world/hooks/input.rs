@@ -146,6 +146,11 @@ hooks! {
             let probe = Arc::new(move |time| has_ended(child, time != NOW) != Some(false));
             calls::wait(Awaited::Input(probe, Writers::Anyone), None, || true);
         }
+        // A call that sleeps between its looks at a child gives that as much real time.
+        let naps = if options == libc::WNOHANG && is_inside() { calls::take_latest_sleep().as_millis() } else { 0 };
+        for _ in (0..naps).take_while(|_| has_ended(child, false) == Some(false)) {
+            is_any_ready(&mut [], Some(Duration::from_millis(1)));
+        }
         real(child, status, options)
     };
 }

@@ -199,6 +199,10 @@ pub struct Alarm(std::sync::Arc<Mutex<Vec<Event>>>);
 #[within("1m", Event::Set => Event::Rang, name = "rings")]
 #[eventually(Event::Set => Event::Rang, name = "rings_in_the_end")]
 impl Alarm {
+    pub fn doze(&mut self) {
+        thread::sleep(TERM + TERM);
+    }
+
     pub fn set(&mut self) {
         let log = self.0.clone();
         log.lock().unwrap().push(Event::Set);
@@ -258,4 +262,43 @@ fn a_counter_of_the_processor_is_left_alone(_any: bool) -> bool {
 fn a_law_on_quanta_runs_on_the_real_clock_and_says_so() {
     let law = law!(a_counter_of_the_processor_is_left_alone).unset("AUTOTEST_CASES");
     law.plant("uses quanta").passes().says("it ran on the real clock").says("MonotonicClock");
+}
+
+#[derive(Debug, Default)]
+pub struct Serials(u128);
+
+#[autotest(cases = 30, steps = 6)]
+impl Serials {
+    /// Waits for a millisecond that no serial has had.
+    #[monotonic(|serials| serials.0, strict)]
+    pub fn issue(&mut self) {
+        static LATEST: Mutex<u128> = Mutex::new(0);
+        let mut latest = LATEST.lock().unwrap();
+        while since_1970().as_millis() <= *latest {
+            thread::sleep(Duration::from_millis(1));
+        }
+        *latest = since_1970().as_millis();
+        self.0 = *latest;
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Stamped {
+    times: BTreeMap<u8, u64>,
+    total: u32,
+}
+
+#[autotest(cases = 30, steps = 6)]
+impl Stamped {
+    #[confluent]
+    pub fn add(&mut self, #[with(0..4)] key: u8) {
+        thread::sleep(Duration::from_secs(2));
+        self.times.insert(key, since_1970().as_secs());
+        self.total = u32::from(key) + if planted("doubles") { 2 * self.total } else { self.total };
+    }
+}
+
+#[test]
+fn times_are_noise_where_calls_sleep() {
+    law!(stamped_add_confluent).plant("doubles").fails("Confluence failed.").says("<noise>");
 }

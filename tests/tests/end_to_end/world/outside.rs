@@ -41,3 +41,25 @@ fn the_pool_of_a_static_replies_on_the_clock_of_the_case(#[with(0..100)] hours: 
     POOL.send(reply).unwrap();
     inbox.recv_timeout(TIMEOUT).is_ok_and(|time| before < time && time < Instant::now())
 }
+
+#[property(cases = 3)]
+fn a_child_process_that_is_polled_ends_in_time(_any: bool) -> bool {
+    let (mut child, start) = (Command::new("sleep").arg("0.02").spawn().unwrap(), Instant::now());
+    while child.try_wait().unwrap().is_none() {
+        thread::sleep(TIMEOUT);
+    }
+    start.elapsed() < 200 * TIMEOUT
+}
+
+#[property(cases = 20)]
+fn the_runtime_of_a_static_keeps_time(#[with(1..100)] seconds: u64) -> bool {
+    static RUNTIME: LazyLock<tokio::runtime::Handle> = LazyLock::new(|| {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let handle = runtime.handle().clone();
+        thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+        handle
+    });
+    let (start, time) = (Instant::now(), Duration::from_secs(seconds));
+    RUNTIME.block_on(RUNTIME.spawn(async move { tokio::time::sleep(time).await })).unwrap();
+    start.elapsed() >= time
+}

@@ -2,9 +2,10 @@
 
 use crate::harness::planted;
 use autotest::prelude::*;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
+use std::time::Duration;
 
 #[interruptible]
 fn count(counter: &AtomicU32) {
@@ -80,5 +81,73 @@ impl Crawl {
 #[test]
 fn a_types_own_tasks_race() {
     let report = law!(crawl_counts_all).plant("unlocks between").fails("Invariant failed.");
-    report.calls(&["run()"]).says("went on in the middle of `run`");
+    report.calls(&["run()"]).says("went on at a point in `run`");
+}
+
+const SECOND: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Default)]
+pub struct Buffer {
+    added: u32,
+    /// How many lines are pending, and how many are flushed.
+    lines: Arc<Mutex<[u32; 2]>>,
+}
+
+#[autotest(concurrent, cases = 40, steps = 4, start = Buffer::new)]
+#[invariant(|buffer| buffer.lines.lock().unwrap().iter().sum::<u32>() == buffer.added, name = "loses_nothing")]
+impl Buffer {
+    pub fn new() -> Self {
+        let buffer = Self::default();
+        let lines = Arc::downgrade(&buffer.lines);
+        thread::spawn(move || {
+            while let Some(lines) = (thread::sleep(SECOND), lines.upgrade()).1 {
+                let [seen, _] = *lines.lock().unwrap();
+                let mut lines = lines.lock().unwrap();
+                *lines = [0, lines[1] + if planted("unlocks between") { seen } else { lines[0] }];
+            }
+        });
+        buffer
+    }
+
+    pub fn add(&mut self) {
+        self.added += 1;
+        self.lines.lock().unwrap()[0] += 1;
+    }
+}
+
+#[test]
+fn a_thread_on_a_timer_races_with_a_call() {
+    let report = law!(buffer_loses_nothing).plant("unlocks between").fails("Invariant failed.");
+    report.calls(&["wait 1s", "add()"]);
+}
+
+#[derive(Debug, Default)]
+pub struct Room {
+    is_taken: Mutex<bool>,
+    freed: Condvar,
+    inside: AtomicU32,
+}
+
+#[autotest(concurrent, cases = 40, steps = 4)]
+#[never_panics(name = "holds_one")]
+impl Room {
+    pub fn visit(&self) {
+        let is_taken = self.is_taken.lock().unwrap();
+        let (mut is_taken, wait) = self.freed.wait_timeout_while(is_taken, SECOND, |is_taken| *is_taken).unwrap();
+        if wait.timed_out() && !planted("barges in") {
+            return;
+        }
+        *is_taken = true;
+        drop(is_taken);
+        assert_eq!(self.inside.fetch_add(1, SeqCst), 0);
+        self.inside.fetch_sub(1, SeqCst);
+        *self.is_taken.lock().unwrap() = false;
+        self.freed.notify_one();
+    }
+}
+
+#[test]
+fn a_timer_runs_out_while_another_call_is_held_up() {
+    let report = law!(room_holds_one).plant("barges in").fails("A call panicked.");
+    report.calls(&["visit()", "visit()"]).says("held up while time passed");
 }

@@ -112,3 +112,17 @@ fn a_reply_is_awaited(#[with(0..4)] number: u8) {
 fn a_lone_call_that_nothing_can_wake_is_a_deadlock() {
     law!(a_reply_is_awaited).plant("forgets").fails("Calls deadlocked.").says("(2)");
 }
+
+#[property(cases = 1)]
+fn a_long_sleep_ends_beside_a_ticking_thread(_any: bool) {
+    let (_stop, stopped) = mpsc::channel::<()>();
+    thread::spawn(move || while stopped.recv_timeout(Duration::from_millis(1)) == Err(RecvTimeoutError::Timeout) {});
+    thread::spawn(|| thread::sleep(Duration::from_secs(600))).join().unwrap();
+}
+
+#[property(cases = 20)]
+fn a_call_may_spin_for_its_thread(_any: bool) {
+    let (reply, inbox) = mpsc::channel();
+    thread::spawn(move || reply.send(()));
+    while inbox.try_recv().is_err() {}
+}

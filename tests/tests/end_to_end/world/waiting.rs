@@ -24,7 +24,13 @@ impl Queue {
 
     #[requires(|queue| *queue.items.lock().unwrap() > 0, waits)]
     pub fn take(&self) {
-        *self.filled.wait_while(self.items.lock().unwrap(), |items| *items == 0).unwrap() -= 1;
+        let mut items = self.items.lock().unwrap();
+        if planted("looks once") && *items == 0 {
+            items = self.filled.wait(items).unwrap();
+        } else {
+            items = self.filled.wait_while(items, |items| *items == 0).unwrap();
+        }
+        *items = items.checked_sub(1).expect("there is an item");
     }
 }
 
@@ -35,4 +41,10 @@ fn a_call_that_is_never_woken_is_a_deadlock() {
     report.calls(&["put()", "take()"]);
     law.clone().replaying(report.token()).fails("Calls deadlocked.");
     law.set("AUTOTEST_SIMULATE", "off").replaying(report.token()).passes().says("it needs a world");
+}
+
+#[test]
+fn a_wait_may_end_for_no_reason() {
+    let report = law!(queue_flows).plant("looks once").fails("A call panicked.");
+    report.calls(&["put()", "take()"]).says("woken for no reason");
 }
