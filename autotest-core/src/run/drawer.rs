@@ -225,7 +225,8 @@ impl Drawer {
             }
             None => {
                 let has_background = case.instance.surroundings.has_background();
-                let hazards = Hazards { defer_tasks: hazards.defer_tasks && has_background, ..hazards };
+                let overtakes = has_background && hazards.give_way && crate::world::others_ready() > 0;
+                let hazards = Hazards { defer_tasks: hazards.defer_tasks && has_background, overtakes, ..hazards };
                 let rng = &mut case.source.chooser.rng;
                 self.chooser.script(rng, self.latest, hazards, others, self.plan.overlapping.most)?
             }

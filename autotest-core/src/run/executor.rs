@@ -6,7 +6,7 @@ use super::{Call, Case, Exposure, Law, Record, StepKind, blocking};
 use crate::draw::effects::{Act, Effects, Played, Script};
 use crate::plan::{Answer, Operation, Output, Phase, Plan, Request, Role, Verdict};
 use crate::tape::end_of;
-use crate::world::Jumps;
+use crate::world::{Jumps, Usage};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -162,7 +162,10 @@ fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
     }
     case.phase = Phase::Call;
     let mut overlap = case.instance.overlap(members, case.pace, blocking::timeouts(case), case.source.is_narrated());
-    case.knowledge.code.has_slow_groups |= case.now() > start;
+    if case.now() > start {
+        case.knowledge.code.has_slow_groups = true;
+        Usage::SlowCall.note();
+    }
     // Recording what a call met moves the calls after it on the tape.
     let mut at = drawn.step.call.at;
     let mut played = Vec::new();

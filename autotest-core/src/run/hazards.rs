@@ -20,6 +20,7 @@ pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> 
         crash: faults && plan.restart().is_some(),
         defer_tasks: overlap && (plan.settings.tokio || has_world),
         defer_timers: overlap && has_world && !plan.settings.tokio && law.judges() != Judges::Events,
+        overtakes: false,
         has_waiters: has_world && plan.operations.all.iter().any(|operation| operation.may_wait.is_some()),
         wake_early: overlap && has_world,
         overlap,

@@ -139,14 +139,21 @@ impl Instance {
     pub(super) fn wait(&mut self, duration: Duration, source: &mut Source, look: Look<'_>) -> Verdict {
         let plan = self.plan.clone();
         let Some(clock) = plan.clock().map(|clock| &plan.operations.all[clock]) else { return Ok(()) };
-        let end = self.surroundings.now + duration;
-        self.call(clock, &mut Some((duration,)), source, &Request::default())?;
+        let start = self.surroundings.now;
+        let mut end = start + duration;
+        let defers_tasks = self.surroundings.effects.as_ref().is_some_and(|effects| effects.expects(Act::DeferTasks));
+        if !plan.settings.sees_into_waits() && self.surroundings.world.is_some() {
+            // A clock method does what has become due, and may ask the system's clock what that is.
+            self.surroundings.run_tasks(end, &mut |now| look(self.slot.value(), now))?;
+            end = end.min(self.surroundings.now);
+        }
+        self.call(clock, &mut Some((end - start,)), source, &Request::default())?;
         if self.slot.is_empty() {
             let problem = format!("the clock method `{}` consumed the value and gave none back", clock.name);
             return Stop::Misuse(problem).raise();
         }
         let look = &mut |now| look(self.slot.value(), now);
-        if self.surroundings.effects.as_ref().is_some_and(|effects| effects.expects(Act::DeferTasks)) {
+        if defers_tasks {
             return self.surroundings.run_until_a_timer(end, look);
         }
         self.surroundings.run_tasks(end, look)

@@ -145,7 +145,7 @@ impl World {
 
     /// Waits that would end where its code may act otherwise. Long ones come only where they are `wanted`.
     pub(crate) fn aims(&self, is_long_wanted: bool) -> Vec<Duration> {
-        let (elapsed, date) = self.open(|it| (it.clock.elapsed, Face::Date.origin() + it.clock.exact()));
+        let (elapsed, date) = self.open(|it| (it.clock.elapsed, Face::Date.origin() + it.clock.peek()));
         let mut aims = Vec::from_iter(self.next_timer().map(|due| due.saturating_sub(elapsed)));
         if Usage::Date.is_seen() {
             aims.extend([calendar::next_midnight(date) - date, calendar::next_month(date) - date]);

@@ -24,6 +24,8 @@ const STALLS: u8 = 70;
 const STALLS_ON_SPEC: u8 = 16;
 /// The first call of a group, which cannot be one that waits, stops at once for those that may be.
 const LETS_WAITERS_BEGIN: u8 = 90;
+/// A call gives way to a thread that it has overtaken.
+const GIVES_WAY_TO_THE_OVERTAKEN: u8 = 180;
 /// A call that may wait is woken for no reason.
 const WAKES_EARLY: u8 = 50;
 /// A few failures follow each other without a gap.
@@ -90,7 +92,8 @@ impl EffectChooser {
     /// `None` for a call that is left alone, as most are.
     pub(super) fn script(&self, rng: &mut Rng, operation: usize, hazards: Hazards) -> Option<Script> {
         let chooses = hazards.choose && self.chooses;
-        let gives_way = hazards.give_way && self.gives_way > 0 && rng.chance(self.gives_way);
+        let rate = if hazards.overtakes { GIVES_WAY_TO_THE_OVERTAKEN } else { self.gives_way };
+        let gives_way = hazards.give_way && rate > 0 && rng.chance(rate);
         let defers_tasks = hazards.defer_tasks && rng.chance(self.defers_tasks);
         let has_fault = self.faults > 0 && rng.chance(self.faults);
         if !(chooses || defers_tasks || has_fault || gives_way) {
@@ -101,13 +104,24 @@ impl EffectChooser {
         if defers_tasks {
             script.effects.push(Effect::new(Act::DeferTasks, 0));
         }
-        for _ in 0..if gives_way { rng.one_of([1, 1, 1, 2, 2, 3]) } else { 0 } {
-            script.effects.push(handing_over(Act::GiveWay, self.turn(rng, operation, Act::GiveWay), rng.below(4)));
+        if gives_way {
+            self.add_giving_way(&mut script, rng, operation, hazards.overtakes);
         }
         if has_fault {
             self.add_faults(&mut script, rng, operation, hazards);
         }
         (chooses || !script.effects.is_empty()).then_some(script)
+    }
+
+    /// A thread that the call `overtakes` has yet to begin, so it takes two turns to stop that halfway.
+    fn add_giving_way(&self, script: &mut Script, rng: &mut Rng, operation: usize, overtakes: bool) {
+        let turns = if overtakes {
+            let length = self.stats.length(operation, Act::GiveWay).max(2);
+            vec![u32::from(rng.below(3) == 0), 1 + rng.below(length) as u32]
+        } else {
+            Vec::from_iter((0..rng.one_of([1, 1, 1, 2, 2, 3])).map(|_| self.turn(rng, operation, Act::GiveWay)))
+        };
+        script.effects.extend(turns.into_iter().map(|turn| handing_over(Act::GiveWay, turn, rng.below(4))));
     }
 
     fn add_faults(&self, script: &mut Script, rng: &mut Rng, operation: usize, hazards: Hazards) {

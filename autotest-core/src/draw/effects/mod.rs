@@ -97,6 +97,8 @@ pub(crate) struct Hazards {
     pub defer_tasks: bool,
     /// A wait may end before the threads that are due have run.
     pub defer_timers: bool,
+    /// It comes before a thread that is ready has run.
+    pub overtakes: bool,
     /// Its group may have calls that wait for it.
     pub has_waiters: bool,
     /// Its waits in a group may end for no reason.

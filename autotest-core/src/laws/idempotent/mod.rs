@@ -13,7 +13,7 @@ use crate::run::{
     Case, Declaration, Difference, Judges, Law, Needs, Rule, Snapshot, Step, StepKind, StepResult, Tally,
 };
 use redelivery::Redelivery;
-use repeat::{Repeat, count_events, is_as_one_late_call, repeat};
+use repeat::{Repeat, count_events, has_only_caught_up, repeat};
 use std::time::Duration;
 
 /// How late a repeat comes where the type has declared no clock. Code may rightly forget a request in the end.
@@ -89,7 +89,7 @@ impl Idempotent {
                 }
                 Repeat::Recorded(event) => Failure::of_law(format!("{} recorded another event: {event}", second())),
             };
-            if self.is_clock_lent && !delay.is_zero() && is_as_one_late_call(case, sameness, step, delay)? {
+            if self.is_clock_lent && !delay.is_zero() && has_only_caught_up(case, sameness, step, delay)? {
                 continue;
             }
             return if result.may_be_refused() && self.did_nothing(case, step)? { Ok(()) } else { failure.raise() };

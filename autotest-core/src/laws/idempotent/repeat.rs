@@ -8,6 +8,7 @@ use std::time::Duration;
 
 /// How many instants at which tasks run the wait before a repeat may span.
 const LATE_INSTANTS: usize = 100;
+const UNTIL_ALL_HAS_EXPIRED: Duration = Duration::from_secs(400 * 24 * 3600);
 
 /// What a repeat did.
 pub(super) enum Repeat {
@@ -24,9 +25,7 @@ pub(super) fn repeat(case: &Case, sameness: Sameness<'_>, call: &Call, delay: Du
     let waited = |extra: Duration| -> Verdict<Fork> {
         let mut fork = case.past().fork(case.history.len())?;
         for wait in [delay, extra].into_iter().filter(|wait| !wait.is_zero()) {
-            // Beside a busy task a long wait is too much work, and a shorter one is as fair.
-            let mut instants = 0..LATE_INSTANTS;
-            fork.wait(wait, &mut |_, _| instants.next().is_some())?;
+            wait_a_while(&mut fork, wait)?;
         }
         Ok(fork)
     };
@@ -49,19 +48,36 @@ pub(super) fn repeat(case: &Case, sameness: Sameness<'_>, call: &Call, delay: Du
     })
 }
 
-/// Whether a repeat after a `delay` ends where the call would have, had it been made only then. So it is with one that
-/// sweeps what has expired, or renews a term.
-pub(super) fn is_as_one_late_call(case: &Case, sameness: Sameness<'_>, step: &Step, delay: Duration) -> Verdict<bool> {
+/// Whether a repeat after a `delay` has only caught up with the time, as one does that sweeps what has expired. It
+/// then ends where the call would have, had it been made only that late, and in the end it has nothing left to do.
+pub(super) fn has_only_caught_up(case: &Case, sameness: Sameness<'_>, step: &Step, delay: Duration) -> Verdict<bool> {
+    let call = &step.call.clean();
     let late = |at: usize| -> Verdict<Option<Fork>> {
-        let (mut fork, mut instants) = (case.past().rebuild(at)?, 0..LATE_INSTANTS);
-        fork.wait((case.now() + delay).saturating_sub(fork.now()), &mut |_, _| instants.next().is_some())?;
-        Ok(fork.attempt(case, &step.call.clean())?.map(|_| fork))
+        let mut fork = case.past().rebuild(at)?;
+        let wait = (case.now() + delay).saturating_sub(fork.now());
+        wait_a_while(&mut fork, wait)?;
+        Ok(fork.attempt(case, call)?.map(|_| fork))
     };
     case.past().experiment(|| {
-        let (Some(once), Some(twice)) = (late(step.since)?, late(case.history.len())?) else { return Ok(true) };
-        let has_as_many_events = count_events(case, once.state()) == count_events(case, twice.state());
-        Ok(has_as_many_events && sameness.between(once.version(), twice.version())?.is_none())
+        let (Some(once), Some(mut twice)) = (late(step.since)?, late(case.history.len())?) else { return Ok(true) };
+        if count_events(case, once.state()) != count_events(case, twice.state())
+            || sameness.between(once.version(), twice.version())?.is_some()
+        {
+            return Ok(false);
+        }
+        wait_a_while(&mut twice, UNTIL_ALL_HAS_EXPIRED)?;
+        twice.attempt(case, call)?;
+        let text = |fork: &Fork| fork.instance.surroundings.entrance().enter(|| sameness.text(fork.state()));
+        let before = text(&twice);
+        wait_a_while(&mut twice, delay)?;
+        Ok(text(&twice) != before || twice.attempt(case, call)?.is_none() || text(&twice) == before)
     })
+}
+
+/// Beside a busy task a long wait is too much work, and a shorter one is as fair.
+fn wait_a_while(fork: &mut Fork, duration: Duration) -> Verdict {
+    let mut instants = 0..LATE_INSTANTS;
+    fork.wait(duration, &mut |_, _| instants.next().is_some())
 }
 
 impl Repeat {

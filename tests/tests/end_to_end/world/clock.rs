@@ -97,6 +97,8 @@ impl Holds {
         let window = if planted("forgets at once") { 1 } else { 86_400 };
         if !self.paid.iter().any(|&(other, at)| other == order && now - at <= window) {
             self.paid.push((order, now));
+        } else if planted("stamps again") {
+            self.paid.iter_mut().filter(|paid| paid.0 == order).for_each(|paid| paid.1 = now);
         }
     }
 
@@ -132,6 +134,7 @@ fn a_deadline_falls_inside_a_call() {
 #[test]
 fn a_retry_comes_some_seconds_later() {
     law!(holds_pay_idempotent).plant("forgets at once").fails("Idempotency failed.").says("2s later");
+    law!(holds_pay_idempotent).plant("stamps again").fails("Idempotency failed.").says("1s later");
 }
 
 #[property(cases = 20)]
@@ -301,4 +304,24 @@ impl Stamped {
 #[test]
 fn times_are_noise_where_calls_sleep() {
     law!(stamped_add_confluent).plant("doubles").fails("Confluence failed.").says("<noise>");
+}
+
+#[derive(Debug, Default)]
+pub struct Oven {
+    ends: Option<Instant>,
+    log: Vec<Event>,
+}
+
+#[autotest(events = |oven| &oven.log, cases = 30, steps = 6)]
+#[within("1m", Event::Set => Event::Rang, name = "has_one_time_for_both_clocks")]
+impl Oven {
+    pub fn set(&mut self) {
+        self.ends.get_or_insert(Instant::now() + TERM);
+        self.log.push(Event::Set);
+    }
+
+    #[autotest(clock)]
+    pub fn tick(&mut self, _: Duration) {
+        self.log.extend(self.ends.take_if(|ends| *ends <= Instant::now()).map(|_| Event::Rang));
+    }
 }

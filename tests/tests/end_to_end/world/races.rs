@@ -93,7 +93,7 @@ pub struct Buffer {
     lines: Arc<Mutex<[u32; 2]>>,
 }
 
-#[autotest(concurrent, cases = 40, steps = 4, start = Buffer::new)]
+#[autotest(concurrent, cases = 20, steps = 12, start = Buffer::new)]
 #[invariant(|buffer| buffer.lines.lock().unwrap().iter().sum::<u32>() == buffer.added, name = "loses_nothing")]
 impl Buffer {
     pub fn new() -> Self {
@@ -117,7 +117,8 @@ impl Buffer {
 
 #[test]
 fn a_thread_on_a_timer_races_with_a_call() {
-    let report = law!(buffer_loses_nothing).plant("unlocks between").fails("Invariant failed.");
+    let report =
+        law!(buffer_loses_nothing).set("AUTOTEST_CASES", "5000").plant("unlocks between").fails("Invariant failed.");
     report.calls(&["wait 1s", "add()"]);
 }
 
