@@ -13,7 +13,7 @@ use super::store::Store;
 use super::subject::Subject;
 use super::{Success, Test, replays};
 use crate::draw::Mode;
-use crate::plan::Extremes;
+use crate::plan::{Extremes, Failure, FailureKind, Stop};
 use crate::report::Report;
 use crate::tape::token;
 use std::sync::Arc;
@@ -84,10 +84,17 @@ fn doubt_warning(cases: u64) -> Option<String> {
     (cases > 0).then(|| format!("{cases} of its cases failed once and never again, {cause}."))
 }
 
-/// Runs one token once, and says whether it fails.
-pub(super) fn fails(test: &Test, token: &str, status: Arc<Status>) -> bool {
-    let (Ok(runner), Ok(token)) = (test.runner(status.heartbeat.clone()), token::decode(token)) else { return true };
+/// Runs one token once, and says what kind of end it comes to. That is nothing if it passes.
+pub(super) fn ending(test: &Test, token: &str, status: Arc<Status>) -> &'static str {
+    let (Ok(runner), Ok(token)) = (test.runner(status.heartbeat.clone()), token::decode(token)) else { return OTHER };
     let mut subject = Subject { runner, status, overflows_count: true, seeds: Some(Seeds::new()) };
     subject.pin_seed_of(&token.tape);
-    narrate_with_long_grace(&mut subject, &token.tape, Mode::Token).0.0.is_some()
+    match narrate_with_long_grace(&mut subject, &token.tape, Mode::Token).0.0 {
+        None => "",
+        Some(Stop::Failed(Failure { kind: FailureKind::Law, .. })) => BROKEN_LAW,
+        Some(_) => OTHER,
+    }
 }
+
+pub(super) const BROKEN_LAW: &str = "broken law";
+pub(super) const OTHER: &str = "other";

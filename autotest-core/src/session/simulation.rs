@@ -7,8 +7,8 @@ use crate::report::Report;
 use crate::world::{self, Usage, hooks};
 use std::sync::Arc;
 
-const QUANTA: &str = "its code takes the time from quanta, which reads the processor's own counter. Give it a clock of \
-                      the system's, such as governor's `MonotonicClock`, or write `simulate = false`";
+const QUANTA: &str = "its code takes the time from quanta, which reads the processor's own counter. For waits to reach \
+                      it, give it a clock of the system's, such as governor's `MonotonicClock`";
 
 /// The body of a `#[test]` with this `name`, in this `module`. `make` gives its law.
 pub fn test(module: &str, name: &str, make: fn() -> Test) {
@@ -99,15 +99,16 @@ impl Simulation {
             timekeeping: if report.is_of_a_panic { Timekeeping::OnlyForward } else { Timekeeping::Afresh },
             token: Some(token.to_owned()),
         };
-        matches!(process::run(&self.name, &errand, |_, _| ()), Ok(Return::Verdict(failures)) if failures.is_empty())
+        let Ok(Return::Verdict(ending)) = process::run(&self.name, &errand, |_, _| ()) else { return false };
+        ending.is_empty() || (report.is_of_a_panic && ending == examination::BROKEN_LAW)
     }
 
     fn check_token(&self, token: String) {
         let test = self.in_worlds(true);
         let shared = test.clone();
-        let check = move |status| Ok(examination::fails(&shared, &token, status));
+        let check = move |status| Ok(examination::ending(&shared, &token, status));
         let outcome = watchdog::supervise(&test, check, &|report| report);
-        outlet::end(if matches!(outcome, Ok(false)) { String::new() } else { "failed".to_owned() }, outcome.is_err());
+        outlet::end(outcome.as_ref().map_or(examination::OTHER, |ending| ending).to_owned(), outcome.is_err());
     }
 
     fn run_in_a_child(&self, timekeeping: Timekeeping) {

@@ -207,10 +207,14 @@ pub(crate) fn births() -> u64 {
     in_private(|| SCHEDULER.table().births)
 }
 
-/// The place of this thread among those, if the code of the present case started it.
+/// The place of this thread among those, if it is one of the code in the present case. A guest comes last.
 pub(crate) fn birth_in_the_case() -> Option<u64> {
     membership::is_thread_of_the_code().then_some(())?;
-    as_member(|me| SCHEDULER.table().get(me)?.world.as_ref().map(|_| me.serial))
+    as_member(|me| {
+        let table = SCHEDULER.table();
+        let thread = table.get(me).filter(|thread| thread.freedom.is_none())?;
+        Some(if thread.world.is_some() { me.serial } else { u64::MAX })
+    })
 }
 
 /// Lets the `whom`th of the ready threads go on.
