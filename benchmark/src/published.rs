@@ -1,6 +1,6 @@
 //! Lists the published bugs, and lets one tool search for one of them in a process of its own.
 
-use crate::tool::{SEARCHERS, Tool};
+use crate::tool::Tool;
 use crate::{Result, cargo};
 use autotest_benchmark::{LAW_BROKE, MILLIS_VARIABLE, SEED_VARIABLE};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -45,11 +45,8 @@ impl Search {
     pub fn new(executable: &Path, bug: &Bug, tool: Tool, seed: u64) -> Self {
         let mut command = Command::new(executable);
         command.env_clear().env("AUTOTEST_SEED", seed.to_string()).env(SEED_VARIABLE, seed.to_string());
-        // A law on a block has its type's name before its own, so the test is picked by leaving out the others.
-        command.args(["--nocapture", "--test-threads=1", &format!("bugs::{}::", bug.module)]);
-        for other in SEARCHERS.iter().filter(|other| **other != tool) {
-            command.args(["--skip", other.test]);
-        }
+        let test = tool.test_in(executable, &format!("bugs::{}", bug.module));
+        command.args(["--exact", "--nocapture", "--test-threads=1", &test]);
         Self { command, name: format!("{} on {} with seed {seed}", tool.name, bug.module) }
     }
 

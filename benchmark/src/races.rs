@@ -2,7 +2,7 @@
 
 use crate::cargo::{self, Profile, build_tests};
 use crate::{Result, tool::Tool};
-use autotest_benchmark::SEED_VARIABLE;
+use autotest_benchmark::{SEED_VARIABLE, usage};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -57,39 +57,35 @@ pub struct Outcome {
 pub struct Searcher {
     pub tool: Tool,
     executable: PathBuf,
-    /// The names of the tests in the executable, a line to each.
-    tests: String,
 }
 
 impl Searcher {
     pub fn build(tool: Tool, feature: &str) -> Result<Self> {
         let executable = build_tests(&package(), &["--lib", "--features", feature], Profile::Debug)?;
-        let tests = String::from_utf8(Command::new(&executable).arg("--list").output()?.stdout)?;
-        Ok(Self { tool, executable, tests })
+        Ok(Self { tool, executable })
     }
 
     /// The caller's environment does not reach the search. Fixed code that fails is an error.
     pub fn search(&self, race: &Race, code: Code, seed: u64) -> Result<Outcome> {
-        let (prefix, mut names) = (format!("races::{}::", race.module), self.tests.lines());
-        let test = names
-            .find_map(|line| {
-                line.strip_suffix(": test").filter(|name| name.starts_with(&prefix) && name.ends_with(self.tool.test))
-            })
-            .ok_or_else(|| format!("{} has no test for {}", race.module, self.tool.name))?;
+        let test = self.tool.test_in(&self.executable, &format!("races::{}", race.module));
         let mut command = Command::new(&self.executable);
         command.env_clear().env("AUTOTEST_SEED", seed.to_string()).env(SEED_VARIABLE, seed.to_string());
         command.envs((code == Code::Fixed).then_some(("BENCHMARK_FIXED", "1")));
-        let ended = command.current_dir(package()).args(["--exact", "--test-threads=1", test, "z_finish"]).output()?;
+        let before = usage::children_cpu_time();
+        let ended = command.current_dir(package()).args(["--exact", "--test-threads=1", &test]).output()?;
+        let cpu_time = usage::children_cpu_time() - before;
         let output = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
         let trouble = || format!("{test} with seed {seed} went wrong ({}):\n{output}", ended.status);
         let report = output.split_once(" stdout ----\n").and_then(|(_, rest)| rest.split("\nfailures:\n").next());
         let is_found = report.is_some_and(|report| VERDICTS.iter().any(|verdict| report.contains(verdict)));
-        if ended.status.success() == is_found || (is_found && code == Code::Fixed) {
+        if !output.contains("running 1 test\n")
+            || ended.status.success() == is_found
+            || (is_found && code == Code::Fixed)
+        {
             return Err(trouble().into());
         }
-        let micros = output.lines().find_map(|line| line.strip_prefix("microseconds=")?.parse().ok());
         Ok(Outcome {
-            cpu_time: Duration::from_micros(micros.ok_or_else(trouble)?),
+            cpu_time,
             report_lines: report.map(|report| report.lines().filter(|line| !line.trim().is_empty()).count()),
         })
     }

@@ -23,8 +23,6 @@ pub enum Budget {
 pub struct Run<'a> {
     executable: &'a Path,
     test: String,
-    /// A law on a block has its type's name before its own. Each type is named after its module.
-    prefixed_test: String,
     budget: Budget,
 }
 
@@ -47,13 +45,7 @@ impl Outcome {
 
 impl<'a> Run<'a> {
     pub fn new(executable: &'a Path, module: &str, tool: Tool, budget: Budget) -> Self {
-        let (test, type_name) = (tool.test, module.rsplit("::").next().unwrap_or(module));
-        Self {
-            executable,
-            test: format!("{module}::{test}"),
-            prefixed_test: format!("{module}::{type_name}_{test}"),
-            budget,
-        }
+        Self { executable, test: tool.test_in(executable, module), budget }
     }
 
     pub fn with_seed(&self, seed: u64) -> Result<Outcome> {
@@ -65,20 +57,12 @@ impl<'a> Run<'a> {
             Budget::Cases(n) => command.env("AUTOTEST_CASES", n.to_string()).env(CASES_VARIABLE, n.to_string()),
             Budget::Millis(n) => command.env("AUTOTEST_TIME", format!("{n}ms")).env(MILLIS_VARIABLE, n.to_string()),
         };
-        command.args([
-            "--exact",
-            "--nocapture",
-            "--test-threads=1",
-            "a_start",
-            &self.test,
-            &self.prefixed_test,
-            "z_finish",
-        ]);
+        command.args(["--exact", "--nocapture", "--test-threads=1", &self.test]);
         let ended = command.output()?;
         let output = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
         let law_broke = output.contains(LAW_BROKE) || output.lines().any(|line| VERDICTS.contains(&line));
         let trouble = || format!("{} with seed {seed} went wrong ({}):\n{output}", self.test, ended.status);
-        if !output.contains("running 3 tests") || ended.status.success() == law_broke {
+        if !output.contains("running 1 test\n") || ended.status.success() == law_broke {
             return Err(trouble().into());
         }
         let reading = |name: &str| {

@@ -1,5 +1,8 @@
 //! The tools that are compared.
 
+use std::path::Path;
+use std::process::Command;
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Tool {
     pub name: &'static str,
@@ -18,3 +21,14 @@ pub const SEARCHERS: [Tool; 4] = [AUTOTEST, PROPTEST, QUICKCHECK, CHAOS_THEORY];
 
 /// The same law as `AUTOTEST`'s, with ten times the steps.
 pub const AUTOTEST_IN_LONG_CASES: Tool = Tool { name: "autotest", test: "by_autotest_in_long_cases" };
+
+impl Tool {
+    /// The full name of its test in a module. A law on a block has its type's name before its own.
+    pub fn test_in(self, executable: &Path, module: &str) -> String {
+        let listing = Command::new(executable).arg("--list").output().map(|listed| listed.stdout).unwrap_or_default();
+        let (listing, prefix) = (String::from_utf8_lossy(&listing), format!("{module}::"));
+        let mut names = listing.lines().filter_map(|line| line.strip_suffix(": test")?.strip_prefix(&prefix));
+        let is_its = |name: &&str| name.strip_suffix(self.test).is_some_and(|it| it.is_empty() || it.ends_with('_'));
+        format!("{prefix}{}", names.find(is_its).unwrap_or(self.test))
+    }
+}

@@ -8,6 +8,9 @@ use std::any::Any;
 use std::cell::Cell;
 use std::sync::Arc;
 
+/// Once the law is in doubt, a search looks into one false promise in so many. Each look takes dozens of rebuilds.
+const LOOKS_ONE_IN: usize = 32;
+
 /// Takes the old state, the new one, the arguments and the result. `None` if the result is not of the expected type.
 type OfResult = dyn Fn(&dyn Any, &dyn Any, &dyn Any, &dyn Any) -> Option<bool> + Send + Sync;
 
@@ -82,6 +85,9 @@ impl Ensures {
         let needs_old = self.reads_old || matches!(self.promise, Promise::OfBorrow(_));
         if !needs_old || matches!(*case.past().before(step)?, Earlier::Cloned(_)) {
             return Ok(true);
+        }
+        if self.doubt.is_some() && case.sample(step.since, LOOKS_ONE_IN).is_some_and(|turn| turn > 0) {
+            return Ok(false);
         }
         let Some(left) = case.sameness(&case.lens, &()).noise()? else { return Ok(true) };
         if let Promise::OfResult { holds, .. } = &self.promise
@@ -194,6 +200,10 @@ impl Law for Ensures {
 
     fn exercised(&self) -> u64 {
         self.accepted
+    }
+
+    fn is_gap_final(&self) -> bool {
+        self.doubt.is_some()
     }
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {

@@ -123,6 +123,11 @@ pub(crate) trait Law {
         Vec::new()
     }
 
+    /// Whether it has a gap that no further case could close.
+    fn is_gap_final(&self) -> bool {
+        false
+    }
+
     /// What has never happened that must.
     fn gap(&self, tally: &Tally) -> Option<Vacancy>;
 }

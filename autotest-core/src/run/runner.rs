@@ -155,7 +155,7 @@ impl Runner {
 
     /// Whether no number of cases could show it.
     pub(crate) fn is_bound_to_be_vacuous(&self) -> bool {
-        self.selection.unjudged.is_some()
+        self.selection.unjudged.is_some() || self.judge.law.is_gap_final()
     }
 
     /// What a pass must own up to.

@@ -11,7 +11,7 @@ use std::time::Duration;
 const LOOKS: u32 = 5;
 /// Code that has strayed is likely to do so in each case, so the naps get shorter.
 const FIRST_NAP: Duration = Duration::from_millis(25);
-const SHORTEST_NAP: Duration = Duration::from_micros(400);
+const SHORTEST_NAP: Duration = Duration::from_micros(200);
 
 pub(super) fn start() {
     static STARTED: Once = Once::new();

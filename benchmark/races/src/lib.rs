@@ -8,15 +8,7 @@ mod races;
 #[cfg_attr(not(any(feature = "autotest", feature = "shuttle")), path = "tools/stress.rs")]
 mod tool;
 
-use autotest_benchmark::usage;
-use std::io::Write;
 use std::sync::LazyLock;
 
 /// Whether the bugs are mended. Reading it is no call, so it adds no point, and no tool switches there.
 static FIXED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("BENCHMARK_FIXED").is_some());
-
-/// Runs last, by its name. It writes past the harness's capture, which is left to hold the report alone.
-#[test]
-fn z_finish() {
-    writeln!(std::io::stdout(), "\nmicroseconds={}", usage::own_cpu_time().as_micros()).unwrap();
-}

@@ -4,7 +4,6 @@ use crate::Result;
 use crate::races::{Code, Outcome, Race, Searcher, races};
 use crate::table::{Table, rounded};
 use crate::tool::{AUTOTEST, Tool};
-use std::thread;
 
 const SEEDS: u64 = 20;
 const SHUTTLE_RANDOM: Tool = Tool { name: "shuttle, random", test: "by_shuttle_random" };
@@ -13,25 +12,11 @@ const STRESS_LOOP: Tool = Tool { name: "stress loop", test: "by_stress" };
 /// Each with the feature that builds the races for it.
 const TOOLS: [(Tool, &str); 4] =
     [(AUTOTEST, "autotest"), (SHUTTLE_RANDOM, "shuttle"), (SHUTTLE_PCT, "shuttle"), (STRESS_LOOP, "")];
-/// autotest sleeps for seconds to confirm a deadlock.
-const AT_ONCE: usize = 10;
 
 /// The runs that find the race.
 fn finds(searcher: &Searcher, race: &Race) -> Result<Vec<Outcome>> {
-    // The stress loop needs every processor to itself.
-    let at_once = if searcher.tool == STRESS_LOOP { 1 } else { AT_ONCE };
-    let search = |seed| searcher.search(race, Code::Racy, seed).map_err(|error| error.to_string());
-    let mut finds = Vec::new();
-    for seeds in Vec::from_iter(1..=SEEDS).chunks(at_once) {
-        let outcomes = thread::scope(|scope| {
-            let runs = Vec::from_iter(seeds.iter().map(|&seed| scope.spawn(move || search(seed))));
-            Vec::from_iter(runs.into_iter().map(|run| run.join().expect("a search returns its errors")))
-        });
-        for outcome in outcomes {
-            finds.extend(Some(outcome?).filter(|outcome| outcome.report_lines.is_some()));
-        }
-    }
-    Ok(finds)
+    let outcomes = (1..=SEEDS).map(|seed| searcher.search(race, Code::Racy, seed)).collect::<Result<Vec<_>>>()?;
+    Ok(outcomes.into_iter().filter(|outcome| outcome.report_lines.is_some()).collect())
 }
 
 fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {

@@ -1,7 +1,6 @@
 //! The code under test. It is a test target because autotest's attributes expand only there.
 //!
-//! The driver runs three tests to a process: `a_start`, one subject, `z_finish`. On one thread, the harness runs them
-//! in the order of their names.
+//! The driver runs one subject to a process, which measures itself from its start to its end.
 
 mod challenge;
 mod faults;
@@ -13,13 +12,3 @@ mod service;
 mod settings;
 mod stack;
 mod tickets;
-
-#[test]
-fn a_start() {
-    readings::start();
-}
-
-#[test]
-fn z_finish() {
-    readings::print();
-}

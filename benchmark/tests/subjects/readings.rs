@@ -30,15 +30,23 @@ fn now() -> (u64, Duration) {
     (unsafe { COUNT }, usage::own_cpu_time())
 }
 
-pub fn start() {
+/// No test can do this: beside another, a law would run in a child process.
+#[used]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+static BEFORE_MAIN: extern "C" fn() = start;
+
+extern "C" fn start() {
     STARTED.get_or_init(usage::own_cpu_time);
+    // SAFETY: the function has the signature that C expects.
+    unsafe { libc::atexit(print) };
 }
 
-pub fn print() {
+extern "C" fn print() {
     let (count, time) = now();
     let (count_at_failure, time_at_failure) = FIRST_FAILURE.get().copied().unwrap_or((count, time));
     println!("\ncount={count}");
-    println!("nanoseconds={}", (time - *STARTED.get().expect("`a_start` runs first")).as_nanos());
+    println!("nanoseconds={}", (time - *STARTED.get().expect("`start` runs first")).as_nanos());
     println!("count_after_failure={}", count - count_at_failure);
     println!("nanoseconds_after_failure={}", (time - time_at_failure).as_nanos());
     println!("peak_memory={}", usage::peak_memory());
