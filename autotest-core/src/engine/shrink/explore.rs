@@ -2,7 +2,7 @@
 
 use super::lower::is_reducible;
 use super::{Shrinker, failing};
-use crate::draw::{Input, Mode, Profile, Rng, Watching};
+use crate::draw::{Input, Mode, Profile, Rng, Watching, effects};
 use crate::engine::Outcome;
 use crate::tape::{Choice, Kind, children, digest, edit, subtree};
 use std::time::{Duration, Instant};
@@ -10,6 +10,9 @@ use std::time::{Duration, Instant};
 /// The work of one search for a shorter case, in calls, and its limit in time.
 const CALLS: usize = 24_000;
 const TIME_LIMIT: Duration = Duration::from_secs(2);
+const MOST_TRIES: usize = 4000;
+/// A group costs as much as a hundred calls. A lone pair gets so many tries, and longer cases, which have more to gain, more.
+const TRIES_WITH_GROUPS: usize = 25;
 /// How many other values an argument is tried with.
 const PROBES: u64 = 16;
 
@@ -26,7 +29,8 @@ pub(super) fn shorter_cases(shrinker: &mut Shrinker<'_>) {
     shrinker.explored = count;
     let (mut rng, tape, started) = (Rng::new(count as u64), shrinker.best.clone(), Instant::now());
     let extremes = tape.iter().any(|choice| choice.extreme);
-    for _ in 0..(CALLS / count).min(4000) {
+    let most = if effects::has_groups(&tape) { TRIES_WITH_GROUPS * (count - 2).pow(2) } else { MOST_TRIES };
+    for _ in 0..(CALLS / count).min(most) {
         let mut kept: Vec<usize> = (0..count).collect();
         let mut fresh = 0;
         if rng.chance(150) {
