@@ -63,6 +63,7 @@ pub(super) fn supervise<T: Send + 'static>(
             let report = finish(Report::of_death(about, death, &narrator.recover(test, &status, timeout)));
             if process::errand().is_some() {
                 // The parent has what is printed here, and will end this process.
+                #[allow(clippy::forget_non_drop, reason = "it has a destructor on Unix")]
                 std::mem::forget(running);
                 return Err(report);
             }

@@ -1,33 +1,14 @@
 //! What a thread gets when it asks the system. `None` or `false` leaves the call to the system itself.
 
-use super::clock::{self, Face};
-use super::driver::{HOST, IS_HIRING};
+use super::clock::Face;
+use super::driver::HOST;
+use super::lives::has_company;
 use super::membership::{self, IDENTITY, MEMBERSHIP, Membership, in_private};
 use super::scheduler::{SCHEDULER, Waking};
 use super::table::{Awaited, Part, ThreadId, Writers};
-use super::{Seed, Usage, World, counter, early, monitor};
-use std::any::Any;
-use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use super::{Usage, early, restless};
 use std::time::Duration;
 
-/// A thread that reads the clock so often without waiting is taken to be watching it. From then on it naps at every so
-/// many readings, twice as long after every so many more.
-const RESTLESS: u32 = 4096;
-const READINGS_TO_A_NAP: u32 = 64;
-const READINGS_TO_DOUBLE: u32 = 1024;
-const FIRST_NAP: Duration = Duration::from_micros(64);
-const LONGEST_NAP: Duration = Duration::from_secs(1);
-/// A call that sleeps or reads the clock so often is likely to wait for a time that a static has from an earlier case.
-const CATCHING_UP: u32 = 1 << 15;
-/// An idle pool yields dozens of times before it sleeps, and each change of turn is dear.
-const YIELDS_TO_A_TURN: u32 = 12;
-/// A thread that passes points lets the others run this often, as it may be spinning for one.
-const POINTS_TO_A_TURN: u32 = 512;
-/// After so many, it also lets their timers come. In a group, spinning is likelier than a long loop is elsewhere.
-const SPINNING: u32 = 1 << 17;
-const SPINNING_IN_A_GROUP: u32 = 2048;
 /// A timeout beyond this is none.
 const FOR_EVER: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 /// A timeout that falls short of a whole millisecond by less has lost that to the drift between two readings.
@@ -35,41 +16,7 @@ const SLACK_NANOS: u32 = 50_000;
 /// Hash tables and ids take fewer random bytes than the seed of a generator does.
 const SEED_BYTES: usize = 32;
 
-static HAS_COMPANY: AtomicBool = AtomicBool::new(false);
-
-thread_local! {
-    static RESTLESSNESS: Cell<u32> = const { Cell::new(0) };
-    /// How often the present call has slept, and how long the last time.
-    static SLEEPS: Cell<(u32, Duration)> = const { Cell::new((0, Duration::ZERO)) };
-}
-
-/// Whether a driver has ever started a thread.
-pub(super) fn has_company() -> bool {
-    HAS_COMPANY.load(Relaxed)
-}
-
-/// This thread has got on with something, so it is not just watching the clock.
-pub(crate) fn calm_down() {
-    RESTLESSNESS.set(0);
-    SLEEPS.take();
-}
-
-fn note_sleep(length: Option<Duration>) {
-    let count = SLEEPS.get().0.saturating_add(1);
-    SLEEPS.set((count, length.unwrap_or_default()));
-    if count == CATCHING_UP {
-        clock::never_go_back();
-    }
-}
-
-/// How long the present call has slept since it last asked.
-pub(super) fn take_latest_sleep() -> Duration {
-    let (count, length) = SLEEPS.get();
-    SLEEPS.set((count, Duration::ZERO));
-    length
-}
-
-fn as_member<T>(call: impl FnOnce(ThreadId) -> Option<T>) -> Option<T> {
+pub(super) fn as_member<T>(call: impl FnOnce(ThreadId) -> Option<T>) -> Option<T> {
     let (me, part) = membership::is_inside().then(|| IDENTITY.get())??;
     in_private(|| {
         // It may have become a guest since its last call.
@@ -81,7 +28,7 @@ fn as_member<T>(call: impl FnOnce(ThreadId) -> Option<T>) -> Option<T> {
 }
 
 /// The time since the origins on the clock of a free thread, which runs on from where its case left it.
-fn free_time(me: ThreadId) -> Option<Duration> {
+pub(super) fn free_time(me: ThreadId) -> Option<Duration> {
     membership::is_thread_of_the_code().then_some(())?;
     SCHEDULER.table().get(me)?.freedom.map(|(reading, since)| reading + since.elapsed())
 }
@@ -96,7 +43,7 @@ pub(super) fn read_clock(face: Face) -> Option<Duration> {
         free_time(me).or_else(|| {
             Usage::Clock.note();
             (face == Face::Date).then(|| Usage::Date.note());
-            fidget(me, 1);
+            restless::fidget(me, 1);
             Some(world.read(face))
         })
     });
@@ -109,22 +56,7 @@ pub(super) fn time_until(face: Face, time: Duration) -> Option<Duration> {
     Some(time.saturating_sub(face.origin() + now))
 }
 
-/// Counts so many readings, and lets time pass for a thread that only waits for that.
-fn fidget(me: ThreadId, readings: u32) {
-    let count = RESTLESSNESS.get().saturating_add(readings);
-    RESTLESSNESS.set(count);
-    if count == RESTLESS && readings == 1 {
-        counter::look_for_calibration();
-    } else if count == CATCHING_UP && readings == 1 {
-        clock::never_go_back();
-    }
-    if count >= RESTLESS && count % READINGS_TO_A_NAP < readings {
-        let doublings = (count - RESTLESS) / READINGS_TO_DOUBLE;
-        block(me, Awaited::Time, Some(LONGEST_NAP.min(FIRST_NAP * 2_u32.pow(doublings.min(20)))), || true);
-    }
-}
-
-fn block(
+pub(super) fn block(
     me: ThreadId,
     awaited: Awaited,
     timeout: Option<Duration>,
@@ -145,15 +77,15 @@ pub(super) fn wait(awaited: Awaited, timeout: Option<Duration>, is_needed: impl 
             (_, Some(_)) => Usage::Clock.note(),
         }
         if is_call_asleep {
-            note_sleep(timeout);
+            restless::note_sleep(timeout);
         }
         if timeout == Some(Duration::ZERO) {
-            pause(me);
+            restless::pause(me);
             return Some(if is_needed() { Waking::TimedOut } else { Waking::Needless });
         }
         // A worker that spins also waits for its turns.
         if !matches!((IDENTITY.get(), &awaited), (Some((_, Part::Worker)), Awaited::Word(..))) {
-            RESTLESSNESS.set(0);
+            restless::note_wait();
         }
         if membership::is_thread_of_the_code() && !std::thread::panicking() {
             SCHEDULER.table().change(me, |thread| thread.panic = None);
@@ -175,19 +107,9 @@ pub(super) fn wake(address: usize, mask: u32, most: usize) -> usize {
     in_private(|| SCHEDULER.table().wake_at(address, mask, most, IDENTITY.get().map(|(me, _)| me)))
 }
 
-fn pause(me: ThreadId) {
-    if free_time(me).is_some() {
-        return std::thread::yield_now();
-    }
-    if (RESTLESSNESS.get() / READINGS_TO_A_NAP).is_multiple_of(YIELDS_TO_A_TURN) {
-        SCHEDULER.give_way(me, 0);
-    }
-    fidget(me, READINGS_TO_A_NAP);
-}
-
 pub(super) fn yield_now() -> bool {
     as_member(|me| {
-        pause(me);
+        restless::pause(me);
         Some(())
     })
     .is_some()
@@ -202,47 +124,12 @@ pub(crate) fn others_ready() -> usize {
     if has_company() { as_member(count).unwrap_or(0) } else { 0 }
 }
 
-/// How many threads there have been.
-pub(crate) fn births() -> u64 {
-    in_private(|| SCHEDULER.table().births)
-}
-
-/// The place of this thread among those, if it is one of the code in the present case. A guest comes last.
-pub(crate) fn birth_in_the_case() -> Option<u64> {
-    membership::is_thread_of_the_code().then_some(())?;
-    as_member(|me| {
-        let table = SCHEDULER.table();
-        let thread = table.get(me).filter(|thread| thread.freedom.is_none())?;
-        Some(if thread.world.is_some() { me.serial } else { u64::MAX })
-    })
-}
-
 /// Lets the `whom`th of the ready threads go on.
 pub(crate) fn give_way_to(whom: usize) {
     as_member(|me| {
         SCHEDULER.give_way(me, whom);
         Some(())
     });
-}
-
-/// Sees to it that a thread which spins through points keeps neither the others nor their timers waiting.
-pub(crate) fn pass_point() {
-    if membership::is_thread_of_the_code() {
-        Usage::PointOnAThread.note();
-    }
-    let count = RESTLESSNESS.get().saturating_add(1);
-    RESTLESSNESS.set(count);
-    if count.is_multiple_of(POINTS_TO_A_TURN) {
-        as_member(|me| {
-            let world = membership::current().filter(|_| free_time(me).is_none())?;
-            SCHEDULER.give_way(me, 0);
-            let timer = SCHEDULER.table().timers(&world).min();
-            let nap = timer.map_or(Duration::ZERO, |due| LONGEST_NAP.min(due.saturating_sub(world.elapsed())));
-            let is_worker = matches!(IDENTITY.get(), Some((_, Part::Worker)));
-            (count >= if is_worker { SPINNING_IN_A_GROUP } else { SPINNING })
-                .then(|| block(me, Awaited::Time, Some(nap), || true))
-        });
-    }
 }
 
 pub(super) fn fill_with_random(bytes: &mut [u8]) -> bool {
@@ -268,97 +155,4 @@ pub(super) fn writers_to_pollers() -> Writers {
         Usage::Poller.note();
     }
     if Usage::Poller.is_seen() { Writers::Anyone } else { Writers::ThisProcess }
-}
-
-/// A thread that is about to be started.
-pub(super) struct Birth {
-    pub id: ThreadId,
-    part: Part,
-    world: Option<Arc<World>>,
-    prepare: Option<Box<dyn FnOnce() + Send>>,
-}
-
-impl Birth {
-    pub(super) fn announce() -> Option<Self> {
-        let part = if IS_HIRING.get() { Part::Worker } else { Part::Code };
-        let prepare =
-            HOST.get().filter(|_| membership::is_inside() && part == Part::Code).map(|host| (host.bequeath)());
-        as_member(|me| {
-            monitor::start();
-            HAS_COMPANY.store(true, Relaxed);
-            let world = (part == Part::Code).then(|| {
-                Usage::Threads.note();
-                membership::current().unwrap_or_else(|| World::new(Seed::Passing(0)))
-            });
-            let mut table = SCHEDULER.check_in(me);
-            let freedom = table.get(me)?.freedom;
-            let id = table.add(part, world.clone().filter(|_| freedom.is_none()), freedom);
-            Some(Self { id, part, world, prepare })
-        })
-    }
-
-    /// The system has started it under this handle, or has refused to.
-    pub(super) fn register(id: ThreadId, handle: Option<usize>) {
-        in_private(|| match handle {
-            Some(handle) => drop(SCHEDULER.table().change(id, |thread| thread.handle = handle)),
-            None => drop(SCHEDULER.table().remove(id)),
-        });
-    }
-
-    /// The first thing that it runs. It returns when the thread has the turn.
-    pub(super) fn begin(self) {
-        IDENTITY.set(Some((self.id, self.part)));
-        membership::settle_in(self.world);
-        in_private(|| drop(SCHEDULER.check_in(self.id)));
-        MEMBERSHIP.set(Membership::Member);
-        self.prepare.into_iter().for_each(|prepare| prepare());
-    }
-}
-
-/// The last thing that such a thread runs.
-pub(super) fn end_thread() {
-    let Some((me, _)) = IDENTITY.get() else { return };
-    MEMBERSHIP.set(Membership::Private);
-    membership::settle_in(None);
-    let mut table = SCHEDULER.check_in(me);
-    let is_to_blame = |thread: &super::table::Thread| {
-        thread.panic.is_some() && thread.world.as_ref().is_some_and(|world| world.blames(me))
-    };
-    let ended = table.remove(me).filter(is_to_blame);
-    table.unjoined.extend(ended);
-    drop(table);
-    MEMBERSHIP.set(Membership::Outsider);
-}
-
-/// Keeps a panic of this thread, in case it ends the thread and nobody joins that.
-pub(crate) fn note_panic(panic: Box<dyn Any + Send>) {
-    as_member(|me| SCHEDULER.table().change(me, |thread| thread.panic = Some(panic)));
-}
-
-/// Waits until the thread with this handle has all but ended.
-pub(super) fn join(handle: usize) {
-    let Some(id) = as_member(|_| SCHEDULER.table().by_handle(handle)) else { return forget_panic(handle) };
-    wait(Awaited::End(id), None, || true);
-    forget_panic(handle);
-}
-
-fn forget_panic(handle: usize) {
-    as_member(|_| {
-        SCHEDULER.table().unjoined.retain(|thread| thread.handle != handle || !thread.is_joinable);
-        Some(())
-    });
-}
-
-pub(super) fn detach(handle: usize) {
-    as_member(|_| {
-        let mut table = SCHEDULER.table();
-        table.unjoined.iter_mut().filter(|thread| thread.handle == handle).for_each(|it| it.is_joinable = false);
-        let id = table.by_handle(handle)?;
-        table.change(id, |thread| thread.is_joinable = false)
-    });
-}
-
-/// A process that has been forked has only one of the threads, and is in no case.
-pub(super) fn leave_for_good() {
-    MEMBERSHIP.set(Membership::Private);
 }

@@ -4,7 +4,7 @@ use super::grace::{Suspects, Wait};
 use super::membership::{IDENTITY, in_private};
 use super::scheduler::{SCHEDULER, Scheduler};
 use super::table::{Deadline, Part, Thread, ThreadId, Writers};
-use super::{Usage, World, calls};
+use super::{Usage, World, calls, lives, restless};
 use std::any::Any;
 use std::cell::Cell;
 use std::sync::OnceLock;
@@ -85,13 +85,13 @@ pub(crate) fn is_stuck() -> bool {
 
 /// This thread, if it is a driver that may have company.
 fn busy_driver() -> Option<ThreadId> {
-    let (me, part) = IDENTITY.get().filter(|_| calls::has_company())?;
+    let (me, part) = IDENTITY.get().filter(|_| lives::has_company())?;
     (part == Part::Driver).then_some(me)
 }
 
 /// Lets the other threads run until all wait, and says who else might wake one.
 pub(crate) fn run_others() -> Suspects {
-    calls::calm_down();
+    restless::calm_down();
     let suspects = busy_driver().map(|me| in_private(|| SCHEDULER.run_others(me))).unwrap_or_default();
     Suspects { unseen: calls::writers_to_pollers() == Writers::Anyone, ..suspects }
 }
@@ -99,7 +99,7 @@ pub(crate) fn run_others() -> Suspects {
 impl World {
     /// Lets the threads run, and moves the clock from timer to timer.
     pub(crate) fn pass_time(&self, stretch: Stretch<'_>) -> Standstill {
-        calls::calm_down();
+        restless::calm_down();
         let Some((me, _)) = IDENTITY.get() else { return Standstill::Stuck };
         // The closures may run the user's code, which must find the world.
         SCHEDULER.pass_time(me, self, stretch, |work| in_private(work))

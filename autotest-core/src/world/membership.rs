@@ -1,7 +1,7 @@
 //! What a thread knows of its own place. Nothing here has a destructor, as hooks are called until a thread's very end.
 
 use super::World;
-use super::calls::has_company;
+use super::lives::has_company;
 use super::scheduler::SCHEDULER;
 use super::table::{Part, ThreadId};
 use std::cell::{Cell, RefCell};

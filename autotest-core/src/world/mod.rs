@@ -15,20 +15,24 @@ pub(crate) mod grace;
 #[cfg_attr(not(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64")), path = "no_hooks.rs")]
 pub mod hooks;
 mod instance;
+mod lives;
 mod membership;
 mod monitor;
+mod restless;
 mod scheduler;
 mod table;
 #[cfg(test)]
 mod tests;
 mod usage;
 
-pub(crate) use calls::{birth_in_the_case, births, calm_down, give_way_to, note_panic, others_ready, pass_point};
+pub(crate) use calls::{give_way_to, others_ready};
 pub(crate) use clock::{Jumps, has_leapt, never_go_back};
 pub(crate) use driver::{Host, MOST_INSTANTS, Standstill, Stretch, end_case, hiring, is_stuck, open, run_others};
 pub(crate) use early::EarlyWaking;
 pub(crate) use instance::{Outset, Seed, World};
+pub(crate) use lives::{birth_in_the_case, births, note_panic};
 pub(crate) use membership::{Visit, current, is_driver, is_inside, is_thread_of_the_code, really, unnoticed};
+pub(crate) use restless::{calm_down, pass_point};
 pub(crate) use usage::Usage;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

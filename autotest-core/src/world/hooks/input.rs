@@ -3,7 +3,7 @@
 use super::{failing, hooks};
 use crate::world::scheduler::Waking;
 use crate::world::table::{Awaited, Writers};
-use crate::world::{calls, is_inside};
+use crate::world::{calls, is_inside, restless};
 use libc::{POLLIN, POLLOUT, c_int, c_long, c_short, c_void, epoll_event, pid_t, pollfd, timeval};
 use std::mem::ManuallyDrop;
 use std::os::fd::FromRawFd;
@@ -147,7 +147,7 @@ hooks! {
             calls::wait(Awaited::Input(probe, Writers::Anyone), None, || true);
         }
         // A call that sleeps between its looks at a child gives that as much real time.
-        let naps = if options == libc::WNOHANG && is_inside() { calls::take_latest_sleep().as_millis() } else { 0 };
+        let naps = if options == libc::WNOHANG && is_inside() { restless::take_latest_sleep().as_millis() } else { 0 };
         for _ in (0..naps).take_while(|_| has_ended(child, false) == Some(false)) {
             is_any_ready(&mut [], Some(Duration::from_millis(1)));
         }

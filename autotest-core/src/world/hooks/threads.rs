@@ -2,8 +2,9 @@
 
 use super::time::{duration, give_random, tell_time};
 use super::{failing, hooks, note_reached};
-use crate::world::calls::{self, Birth};
+use crate::world::calls;
 use crate::world::clock::Face;
+use crate::world::lives::{self, Birth};
 use crate::world::scheduler::Waking;
 use crate::world::table::Awaited;
 use libc::{c_int, c_long, c_void, pthread_attr_t, pthread_key_t, pthread_t, timespec};
@@ -15,7 +16,7 @@ type Routine = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
 /// The destructor of a key runs after those of Rust's thread-locals, so a thread has the turn while they are dropped.
 static LAST_WORDS: LazyLock<pthread_key_t> = LazyLock::new(|| {
     extern "C" fn on_end(_: *mut c_void) {
-        calls::end_thread();
+        lives::end_thread();
     }
     let mut key = 0;
     // SAFETY: the function has the signature that C expects.
@@ -26,7 +27,7 @@ static LAST_WORDS: LazyLock<pthread_key_t> = LazyLock::new(|| {
 /// Has a process that is forked from now on keep out of the world.
 pub(super) fn mind_forks() {
     extern "C" fn in_child() {
-        calls::leave_for_good();
+        lives::leave_for_good();
     }
     // SAFETY: the function has the signature that C expects, and only sets a thread-local.
     unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
@@ -92,12 +93,12 @@ hooks! {
     };
 
     fn pthread_join(handle: pthread_t, result: *mut *mut c_void) -> c_int = |real| {
-        calls::join(handle as usize);
+        lives::join(handle as usize);
         real(handle, result)
     };
 
     fn pthread_detach(handle: pthread_t) -> c_int = |real| {
-        calls::detach(handle as usize);
+        lives::detach(handle as usize);
         real(handle)
     };
 }
