@@ -85,7 +85,8 @@ impl Instance {
             self.surroundings.forgive_threads();
         }
         let began = self.surroundings.now;
-        if runs_tasks {
+        // A wait goes on to run them.
+        if runs_tasks && operation.role != Role::Wait {
             self.surroundings.settle_tasks()?;
         } else {
             self.surroundings.read_clock();

@@ -33,21 +33,26 @@ pub(super) fn free_time(me: ThreadId) -> Option<Duration> {
     SCHEDULER.table().get(me)?.freedom.map(|(reading, since)| reading + since.elapsed())
 }
 
+/// tokio reads the clock several times for each call, so the way of a thread of the engine's is kept short.
 pub(super) fn read_clock(face: Face) -> Option<Duration> {
-    let is_unnoticed = MEMBERSHIP.get() == Membership::Unnoticed;
-    let time = as_member(|me| {
-        let world = membership::current()?;
-        if is_unnoticed {
-            return Some(world.with_clock(|clock| clock.exact()));
-        }
-        free_time(me).or_else(|| {
+    let time = match (MEMBERSHIP.get(), IDENTITY.get()?) {
+        (Membership::Outsider | Membership::Private, _) => return None,
+        (Membership::Unnoticed, _) => membership::current()?.with_clock(|clock| clock.exact()),
+        (Membership::Member, (me, part)) => {
+            if part == Part::Code
+                && let Some(time) = as_member(free_time)
+            {
+                return Some(face.origin() + time);
+            }
             Usage::Clock.note();
-            (face == Face::Date).then(|| Usage::Date.note());
+            if face == Face::Date {
+                Usage::Date.note();
+            }
             restless::fidget(me, 1);
-            Some(world.read(face))
-        })
-    });
-    Some(face.origin() + time?)
+            membership::current()?.read(face)
+        }
+    };
+    Some(face.origin() + time)
 }
 
 /// How long it is until the clock shows this `time`.

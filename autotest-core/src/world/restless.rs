@@ -1,7 +1,7 @@
 //! Lets time pass, and other threads run, for a thread that only spins or watches the clock.
 
 use super::calls::{as_member, block, free_time};
-use super::membership::{self, IDENTITY};
+use super::membership::{self, IDENTITY, in_private};
 use super::scheduler::SCHEDULER;
 use super::table::{Awaited, Part, ThreadId};
 use super::{Usage, clock, counter};
@@ -61,12 +61,18 @@ pub(super) fn take_latest_sleep() -> Duration {
 pub(super) fn fidget(me: ThreadId, readings: u32) {
     let count = RESTLESSNESS.get().saturating_add(readings);
     RESTLESSNESS.set(count);
+    if count >= RESTLESS {
+        in_private(|| nap_if_due(me, count, readings));
+    }
+}
+
+fn nap_if_due(me: ThreadId, count: u32, readings: u32) {
     if count == RESTLESS && readings == 1 {
         counter::look_for_calibration();
     } else if count == CATCHING_UP && readings == 1 {
         clock::never_go_back();
     }
-    if count >= RESTLESS && count % READINGS_TO_A_NAP < readings {
+    if count % READINGS_TO_A_NAP < readings {
         let doublings = (count - RESTLESS) / READINGS_TO_DOUBLE;
         block(me, Awaited::Time, Some(LONGEST_NAP.min(FIRST_NAP * 2_u32.pow(doublings.min(20)))), || true);
     }

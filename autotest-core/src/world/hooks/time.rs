@@ -52,8 +52,11 @@ pub(super) unsafe fn give_random(buffer: *mut c_void, length: usize) -> bool {
 
 hooks! {
     fn clock_gettime(clock: clockid_t, into: *mut timespec) -> c_int = |real| {
+        if tell_time(clock, into.as_mut()) {
+            return 0;
+        }
         note_reached(0);
-        if tell_time(clock, into.as_mut()) { 0 } else { real(clock, into) }
+        real(clock, into)
     };
 
     fn gettimeofday(into: *mut timeval, zone: *mut c_void) -> c_int = |real| {
