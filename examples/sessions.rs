@@ -58,7 +58,7 @@ impl<const CHECKS: bool> Sessions<CHECKS> {
     }
 }
 
-#[autotest(cases = 200, steps = 12)]
+#[autotest]
 impl Sessions<false> {
     pub fn log_in(&mut self) -> Uuid {
         self.open()

@@ -45,7 +45,13 @@ impl Constants {
         self.floats.iter().for_each(|&float| all.add_float(float));
         self.strings.iter().for_each(|string| all.add_string(string));
         self.byte_strings.iter().for_each(|bytes| all.add_bytes(bytes));
+        self.durations.iter().for_each(|&duration| add(&mut all.durations, duration));
         all
+    }
+
+    /// A length of time that the code spells out with its unit.
+    pub fn milliseconds(&mut self, millis: u64) {
+        add(&mut self.durations, Duration::from_millis(millis));
     }
 
     pub(crate) fn add_number(&mut self, number: i128) {

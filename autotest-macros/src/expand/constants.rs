@@ -5,7 +5,7 @@
 use super::found::{Found, add};
 use super::owner::Owner;
 use super::sources::Sources;
-use super::support;
+use super::{support, units};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::{Block, Function};
 use crate::parse::law::Law;
@@ -402,6 +402,9 @@ impl Visit<'_> for Harvest<'_> {
     fn visit_expr(&mut self, expression: &Expr) {
         if let Some(number) = self.fold(expression, self.depth) {
             self.record(&|found| add(&mut found.numbers, number));
+        }
+        if let Some(millis) = units::duration(expression, |number| self.fold(number, self.depth)) {
+            add(&mut self.all.durations, millis);
         }
         let subjects = is_comparison(expression).then(|| self.compare(expression));
         if let Expr::Array(array) = expression {

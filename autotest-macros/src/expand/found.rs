@@ -8,6 +8,8 @@ use syn::Lit;
 pub(super) struct Found {
     pub numbers: Vec<i128>,
     floats: Vec<f64>,
+    /// Lengths of time, in milliseconds.
+    pub durations: Vec<u64>,
     /// Strings and characters together, in the order of the code.
     strings: Vec<String>,
     pub byte_strings: Vec<Vec<u8>>,
@@ -51,7 +53,12 @@ impl Found {
             self.floats.iter().map(|&float| Literal::f64_suffixed(float)),
         );
         let named = self.named.iter().map(|(cfgs, offer)| quote!(#cfgs { #offer }));
-        quote!(__constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#bytes),*]); #(#named)*)
+        let durations = &self.durations;
+        quote! {
+            __constants.literals(&[#(#numbers),*], &[#(#floats),*], &[#(#strings),*], &[#(#bytes),*]);
+            #(__constants.milliseconds(#durations);)*
+            #(#named)*
+        }
     }
 }
 

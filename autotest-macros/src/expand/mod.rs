@@ -22,6 +22,7 @@ mod scope;
 mod sources;
 mod supply;
 mod test;
+mod units;
 
 pub(crate) use derive::derive;
 pub(crate) use helpers::helper_constants;

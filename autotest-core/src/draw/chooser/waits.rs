@@ -32,8 +32,10 @@ impl Chooser {
 
     /// A length of time from the code, or from an argument or the state.
     fn known_period(&mut self) -> Option<i128> {
+        let of_helpers = self.constants.with_helpers.as_ref().filter(|all| !all.durations.is_empty());
+        let constants = of_helpers.filter(|_| self.constants.durations.is_empty() || self.rng.chance(128));
         if self.rng.chance(128)
-            && let Some(duration) = self.rng.pick(&self.constants.durations)
+            && let Some(duration) = self.rng.pick(constants.map_or(&self.constants.durations, |all| &all.durations))
         {
             return Some(duration.as_millis() as i128);
         }

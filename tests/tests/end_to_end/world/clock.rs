@@ -325,3 +325,28 @@ impl Oven {
         self.log.extend(self.ends.take_if(|ends| *ends <= Instant::now()).map(|_| Event::Rang));
     }
 }
+
+fn days(days: u64) -> Duration {
+    Duration::from_secs(days * 86_400)
+}
+
+/// A trial ends on its 47th day.
+fn is_last_day(age: Duration) -> bool {
+    (days(46)..days(47)).contains(&age)
+}
+
+#[derive(Debug, Default)]
+pub struct Trial(Option<Instant>);
+
+#[autotest(cases = 20, steps = 4)]
+impl Trial {
+    #[never_panics]
+    pub fn open(&mut self) {
+        assert!(!(is_last_day(self.0.get_or_insert_with(Instant::now).elapsed()) && planted("trips")));
+    }
+}
+
+#[test]
+fn waits_aim_at_a_duration_that_a_helper_spells_with_its_unit() {
+    law!(trial_open_never_panics).plant("trips").fails("A call panicked.").calls(&["open()", "wait 46days", "open()"]);
+}
