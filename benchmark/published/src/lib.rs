@@ -5,3 +5,4 @@
 mod bugs;
 #[cfg(feature = "peers")]
 mod peers;
+mod time;

@@ -12,6 +12,7 @@ mod retries;
 mod scaling;
 mod shrinking;
 mod speed;
+mod time;
 
 use crate::Result;
 
@@ -23,6 +24,7 @@ pub struct Section {
 
 pub const SECTIONS: &[Section] = &[
     Section { name: "published", title: "Published bugs", measure: published::measure },
+    Section { name: "time", title: "Published bugs of time", measure: time::measure },
     Section { name: "finding", title: "Finding", measure: finding::measure },
     Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
