@@ -5,53 +5,56 @@
 
 use autotest::prelude::*;
 use cached::proc_macro::once;
+use std::time::{Duration, Instant};
 
 #[once(time = 60, sync_writes = true)]
-fn setting() -> u8 {
-    1
+fn loaded_at() -> Instant {
+    Instant::now()
 }
 
 #[derive(Debug, Default)]
 pub struct Reader {
-    misread: bool,
+    age: Duration,
 }
 
 #[autotest]
 #[invariant(Self::holds, name = "by_autotest")]
 impl Reader {
     pub fn read(&mut self) {
-        self.misread |= setting() != 1;
+        self.age = Instant::now().saturating_duration_since(loaded_at());
     }
 
     fn holds(&self) -> bool {
-        !self.misread
+        self.age <= Duration::from_secs(60)
     }
 }
 
-/// The attribute takes whole seconds, so one second is as far as its period scales down.
+/// The same with a period of one second, the least that the attribute takes.
 #[cfg(feature = "peers")]
 #[derive(Default)]
-struct QuickReader(Reader);
+struct QuickReader {
+    age: Duration,
+}
 
 #[cfg(feature = "peers")]
 impl QuickReader {
-    /// A peer would hang with the call, so it is given a timeout.
+    /// A peer would hang with the call, so it gets a timeout, which panics.
     fn read(&mut self) {
         #[once(time = 1, sync_writes = true)]
-        fn setting() -> u8 {
-            1
+        fn loaded_at() -> Instant {
+            Instant::now()
         }
         let (sender, receiver) = std::sync::mpsc::channel();
-        std::thread::spawn(move || sender.send(setting()));
-        self.0.misread |= receiver.recv_timeout(std::time::Duration::from_millis(500)) != Ok(1);
+        std::thread::spawn(move || sender.send(Instant::now().saturating_duration_since(loaded_at())));
+        self.age = receiver.recv_timeout(Duration::from_millis(500)).unwrap();
     }
 
     fn sleep(&mut self, percent: u32) {
-        std::thread::sleep(std::time::Duration::from_secs(1) * percent / 100);
+        std::thread::sleep(Duration::from_secs(1) * percent / 100);
     }
 
     fn holds(&self) -> bool {
-        self.0.holds()
+        self.age <= Duration::from_secs(1)
     }
 }
 
