@@ -156,7 +156,8 @@ impl Judge {
             let is_suspect = case.is_careful() && count.changed == 0 && count.watched > SUSPICIOUS_CALLS;
             let cross_checks = case.is_watched() && (self.law.compares().is_some() || is_suspect);
             case.phase = Phase::Watch;
-            self.watch.before(case, step, Care { compares: is_needed || case.is_careful(), cross_checks });
+            let care = Care { compares: is_needed || case.is_careful(), cross_checks };
+            world::Jumps::sparing(|| self.watch.before(case, step, care));
         }
         briefing
     }

@@ -5,6 +5,7 @@ use crate::draw::{Frame, Input};
 use crate::host::debug_text::Text;
 use crate::plan::{Operation, Role, Stop, Verdict};
 use crate::tape::{Choice, Seal};
+use crate::world::Jumps;
 
 /// Asked before each call, with its position, the tape up to it and the story so far. A no ends the run.
 pub(crate) type Admission<'a> = &'a mut dyn FnMut(usize, &[Choice], Option<&Story>) -> bool;
@@ -39,7 +40,7 @@ impl Trial<'_> {
         };
         let wait = if let StepKind::Wait(wait) = step.kind { Some(wait) } else { None };
         let line = Line { name, arguments, wait, ..Line::default() };
-        let line = self.story.as_mut().map(|story| story.add(line, state_in_words(case)));
+        let line = self.story.as_mut().map(|story| story.add(line, Jumps::sparing(|| state_in_words(case))));
         let is_admitted = self.gate.as_mut().is_none_or(|gate| gate(position, case.tape(), self.story.as_deref()));
         if is_admitted { Ok(line) } else { Stop::Gated.raise() }
     }

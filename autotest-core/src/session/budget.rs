@@ -24,6 +24,11 @@ impl Budget {
         }
     }
 
+    /// A small part of it, for a last look from another side.
+    pub(super) fn afterword(self) -> Self {
+        Self { cases: (self.cases / 5).min(Self::DEFAULT.cases), time: self.time.min(Self::DEFAULT.time) / 5 }
+    }
+
     pub(super) fn is_spent(self, elapsed: Duration) -> bool {
         elapsed > self.time
     }

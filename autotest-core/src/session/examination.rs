@@ -16,6 +16,7 @@ use crate::draw::Mode;
 use crate::plan::{Extremes, Failure, FailureKind, Stop};
 use crate::report::Report;
 use crate::tape::token;
+use crate::world::{self, Usage};
 use std::sync::Arc;
 
 /// What a law gets before it is called vacuous. The seed is fixed, so that the verdict seldom varies from run to run.
@@ -60,6 +61,12 @@ pub(super) fn run(
         }
         if subject.must_begin_anew() {
             return Ok(Success::UNFINISHED);
+        }
+        if settings.has_waits && Usage::Clock.is_seen() {
+            // To a static that has kept a late time, no later case has yet seen any time pass.
+            world::never_go_back();
+            let last = Campaign { seed, budget: budget.afterword(), goal: Goal::Failure };
+            last.run(&investigator, &mut subject, &mut overflows)?;
         }
         let cases = first.cases + second.cases;
         if let Some(vacancy) = subject.runner.vacancy() {

@@ -57,6 +57,14 @@ impl Jumps {
         }
     }
 
+    /// For looks at the state that only some runs take, and that must therefore change nothing.
+    pub(crate) fn sparing<T>(look: impl FnOnce() -> T) -> T {
+        let stage = STAGE.load(Relaxed);
+        let seen = look();
+        STAGE.store(stage, Relaxed);
+        seen
+    }
+
     /// Counts a reading, and gives its number in the call, unless jumps are barred.
     fn count_reading() -> Option<u8> {
         let number = STAGE.load(Relaxed).checked_sub(Self::Allowed as u8).map(|before| before.min(100) + 1);

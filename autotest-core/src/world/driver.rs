@@ -219,6 +219,12 @@ impl Scheduler {
             // It cannot unwind from here, so this is for the watchdog to report.
             (Standstill::Stuck, None) => {
                 IS_STUCK.store(true, Relaxed);
+                // A call that is being held up may have what the driver waits for.
+                let workers = self.table().workers();
+                for worker in workers.into_iter().take_while(|_| !is_over()) {
+                    self.table().nudge(worker);
+                    self.run_others(me);
+                }
                 while !is_over() {
                     std::thread::sleep(NAP);
                     self.run_others(me);

@@ -143,15 +143,16 @@ impl World {
         Usage::Threads.is_seen().then(|| in_private(|| SCHEDULER.table().timers(self).min()))?
     }
 
-    /// Waits that would end where its code may act otherwise. Long ones come only where they are `wanted`.
+    /// Waits that would end where its code may act otherwise. Long ones come only where they are `wanted`, and the
+    /// longest not on a clock that never goes back, which must last for all cases.
     pub(crate) fn aims(&self, is_long_wanted: bool) -> Vec<Duration> {
         let (elapsed, date) = self.open(|it| (it.clock.elapsed, Face::Date.origin() + it.clock.peek()));
         let mut aims = Vec::from_iter(self.next_timer().map(|due| due.saturating_sub(elapsed)));
         if Usage::Date.is_seen() {
-            aims.extend([calendar::next_midnight(date) - date, calendar::next_month(date) - date]);
+            aims.push(calendar::next_midnight(date) - date);
+            aims.extend((!clock::is_going_only_forward()).then(|| calendar::next_month(date) - date));
         }
         if is_long_wanted || Usage::Date.is_seen() {
-            // A clock that never goes back must last for all cases.
             aims.push(if elapsed < DAY || clock::is_going_only_forward() { DAY } else { YEAR });
         }
         aims

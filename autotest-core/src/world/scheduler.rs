@@ -84,17 +84,18 @@ impl Scheduler {
 
     /// Locks the table, once a thread that had gone astray has the turn again.
     pub(super) fn check_in(&self, me: ThreadId) -> LockedTable<'_> {
-        let mut table = self.table();
-        if table.get(me).is_some_and(|thread| thread.activity == Activity::Astray && thread.freedom.is_none()) {
-            table.make_ready(me);
-        }
-        self.await_turn(table, me)
+        self.await_turn(self.table(), me)
     }
 
     /// Returns at once for a thread that takes no turns.
     pub(super) fn await_turn<'a>(&'a self, mut table: LockedTable<'a>, me: ThreadId) -> LockedTable<'a> {
         while table.running != Some(me) {
             let Some(thread) = table.get(me).filter(|thread| thread.freedom.is_none()) else { break };
+            // It may even have lost its turn before it woke to take it.
+            if thread.activity == Activity::Astray {
+                table.make_ready(me);
+                continue;
+            }
             let turnstile = Arc::clone(&thread.turnstile);
             drop(table);
             turnstile.pass(None);

@@ -318,6 +318,17 @@ impl Table {
         }
     }
 
+    pub(super) fn workers(&self) -> Vec<ThreadId> {
+        self.insiders().filter(|thread| thread.part == Part::Worker).map(|thread| thread.id).collect()
+    }
+
+    /// Wakes a thread for no reason, if it waits where that may happen.
+    pub(super) fn nudge(&mut self, id: ThreadId) {
+        if self.get(id).is_some_and(|thread| matches!(thread.wait, Some((Awaited::Word(..), _)))) {
+            self.wake(id, false);
+        }
+    }
+
     /// Any thread of the case invites a free one. Only the present instance invites one of another instance.
     fn may_invite(&self, host: ThreadId, other: ThreadId) -> bool {
         let is_free = |id| self.get(id).is_none_or(|thread| thread.freedom.is_some());

@@ -2,7 +2,7 @@
 
 use super::clock::{Clock, Face};
 use super::scheduler::{Scheduler, Waking};
-use super::table::{Awaited, Part, ThreadId};
+use super::table::{Activity, Awaited, Part, ThreadId};
 use super::{Jumps, Outset, Seed, Standstill, Stretch, World, calendar, lock};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -98,6 +98,22 @@ fn a_free_thread_that_a_later_case_wakes_takes_turns_on_its_clock() {
     later.scheduler.table().wake_at(8, 1, 1, Some(later.driver));
     later.pass_time(None);
     assert_eq!((lock(&later.log).len(), later.world.elapsed()), (1, DAY));
+}
+
+#[test]
+fn a_thread_that_loses_its_turn_before_it_wakes_gets_another() {
+    let stage = Stage::new();
+    let thread = stage.spawn(|stage, _| stage.note("ran"));
+    thread::sleep(Duration::from_millis(20));
+    let mut table = stage.scheduler.table();
+    for _ in 0..2 {
+        let holder = table.running.unwrap();
+        table.change(holder, |it| it.activity = Activity::Astray);
+        table.pass_the_turn();
+    }
+    drop(table);
+    thread.join().unwrap();
+    assert_eq!(*lock(&stage.log), ["ran at 0"]);
 }
 
 #[test]

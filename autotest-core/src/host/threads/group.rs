@@ -90,6 +90,13 @@ impl Player {
         // Not `park`, which would swallow an `unpark` that was meant for the job's own code.
         while state.is_held(self.job) {
             state = group.turns[self.job].wait(state).unwrap_or_else(PoisonError::into_inner);
+            // A task has blocked on a lock of a stalled job's, and with it the thread that would end the stall.
+            if state.has_stalled() && world::is_stuck() {
+                state.end_stall();
+                if let Some(next) = state.advance().filter(|&next| next != self.job) {
+                    state = group.wake(state, next);
+                }
+            }
         }
     }
 }

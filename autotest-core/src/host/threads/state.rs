@@ -223,7 +223,7 @@ impl State {
         self.last_resumption = self.turns;
     }
 
-    fn end_stall(&mut self) {
+    pub(super) fn end_stall(&mut self) {
         for seat in self.seats.iter_mut().filter(|seat| seat.status == JobState::Stalled) {
             seat.status = JobState::Ready;
         }

@@ -81,7 +81,7 @@ fn fill_in(
     if timeouts == Timeouts::QUICK && !threads::may_strand_more() {
         return Stop::Discarded(Skip::Because("too many threads have been lost to deadlocks")).raise();
     }
-    let plan = instance.plan.clone();
+    let (plan, began) = (instance.plan.clone(), instance.surroundings.now);
     let state = instance.slot.0.take().zip(plan.overlapping.portable).and_then(|(state, portable)| portable(state));
     let state = Arc::new(state.expect("a type with calls on threads is `Sync`"));
     let choose = picker(members.iter().map(|member| member.effects.clone()).collect());
@@ -146,7 +146,7 @@ fn fill_in(
             ran.results[job].take().transpose().map_err(|caught| Stop::from_caught(caught, Phase::Call))?;
     }
     of_tasks?;
-    if ran.has_stalled_in_vain && ran.stuck.is_empty() {
+    if ran.has_stalled_in_vain && ran.stuck.is_empty() && instance.surroundings.now > began {
         return Stop::Discarded(Skip::Because("time passed for a call that was held up, and woke no other")).raise();
     }
     overlap.stuck = ran.stuck.iter().map(|&(job, site)| (job, site.copied())).collect();

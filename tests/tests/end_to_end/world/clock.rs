@@ -350,3 +350,28 @@ impl Trial {
 fn waits_aim_at_a_duration_that_a_helper_spells_with_its_unit() {
     law!(trial_open_never_panics).plant("trips").fails("A call panicked.").calls(&["open()", "wait 46days", "open()"]);
 }
+
+#[derive(Debug, Default)]
+pub struct Memo(u64);
+
+#[autotest(cases = 50)]
+#[invariant(|memo| memo.0 <= 60, name = "is_fresh")]
+impl Memo {
+    /// Notes the age of a value that a static keeps for a minute.
+    pub fn read(&mut self) {
+        static LOADED: Mutex<Option<Instant>> = Mutex::new(None);
+        let mut loaded = LOADED.lock().unwrap();
+        let loaded = loaded.get_or_insert(Instant::now());
+        self.0 = loaded.elapsed().as_secs();
+        if self.0 > 60 + u64::from(planted("keeps it too long")) {
+            (*loaded, self.0) = (Instant::now(), 0);
+        }
+    }
+}
+
+#[test]
+fn a_static_that_has_kept_a_late_time_hides_no_bug() {
+    for law in law!(memo_is_fresh).plant("keeps it too long").under_seeds(4) {
+        law.fails("Invariant failed.");
+    }
+}

@@ -152,3 +152,28 @@ fn a_timer_runs_out_while_another_call_is_held_up() {
     let report = law!(room_holds_one).plant("barges in").fails("A call panicked.");
     report.calls(&["visit()", "visit()"]).says("held up while time passed");
 }
+
+/// Its task wants the lock that a call may be held up with.
+#[derive(Debug)]
+pub struct Inbox(tokio::sync::mpsc::UnboundedSender<()>, Arc<Mutex<[u32; 2]>>);
+
+#[autotest(runtime = tokio, concurrent, cases = 300, steps = 4)]
+#[invariant(|inbox| matches!(*inbox.1.lock().unwrap(), [sent, read] if sent == read), name = "is_read")]
+impl Inbox {
+    pub fn new() -> Self {
+        let ((sender, mut letters), counts) = (tokio::sync::mpsc::unbounded_channel(), Arc::new(Mutex::new([0; 2])));
+        let inbox = Self(sender, counts.clone());
+        tokio::spawn(async move {
+            while letters.recv().await.is_some() {
+                counts.lock().unwrap()[1] += 1;
+            }
+        });
+        inbox
+    }
+
+    pub fn send(&self) {
+        let mut counts = self.1.lock().unwrap();
+        self.0.send(()).unwrap();
+        counts[0] += 1;
+    }
+}
