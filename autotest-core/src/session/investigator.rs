@@ -1,6 +1,6 @@
 //! From a failing case to its report: confirm it, shrink it, and put it into words.
 
-use super::retries::{Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
+use super::retries::{Confirming, Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
 use super::schedules;
 use super::store::Store;
 use super::subject::{Subject, bug};
@@ -65,8 +65,15 @@ impl Investigator<'_> {
         if found.failure.kind != FailureKind::Deadlock {
             best = schedules::calmest(subject, best, &found.failure);
         }
-        // A smaller case that failed by a fluke is no reason to doubt the one that was confirmed.
-        let (case, origin) = match self.confirm(subject, &best, &found.failure) {
+        // A smaller case that failed by a fluke, as when a reply was late, is no reason to doubt the one that was confirmed.
+        let mut smallest = self.confirm(subject, &best, &found.failure);
+        if smallest.is_err() {
+            subject.pin(found.seed);
+            (best, origin) = shrunk(&mut Confirming(subject), &found.tape, &found.failure, 0);
+            is_steady = self::is_steady(subject, &best, &found.failure);
+            smallest = self.confirm(subject, &best, &found.failure);
+        }
+        let (case, origin) = match smallest {
             Ok(smallest) => (smallest, origin),
             Err(_) => {
                 subject.pin(found.seed);

@@ -118,3 +118,20 @@ impl Target for Insistent<'_> {
         self.0.constants()
     }
 }
+
+/// A target whose cases fail only if they fail again with long waits for replies.
+pub(super) struct Confirming<'a>(pub &'a mut Subject);
+
+impl Target for Confirming<'_> {
+    fn run(&mut self, input: &Input, gate: Option<Gate<'_>>) -> Run<'_> {
+        let mut outcome = self.0.run(input, gate).outcome;
+        if matches!(outcome, Outcome::Failed(_)) {
+            outcome = grace::with_long_grace(|| self.0.run(input, None).outcome).0;
+        }
+        Run { outcome, tape: self.0.tape(), feedback: &self.0.runner.feedback }
+    }
+
+    fn constants(&self) -> &Constants {
+        self.0.constants()
+    }
+}
