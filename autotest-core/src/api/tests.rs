@@ -39,7 +39,8 @@ fn runner() -> Runner {
     let later = later.as_task::<()>(|state, (), _| task(async { Reply::new(work_later(cast(state)).await, None) }));
     plan.add(later.cancellable(Cancellation::OfMethod));
     plan.add(Operation::new("boot", Role::Restart, |_, _| Some(()), None, |_, (), _| Answer::Done));
-    Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default()).unwrap()
+    Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default(), Arc::default())
+        .unwrap()
 }
 
 fn damaged(tape: &[Choice], rng: &mut Rng) -> Vec<Choice> {

@@ -8,6 +8,7 @@ mod detour;
 pub(crate) mod effects;
 mod feedback;
 mod fingerprint;
+mod folders;
 mod handles;
 mod input;
 mod leaves;
@@ -55,6 +56,7 @@ pub struct Source {
     pub(crate) recorder: Recorder,
     pub(crate) chooser: Chooser,
     pub(crate) handles: Handles,
+    pub(crate) folders: folders::Folders,
     pub(crate) builder: Option<&'static dyn Builder>,
     /// Why a call was last passed over.
     pub(crate) skip: Skip,
@@ -74,6 +76,7 @@ impl Source {
             recorder: Recorder::default(),
             chooser: Chooser::new(constants),
             handles: Handles::default(),
+            folders: folders::Folders::default(),
             builder: None,
             skip: Skip::Requires,
         }

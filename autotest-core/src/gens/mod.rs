@@ -12,6 +12,7 @@
 
 mod collections;
 mod combinators;
+mod dir;
 mod ecosystem;
 mod numbers;
 pub(crate) mod source;
@@ -19,6 +20,7 @@ mod standard;
 
 pub use collections::{collection, string, vec};
 pub use combinators::{BoxedGenerator, Gen, any, built, from_fn, just, of, one_of, option, select};
+pub use dir::dir;
 #[cfg(feature = "arbitrary")]
 pub use ecosystem::arbitrary::arbitrary;
 #[cfg(feature = "proptest")]

@@ -1,6 +1,8 @@
 //! Getting `Debug` text from values that may misbehave, and putting it in a repeatable form.
 
 use super::{Interruption, interrupt, panics, scan};
+use crate::world::files;
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::time::Duration;
@@ -41,7 +43,9 @@ impl fmt::Write for Meter<'_, '_> {
 }
 
 fn metered(text: fmt::Arguments<'_>) -> String {
-    format!("{:?}", Written(&|out| fmt::write(&mut Meter { out, bytes: 0 }, text)))
+    let text = format!("{:?}", Written(&|out| fmt::write(&mut Meter { out, bytes: 0 }, text)));
+    // The name of a folder differs from one instance to the next, and is nothing to learn from.
+    if let Cow::Owned(masked) = files::masked(&text) { masked } else { text }
 }
 
 /// `text` without the backtraces that anyhow puts after its errors, which tell of the caller and not of the value.

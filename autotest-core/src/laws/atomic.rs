@@ -5,6 +5,7 @@ use super::{axis, comparing, unless_exercised};
 use crate::draw::effects::Act;
 use crate::plan::{Answer, Failure, Lens, Plan, Vacancy, Verdict};
 use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Snapshot, Step, StepResult, Tally};
+use crate::world::files::Ending;
 
 const LOST_REPLY: &str = "Make the writes in one call. If this store cannot lose a reply, give `may_fail` the option \
                           `cleanly`.";
@@ -46,8 +47,10 @@ impl Atomic {
         }
         // A whole call may have got over the other faults that this one met, or met none.
         let is_halted = step.is_halted();
-        let with_faults = call
-            .keeping(|act| if is_halted { !matches!(act, Act::Cancel | Act::Crash) } else { act != Act::LoseReply });
+        let with_faults =
+            call.keeping(
+                |act| if is_halted { act != Act::Cancel && !act.is_of_a_restart() } else { act != Act::LoseReply },
+            );
         let mut outcomes = vec![("Nothing gives", None), ("All gives", Some(call.clean()))];
         outcomes.extend(with_faults.met_a_fault().then_some(("With faults", Some(with_faults))));
         let how = match (crashed, is_halted) {
@@ -65,8 +68,22 @@ impl Atomic {
                 if let Some(whole) = &whole {
                     other.attempt(case, whole)?;
                 }
+                // A destructor may take the files with it, so a state that was never restarted will do too.
+                if crashed && case.instance.has_files() && sameness.are_equal(case.state(), other.state()) {
+                    sameness.count(None);
+                    return Ok(());
+                }
                 if crashed {
-                    other.restart()?;
+                    other.restart(Ending::Orderly)?;
+                }
+                // The state may count its restarts, and the one that crashed may have counted.
+                if call.has(Act::CrashRestart) {
+                    let mut twice = case.past().fork(step.since)?;
+                    whole.iter().try_for_each(|whole| twice.attempt(case, whole).map(drop))?;
+                    (0..2).try_for_each(|_| twice.restart(Ending::Orderly))?;
+                    if sameness.against_case(twice.version())?.is_none() {
+                        return Ok(());
+                    }
                 }
                 let Some(Difference(ours, theirs)) = sameness.against_case(other.version())? else { return Ok(()) };
                 if whole.is_none() {

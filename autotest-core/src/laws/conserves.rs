@@ -77,7 +77,7 @@ impl Law for Conserves {
         if !(self.same)(old, new) {
             return Failure::of_law(case.words(|| self.quantity.movement())).raise();
         }
-        if step.is_halted() || (result.changed && !result.is_refused()) {
+        if (result.changed && !result.is_refused()) || case.risked_a_loss(step) {
             self.exercised += 1;
         }
         Ok(())

@@ -53,7 +53,7 @@ impl Law for Invariant {
 
     fn after(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
         self.checks += 1;
-        self.was_at_risk |= result.changed || step.is_halted();
+        self.was_at_risk = self.was_at_risk || result.changed || case.risked_a_loss(step);
         if !(self.holds)(case.state(), step.arguments()) {
             return Failure::of_law(format!("{} is false", self.text)).raise();
         }

@@ -32,6 +32,8 @@ impl Rule for Monotonicity {
             strict: self.strict,
             refusals: Refusals::default(),
             moves: 0,
+            restarts: 0,
+            judges_others: false,
         }))
     }
 }
@@ -55,6 +57,9 @@ struct Monotonic {
     strict: bool,
     refusals: Refusals,
     moves: u64,
+    /// A law that judges only restarts is at risk in each, though none moves the value.
+    restarts: u64,
+    judges_others: bool,
 }
 
 impl Declaration {
@@ -166,6 +171,8 @@ impl Law for Monotonic {
             }
             Ok(moved) => {
                 self.moves += u64::from(moved == Movement::Advanced);
+                self.judges_others |= case.operation(&step.call).role != Role::Restart;
+                self.restarts += u64::from(!self.judges_others && case.risked_a_loss(step));
                 return Ok(());
             }
             Err(Some(words)) => format!("{} {words}", self.value.lens.words),
@@ -175,11 +182,11 @@ impl Law for Monotonic {
     }
 
     fn exercised(&self) -> u64 {
-        self.moves
+        if self.judges_others { self.moves } else { self.moves + self.restarts }
     }
 
     fn gap(&self, _: &Tally) -> Option<Vacancy> {
-        unless_exercised(self.moves, &format!("{} never moved", self.value.lens.words), MAKE_IT_CHANGE)
+        unless_exercised(self.exercised(), &format!("{} never moved", self.value.lens.words), MAKE_IT_CHANGE)
     }
 }
 

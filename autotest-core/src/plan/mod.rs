@@ -8,6 +8,7 @@ mod operation;
 mod overlap;
 pub(crate) mod registry;
 mod reply;
+mod restarts;
 mod settings;
 mod slot;
 mod starts;
@@ -19,11 +20,12 @@ pub(crate) use context::{Detail, Inspector, Request};
 pub(crate) use derived::Original;
 pub(crate) use lens::Predicate;
 pub use lens::{Lens, Measure};
-pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments};
+pub use operation::{Answer, Cancellation, Operation, Precondition, Role, arguments, arguments_mut};
 pub(crate) use operation::{Arguments, Body};
 pub(crate) use overlap::Sharing;
 pub use overlap::{Hold, SentToThreads, SharedByThreads, Task, Threading};
 pub use reply::{Reply, Specimen};
+pub use restarts::KeptArguments;
 pub use settings::{Extremes, Settings};
 pub(crate) use slot::Lent;
 pub use slot::{Slot, cast};
@@ -148,11 +150,7 @@ impl Plan {
             _ => self.problems.push(format!("`{}` has two clocks. Mark one method `#[autotest(clock)]`", self.name)),
         }
         self.omissions.settle(self.has_only_starts());
-        if self.operations.all.iter().filter(|operation| operation.role == Role::Restart).count() > 1 {
-            self.problems
-                .push(format!("`{}` has two ways to restart. Mark one method `#[autotest(restart)]`", self.name));
-        }
-
+        self.check_restarts();
         // A function's token names nothing, so that the function may be renamed.
         if !self.is_function() {
             self.starts.assign_names();

@@ -1,6 +1,7 @@
 //! One constructor, method or clock, with its types erased.
 
 use super::overlap::MakePortable;
+use super::restarts::Reopening;
 use super::{Context, Output, Predicate, Sharing, Slot, Verdict, cast};
 use crate::draw::Source;
 use crate::host::Skip;
@@ -54,6 +55,11 @@ pub(crate) type Arguments = Box<dyn Any>;
 /// The arguments of the call that a law is judging.
 pub fn arguments<A: 'static>(arguments: &dyn Any) -> &A {
     cast::<Option<A>>(arguments).as_ref().expect(OWN_ARGUMENTS)
+}
+
+/// The arguments of a call that is about to be made.
+pub fn arguments_mut<A: 'static>(arguments: &mut dyn Any) -> &mut A {
+    arguments.downcast_mut::<Option<A>>().and_then(Option::as_mut).expect(OWN_ARGUMENTS)
 }
 
 /// A start is given `()` for a state.
@@ -139,6 +145,8 @@ pub struct Operation {
     /// Whether its body has no points, and whether its calls could overlap others if it had.
     pub(crate) lacks_points: bool,
     pub(crate) could_overlap: bool,
+    /// Present on a constructor that is the restart, and on the operation that stands for it.
+    pub(crate) reopening: Option<Reopening>,
     pub(crate) body: Box<dyn Body>,
 }
 
@@ -183,6 +191,7 @@ impl Operation {
             portable: None,
             lacks_points: false,
             could_overlap: false,
+            reopening: None,
             body,
         }
     }

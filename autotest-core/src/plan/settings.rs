@@ -10,6 +10,8 @@ pub struct Settings {
     pub extremes: Extremes,
     pub tokio: bool,
     pub simulate: Option<bool>,
+    pub power_loss: bool,
+    pub disk_mib: Option<u64>,
     /// Its cases do have worlds, and waits on the clock of those alone.
     pub(crate) has_world: bool,
     pub(crate) has_waits: bool,

@@ -11,6 +11,9 @@ use std::collections::HashMap;
 /// The widest that a column of the schedule gets, and the most rows that it has.
 const COLUMN: usize = 56;
 const MOST_ROWS: usize = 48;
+/// How many of the last file operations before a crash are shown, and how much of each.
+const MOST_DEEDS: usize = 12;
+const LONGEST_DEED: usize = 400;
 
 /// `choose` takes values without `Debug`, so this is what their choices show.
 fn chosen(choices: &[Choice]) -> String {
@@ -24,10 +27,14 @@ fn chosen(choices: &[Choice]) -> String {
 
 fn remark(met: &Met, number: usize) -> Option<String> {
     let (name, act) = (tame(&met.name, 100), met.effect.act);
+    let deed = tame(&met.name, LONGEST_DEED);
     let place = if met.file.is_empty() { String::new() } else { format!(" ({}:{})", met.file, met.line) };
     Some(match act {
         Act::Fail | Act::LoseReply => format!("`{name}` {}{place}", act.words()),
         Act::Cancel if name.is_empty() => "cancelled while it waited".to_owned(),
+        Act::Crash if met.effect.is_at_files() => format!("crashed before it {deed}"),
+        Act::CrashRestart => format!("the restart crashed before it {deed}"),
+        Act::LoseTail | Act::LoseSectors => format!("power cut: {deed}"),
         Act::Cancel | Act::Crash => format!("{} in `{name}`{place}", act.words()),
         Act::Choose => format!("`choose` gave {}{place}", chosen(met.value())),
         Act::Join => format!("at the same time as call {}", number - 1),
@@ -36,15 +43,24 @@ fn remark(met: &Met, number: usize) -> Option<String> {
         Act::OnThreads => "on a thread of its own, as under a multi-threaded runtime".to_owned(),
         Act::Stall => "held up while time passed".to_owned(),
         Act::WakeEarly => "woken for no reason, as a condition variable may be".to_owned(),
-        Act::Switch | Act::Seed => return None,
+        Act::Switch | Act::Seed | Act::CutPower => return None,
     })
+}
+
+/// What had been done to the files before a crash.
+fn deeds(met: &Met) -> impl Iterator<Item = String> {
+    let doer = if met.effect.act == Act::CrashRestart { "the restart " } else { "" };
+    let left_out = Some(met.deeds.len().saturating_sub(MOST_DEEDS)).filter(|&count| count > 1);
+    let shown =
+        met.deeds[left_out.unwrap_or(0)..].iter().map(move |deed| format!("{doer}{}", tame(deed, LONGEST_DEED)));
+    left_out.map(|count| format!("… {count} earlier file operations …")).into_iter().chain(shown)
 }
 
 impl Line {
     /// The lines that stand under it, without a number.
     pub(super) fn remarks(&self, number: usize) -> Vec<String> {
         let restart = self.restart.iter().map(|name| format!("restarted by `{}`", tame(name, 100)));
-        self.met.iter().filter_map(|met| remark(met, number)).chain(restart).collect()
+        self.met.iter().flat_map(|met| deeds(met).chain(remark(met, number))).chain(restart).collect()
     }
 }
 

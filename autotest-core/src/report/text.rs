@@ -2,6 +2,7 @@
 
 use crate::host::debug_text::duration;
 use crate::run::Line;
+use crate::world::files;
 
 const LONGEST_VALUE: usize = 2000;
 
@@ -23,6 +24,7 @@ impl Line {
 
 /// The user's text on one line and without control characters, so that it cannot pass for a part of the report.
 pub(super) fn tame(text: &str, most: usize) -> String {
+    let text = &*files::masked(text);
     let mut tamed = String::new();
     for char in text.chars().take(most) {
         if char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -5,6 +5,7 @@ use crate::draw::{Builder, Mismatch, Source};
 use crate::host::fresh::{Mover, mover};
 use crate::plan::{Menu, Plan, Request, Role, registry};
 use crate::tape::{Choice, Kind};
+use crate::world::files::Disk;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -23,8 +24,9 @@ pub(super) const PLANS_MOVER: Mover = mover!(PLANS);
 fn plan(id: TypeId) -> Option<Arc<Plan>> {
     let known = PLANS.with_borrow(|plans| plans.iter().find(|known| known.0 == id).map(|known| known.1.clone()));
     known.unwrap_or_else(|| {
-        // Queries would add only cost.
-        let plan = registry::plan_of(id).map(|plan| plan.keeping(|it| !it.is_query).finished());
+        // Queries would add only cost, and so would a constructor that is called again.
+        let plan =
+            registry::plan_of(id).map(|plan| plan.keeping(|it| !it.is_query && it.reopening.is_none()).finished());
         let plan = plan.filter(|plan| !plan.starts.all.is_empty()).map(Arc::new);
         PLANS.with_borrow_mut(|plans| plans.push((id, plan.clone())));
         plan
@@ -43,8 +45,9 @@ pub(crate) fn build_by(id: TypeId, plan: Arc<Plan>) {
 }
 
 /// A source for the calls of a plan, which builds arguments and keeps the results that they want.
-pub(super) fn source_for(plan: &Plan) -> Source {
+pub(super) fn source_for(plan: &Plan, disk: &Arc<Disk>) -> Source {
     let mut source = Source::new(plan.constants.clone());
+    source.folders.disk = Some(Arc::clone(disk));
     source.handles.wanted.clone_from(&plan.wanted);
     source.builder = Some(&Registered);
     source
@@ -71,7 +74,10 @@ impl Builder for Registered {
         let is_guided = source.is_searching() && source.chooser.prefers_own_constants();
         let outer = is_guided.then(|| std::mem::replace(&mut source.chooser.offered, Arc::clone(&plan.constants)));
         let results = Source::new(plan.constants.clone());
-        let mut construction = Construction { instance: Instance::new(plan.clone(), Arc::default()), results };
+        let mut construction = Construction {
+            instance: Instance::new(plan.clone(), Arc::default(), Disk::new(Arc::default(), None)),
+            results,
+        };
         let frame = source.open(Choice::new(Kind::Group, 0, 0, 0));
         construction.start(&plan.starts, source);
         construction.go_on(&plan.operations, source);

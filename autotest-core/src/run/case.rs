@@ -4,11 +4,12 @@ use super::instance::{Instance, Look};
 use super::knowledge::Knowledge;
 use super::overlap::Pace;
 use super::past::{Archive, Past};
-use super::{Call, NoiseLog, Record, Sameness, built};
+use super::{Call, NoiseLog, Record, Sameness, Step, built};
 use crate::draw::{Input, Mode, Source, Watching};
 use crate::host::{Heartbeat, panics};
-use crate::plan::{Failure, Lens, Operation, Phase, Plan, Predicate, Stop, Verdict};
+use crate::plan::{Failure, Lens, Operation, Phase, Plan, Predicate, Role, Stop, Verdict};
 use crate::tape::{Choice, hash};
+use crate::world::files::{Disk, Scratch};
 use crate::world::{self, Usage, Visit, World};
 use std::any::Any;
 use std::cell::Cell;
@@ -20,6 +21,8 @@ use std::time::Duration;
 /// runtime or threads, later steps get fewer.
 const EXPERIMENTS: u64 = 6;
 const LATE_COSTLY_EXPERIMENTS: u64 = 1;
+/// The most that the files of an instance may hold, unless the type says otherwise.
+const DISK_MIB: u64 = 64;
 
 pub struct Case {
     pub(super) input: Input,
@@ -30,6 +33,7 @@ pub struct Case {
     pub(super) made: usize,
     /// How many more instants its waits may visit.
     pub(crate) fuel: usize,
+
     /// How whole states are shown and compared.
     pub(crate) lens: Lens,
     /// The law's `when`, where that depends on the state alone.
@@ -49,13 +53,16 @@ impl Case {
     pub(super) fn new(
         plan: Arc<Plan>,
         heartbeat: Arc<Heartbeat>,
+        scratch: Arc<Scratch>,
         when: Option<Predicate>,
         part: Option<Lens>,
         pace: Pace<'static>,
     ) -> Self {
+        let limit = plan.restart().map(|_| plan.settings.disk_mib.unwrap_or(DISK_MIB));
+        let disk = Disk::new(scratch, limit);
         Self {
             input: Input::following(&[], Mode::Again),
-            source: built::source_for(&plan),
+            source: built::source_for(&plan, &disk),
             history: Vec::new(),
             made: 0,
             fuel: 0,
@@ -69,7 +76,7 @@ impl Case {
                 gives_no_option: vec![false; plan.operations.all.len()].into(),
                 ..Knowledge::default()
             },
-            instance: Instance::new(plan, heartbeat),
+            instance: Instance::new(plan, heartbeat, disk),
             visit: None,
         }
     }
@@ -78,7 +85,7 @@ impl Case {
         self.instance.surroundings.heartbeat.reach(0);
         self.source.begin(input, is_narrated);
         self.input.clone_from(input);
-        self.instance.surroundings.world = input.world.map(World::new);
+        self.instance.surroundings.set_world(input.world.map(World::new));
         self.move_in();
         self.made = 0;
         self.fuel = input.fuel(false);
@@ -137,6 +144,13 @@ impl Case {
 
     pub(crate) fn operation(&self, call: &Call) -> &Operation {
         &self.plan().operations.all[call.operation]
+    }
+
+    /// Whether the latest step was cut short, or was or a restart that had the work of some call to lose.
+    pub(crate) fn risked_a_loss(&self, step: &Step) -> bool {
+        let is_restart = || step.lone_call().is_some_and(|call| self.operation(call).role == Role::Restart);
+        let is_work = |call: &Call| self.operation(call).role == Role::Method;
+        step.is_halted() || (is_restart() && self.history.iter().flat_map(Record::calls).any(is_work))
     }
 
     pub(crate) fn past(&self) -> Past<'_> {

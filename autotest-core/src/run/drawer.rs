@@ -134,6 +134,7 @@ impl Drawer {
         let position = case.made + others;
         let source = &mut case.source;
         source.handles.position = (position, usize::MAX);
+        source.folders.begin_call(position);
         let (fallback, detour) = match origin {
             Origin::Picked(operation) => (operation, None),
             Origin::Twin(at) => (0, Some(source.follow_own(at))),
@@ -170,6 +171,10 @@ impl Drawer {
         let is_unwanted_restart = matches!(operation.role, Role::Restart) && !self.hazards.crash && !is_in_scope;
         if is_unwanted_restart || (others > 0 && operation.sharing.is_none()) {
             source.skip = Skip::Requires;
+            is_drawn = false;
+        }
+        if matches!(operation.role, Role::Restart) && !case.instance.can_restart() {
+            source.skip = Skip::Because("no value began by that constructor");
             is_drawn = false;
         }
         if is_drawn && is_in_scope {
@@ -215,7 +220,8 @@ impl Drawer {
         at: usize,
         others: usize,
     ) -> Option<Box<Script>> {
-        let hazards = hazards::of_operation(self.hazards, operation);
+        let allowed = if case.instance.can_restart() { self.hazards } else { self.hazards.without_restarts() };
+        let hazards = hazards::of_operation(allowed, operation);
         let mut script = match followed {
             Some(script) => {
                 let had_faults = script.has_faults();
@@ -312,6 +318,7 @@ fn arguments_for_law(case: &mut Case, operation: &Operation, step: &Step) -> Opt
     if let StepKind::Wait(wait) = step.kind {
         return Some(Box::new(Some((wait,))));
     }
+    case.source.folders.begin_call(step.call.position);
     let mut arguments = operation.body.no_arguments();
     let (is_drawn, mismatch) = case
         .source

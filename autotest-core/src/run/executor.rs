@@ -106,6 +106,7 @@ pub(super) fn restore(case: &mut Case) -> Verdict {
     rebuilt.instance.surroundings.is_apart = case.instance.surroundings.is_apart;
     case.move_in();
     case.source.handles.exchange(&mut rebuilt.source.handles);
+    std::mem::swap(&mut case.source.folders, &mut rebuilt.source.folders);
     Ok(())
 }
 
@@ -135,7 +136,7 @@ fn pass_time(case: &mut Case, call: &Call, wait: Duration, is_judged: bool, law:
 
 /// Has the tape and the `call` say what it met, so that both repeat just that.
 fn close(case: &mut Case, call: &mut Call, effects: Effects, is_method: bool) -> Played {
-    let mut played = effects.close(is_method.then_some(call.operation), &mut case.knowledge.code);
+    let mut played = effects.close(call.operation, is_method, &mut case.knowledge.code);
     case.source.record_effects(call.at, &played.script.effects);
     call.script = (!played.met.is_empty()).then(|| Rc::new(std::mem::take(&mut played.script)));
     played
@@ -144,7 +145,8 @@ fn close(case: &mut Case, call: &mut Call, effects: Effects, is_method: bool) ->
 fn overlap(case: &mut Case, drawn: &mut Drawn, with_faults: bool) -> Execution {
     let is_on_threads = drawn.script.as_ref().is_some_and(|script| script.has(Act::OnThreads));
     let is_allowed = |act: Act| match act {
-        Act::Crash | Act::DeferTasks => false,
+        Act::DeferTasks => false,
+        _ if act.is_of_a_restart() => false,
         Act::Cancel => with_faults && !is_on_threads,
         _ => with_faults || !act.is_fault(),
     };

@@ -9,6 +9,7 @@ use crate::host::Skip;
 use crate::host::threads::Timeouts;
 use crate::plan::{Arguments, Detail, Operation, Output, Reply, Request, Slot, Stop, Verdict};
 use crate::tape::{Choice, Kind, subtree};
+use crate::world::files::Ending;
 use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
@@ -21,7 +22,7 @@ pub(crate) type Alteration = Rc<dyn Fn(&mut dyn Any) -> bool>;
 enum Deviation {
     Call(Call, Option<Alteration>),
     Wait(Duration),
-    Restart,
+    Restart(Ending),
     Foresight(Call),
 }
 
@@ -77,7 +78,7 @@ impl Lineage {
                     }
                 }
                 Deviation::Wait(duration) => fork.wait(*duration, &mut |_, _| true)?,
-                Deviation::Restart => fork.restart()?,
+                Deviation::Restart(ending) => fork.restart(*ending)?,
                 Deviation::Foresight(call) => fork.foresee(case, call),
             }
         }
@@ -88,13 +89,15 @@ impl Lineage {
 impl Fork {
     /// One that is yet to start.
     pub(super) fn empty(case: &Case) -> Verdict<Self> {
-        let mut instance = Instance::new(case.instance.plan.clone(), case.instance.surroundings.heartbeat.clone());
-        instance.surroundings.world = case.instance.surroundings.world.as_ref().map(|world| world.sibling());
+        let original = &case.instance.surroundings;
+        let mut instance =
+            Instance::new(case.instance.plan.clone(), original.heartbeat.clone(), original.disk.sibling());
+        instance.surroundings.set_world(original.world.as_ref().map(|world| world.sibling()));
         instance.surroundings.is_apart = instance.surroundings.world.is_some();
         if case.plan().settings.tokio {
             instance.surroundings.boot()?;
         }
-        let mut source = built::source_for(case.plan());
+        let mut source = built::source_for(case.plan(), &instance.surroundings.disk);
         source.handles.by_recorded_position = true;
         let lineage = Lineage { is_rebuilt: true, ..Lineage::default() };
         Ok(Self { instance, source, lineage, own_arguments: Vec::new(), has_foreign_arguments: false })
@@ -111,7 +114,7 @@ impl Fork {
         let mut fork = Self::empty(case)?;
         fork.instance.slot = Slot(Some(clone));
         fork.instance.surroundings.now = now;
-        fork.instance.surroundings.world = case.instance.surroundings.world.as_ref().map(|world| world.copy_at(now));
+        fork.instance.surroundings.set_world(case.instance.surroundings.world.as_ref().map(|world| world.copy_at(now)));
         fork.source.handles = case.source.handles.copy_before(position);
         fork.lineage = Lineage::original(at);
         Ok(fork)
@@ -241,9 +244,9 @@ impl Fork {
         Ok(())
     }
 
-    pub(crate) fn restart(&mut self) -> Verdict {
-        self.lineage.deviations.push(Deviation::Restart);
-        self.instance.restart(&mut self.source, &Request::default()).map(drop)
+    pub(crate) fn restart(&mut self, ending: Ending) -> Verdict {
+        self.lineage.deviations.push(Deviation::Restart(ending));
+        self.instance.restart(ending, &mut self.source, &Request::default()).map(drop)
     }
 
     /// The arguments of a recorded call, as the present state gives them.
@@ -277,6 +280,7 @@ impl Fork {
     ) -> Option<Arguments> {
         let mut arguments = operation.body.no_arguments();
         self.source.follow(subtree(tape, call.at));
+        self.source.folders.begin_call(call.position);
         self.source.open(Choice::new(Kind::Call, 0, 0, 0));
         let state = basis.unwrap_or(self.instance.state());
         let draw = || operation.body.draw(state, &mut self.source, &mut *arguments, false);

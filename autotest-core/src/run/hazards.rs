@@ -1,5 +1,6 @@
 //! The faults and the overlaps that a law allows, and those that its cases have met.
 
+use super::durability::FileCounts;
 use super::{Declaration, Exposure, Judges, Law};
 use crate::draw::effects::{Act, Hazards, Played};
 use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
@@ -13,11 +14,15 @@ pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> 
     let faults = is_exposed && declaration.about.faults;
     let overlap = is_exposed && plan.overlapping.most > 0;
     let has_world = plan.settings.has_world;
+    let crash = faults && plan.restart().is_some();
     Hazards {
         fail: faults,
         choose: faults,
         cancel: faults && plan.operations.all.iter().any(|operation| operation.cancellation.is_some()),
-        crash: faults && plan.restart().is_some(),
+        crash,
+        crash_at_files: crash && has_world,
+        crash_restart: crash && has_world,
+        cut_power: crash && has_world && plan.settings.power_loss,
         defer_tasks: overlap && (plan.settings.tokio || has_world),
         defer_timers: overlap && has_world && !plan.settings.tokio && law.judges() != Judges::Events,
         overtakes: false,
@@ -32,17 +37,24 @@ pub(super) fn allowed(plan: &Plan, declaration: &Declaration, law: &dyn Law) -> 
 /// Those of `all` that may happen to a call of this operation.
 pub(super) fn of_operation(all: Hazards, operation: &Operation) -> Hazards {
     let least = Hazards { give_way: all.give_way, ..Hazards::default() };
+    let of_restart = Hazards { crash_restart: all.crash_restart, cut_power: all.cut_power, ..Hazards::default() };
     match operation.role {
-        Role::Restart => Hazards::default(),
+        Role::Restart => of_restart,
         Role::Constructor | Role::Generated => Hazards { defer_tasks: all.defer_tasks, ..least },
         Role::Function => Hazards { fail: all.fail, choose: all.choose, ..least },
-        Role::Wait => Hazards { fail: all.fail, choose: all.choose, defer_tasks: all.defer_timers, ..least },
+        Role::Wait => Hazards {
+            fail: all.fail,
+            choose: all.choose,
+            defer_tasks: all.defer_timers,
+            give_way: all.give_way,
+            crash_at_files: all.crash_at_files,
+            ..of_restart
+        },
         Role::Method => Hazards {
             cancel: all.cancel && !operation.consumes && operation.cancellation.is_some(),
-            crash: all.crash && !operation.consumes,
             wake_early: all.wake_early && operation.may_wait.is_some(),
             overlap: all.overlap && operation.sharing.is_some(),
-            ..all
+            ..if operation.consumes { all.without_restarts() } else { all }
         },
     }
 }
@@ -69,6 +81,7 @@ pub(super) struct HazardCounts {
     /// How often each fault has come at each place: its file and line, and its function.
     faults: BTreeMap<(&'static str, u32, Act), (String, u64)>,
     cancelled: BTreeSet<usize>,
+    pub files: FileCounts,
     /// The functions that have run after a crash.
     let_through: BTreeSet<String>,
     /// How many groups there have been, and in how many the calls did overlap.
@@ -95,6 +108,9 @@ impl HazardCounts {
         self.overtakings += u64::from(played.met.iter().any(|met| met.effect.act == Act::GiveWay));
         self.let_through.extend(played.let_through.clone());
         for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
+            if self.files.add(&met.effect) {
+                continue;
+            }
             self.faults.entry((met.file, met.line, met.effect.act)).or_insert_with(|| (met.name.clone(), 0)).1 += 1;
             self.cancelled.extend((met.effect.act == Act::Cancel).then_some(operation));
         }
@@ -134,7 +150,8 @@ impl HazardCounts {
         }
         let warning = "no call was ever crashed, only restarted after. Put `#[interruptible]` on the code that writes, or \
                        `#[may_fail]` on its store.";
-        (hazards.crash && self.faults.keys().all(|key| key.2 != Act::Crash)).then(|| warning.to_owned())
+        (hazards.crash && !self.files.has_crashed() && self.faults.keys().all(|key| key.2 != Act::Crash))
+            .then(|| warning.to_owned())
     }
 
     pub(super) fn table(&self) -> String {
@@ -142,6 +159,7 @@ impl HazardCounts {
         for ((file, line, act), (name, count)) in &self.faults {
             let _ = write!(table, "\n  {file}:{line}  `{}` {}, {count} times", name.escape_debug(), act.words());
         }
+        table += &self.files.table();
         if self.groups > 0 {
             let _ = write!(table, "\n  Calls overlapped in {} of {} groups.", self.overlaps, self.groups);
         }

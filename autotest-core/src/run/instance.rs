@@ -1,12 +1,14 @@
 //! One live value under test, in its surroundings.
 
+use super::restart::Beginning;
 use super::surroundings::Surroundings;
 use super::{Law, crashes};
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
 use crate::host::{Heartbeat, panics};
-use crate::plan::{Answer, Context, Failure, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
+use crate::plan::{Answer, Context, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
 use crate::world::Usage;
+use crate::world::files::{Disk, Ending};
 use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,16 +16,25 @@ use std::time::Duration;
 /// Sees a state at some instant of a wait, and says whether the wait should go on.
 pub(crate) type Look<'a> = &'a mut dyn FnMut(&dyn Any, Duration) -> bool;
 
+type TimePassing = fn(&mut Surroundings, Duration, &mut dyn FnMut(Duration) -> bool) -> Verdict;
+
 /// Each call is lent a [`Source`], which keeps what the call returns for later arguments.
 pub(crate) struct Instance {
     pub plan: Arc<Plan>,
     pub slot: Slot,
     pub surroundings: Surroundings,
+    /// Present if a constructor can restart it.
+    pub(super) beginning: Option<Box<Beginning>>,
 }
 
 impl Instance {
-    pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>) -> Self {
-        Self { plan, slot: Slot::default(), surroundings: Surroundings::new(heartbeat) }
+    pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>, disk: Arc<Disk>) -> Self {
+        Self { plan, slot: Slot::default(), surroundings: Surroundings::new(heartbeat, disk), beginning: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_files(&self) -> bool {
+        self.surroundings.disk.has_files()
     }
 
     #[inline(always)]
@@ -41,8 +52,10 @@ impl Instance {
         request: &Request,
     ) -> Verdict<Output> {
         self.surroundings.heartbeat.beat();
-        if matches!(operation.role, Role::Restart) {
-            return self.restart(source, request);
+        match operation.role {
+            Role::Restart => return self.restart(Ending::Killed, source, request),
+            Role::Constructor | Role::Generated => self.remember_start(operation, arguments, source),
+            _ => {}
         }
         let Some(effects) = &self.surroundings.effects else {
             return self.perform(operation, arguments, source, request, true);
@@ -50,11 +63,13 @@ impl Instance {
         let effects = effects.clone();
         let _shared = effects::share(Some(&effects));
         let runs_tasks = !effects.expects(Act::DeferTasks);
+        let watch = effects.watch_files(&self.surroundings.disk, Act::Crash, source.is_narrated());
         let perform = |instance: &mut Self| instance.perform(operation, arguments, source, request, runs_tasks);
         let output = crashes::risking(self, operation, &effects, perform)?;
-        match (effects.halt(), output) {
-            (Some(Act::Crash), output) => {
-                self.restart(source, &Request::default())?;
+        drop(watch);
+        match (effects.take_crash(), output) {
+            (true, output) => {
+                self.restart(Ending::Killed, source, &Request::default())?;
                 Ok(Output { answer: Answer::Err, extras: output.and_then(|output| output.ok()?.extras) })
             }
             (_, Some(output)) => output,
@@ -64,7 +79,7 @@ impl Instance {
     }
 
     #[inline(always)]
-    fn perform(
+    pub(super) fn perform(
         &mut self,
         operation: &Operation,
         arguments: &mut dyn Any,
@@ -95,21 +110,6 @@ impl Instance {
             Usage::SlowCall.note();
         }
         Ok(())
-    }
-
-    /// Ends the tasks, and has the type's own method bring the value back. No fault reaches that.
-    pub(super) fn restart(&mut self, source: &mut Source, request: &Request) -> Verdict<Output> {
-        let plan = self.plan.clone();
-        let Some(restart) = plan.restart() else { return Ok(Output::of(Answer::Done)) };
-        let _dead = effects::share_with_the_old(Effects::of_the_dead());
-        self.surroundings.reboot()?;
-        let perform = |instance: &mut Self| instance.perform(restart, &mut Some(()), source, request, true);
-        let output = effects::restarting(|| self.meeting(None, perform))?;
-        if !self.slot.is_empty() && !output.answer.may_be_refusal() {
-            return Ok(output);
-        }
-        let detail = format!("`{}` was refused, so the value cannot come back", restart.name);
-        Failure { advice: Some(crashes::REFUSED_RESTART), ..Failure::of_law(detail) }.raise()
     }
 
     /// Has what `work` calls meet these effects.
@@ -145,7 +145,7 @@ impl Instance {
         let defers_tasks = self.surroundings.effects.as_ref().is_some_and(|effects| effects.expects(Act::DeferTasks));
         if !plan.settings.sees_into_waits() && self.surroundings.world.is_some() {
             // A clock method does what has become due, and may ask the system's clock what that is.
-            self.surroundings.run_tasks(end, &mut |now| look(self.slot.value(), now))?;
+            self.pass_time(end, Surroundings::run_tasks, source, look)?;
             end = end.min(self.surroundings.now);
         }
         self.call(clock, &mut Some((end - start,)), source, &Request::default())?;
@@ -153,11 +153,26 @@ impl Instance {
             let problem = format!("the clock method `{}` consumed the value and gave none back", clock.name);
             return Stop::Misuse(problem).raise();
         }
-        let look = &mut |now| look(self.slot.value(), now);
-        if defers_tasks {
-            return self.surroundings.run_until_a_timer(end, look);
+        self.pass_time(
+            end,
+            if defers_tasks { Surroundings::run_until_a_timer } else { Surroundings::run_tasks },
+            source,
+            look,
+        )
+    }
+
+    /// Has time pass until the `end` in this `way`. If a task or a thread crashes at a file, it goes on after the restart.
+    fn pass_time(&mut self, end: Duration, way: TimePassing, source: &mut Source, look: Look<'_>) -> Verdict {
+        let effects = self.surroundings.effects.clone();
+        let watch =
+            effects.as_ref().and_then(|it| it.watch_files(&self.surroundings.disk, Act::Crash, source.is_narrated()));
+        way(&mut self.surroundings, end, &mut |now| look(self.slot.value(), now))?;
+        drop(watch);
+        if !effects.is_some_and(|effects| effects.take_crash()) {
+            return Ok(());
         }
-        self.surroundings.run_tasks(end, look)
+        self.restart(Ending::Killed, source, &Request::default())?;
+        way(&mut self.surroundings, end, &mut |now| look(self.slot.value(), now))
     }
 
     /// Drops the user's values, `others` first.
@@ -166,6 +181,7 @@ impl Instance {
             self.surroundings.clear(|| {
                 others();
                 drop(self.slot.0.take());
+                self.beginning = None;
             });
         };
         // A second panic during unwinding would abort the process.

@@ -230,8 +230,11 @@ impl<'a> Past<'a> {
         Ok(trailing)
     }
 
+    /// A clone would share the files, and could not be restarted by a constructor.
     fn cloner(self) -> Option<Cloner> {
-        self.case.plan().traits.clone.filter(|_| !self.case.knowledge.clones.is_distrusted())
+        let Case { instance, knowledge, .. } = self.case;
+        let is_whole = !instance.has_files() && instance.beginning.is_none();
+        instance.plan.traits.clone.filter(|_| is_whole && !knowledge.clones.is_distrusted())
     }
 
     fn clone_of(self, state: &dyn Any, at: usize, position: usize, now: Duration) -> Option<Checkpoint> {

@@ -12,6 +12,7 @@ use crate::draw::{Feedback, Mode, Source};
 use crate::host::fresh::{Mover, mover};
 use crate::host::{Heartbeat, Skip, panics};
 use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use crate::world::files::Scratch;
 use crate::world::{Jumps, Usage};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -54,6 +55,7 @@ impl Runner {
         plan: Arc<Plan>,
         declaration: Arc<Declaration>,
         heartbeat: Arc<Heartbeat>,
+        scratch: Arc<Scratch>,
     ) -> Result<Self, String> {
         if let Some(problem) = plan.problems.first() {
             return Err(problem.clone());
@@ -79,8 +81,8 @@ impl Runner {
             jumps: if has_one_instance { Jumps::Possible } else { Jumps::Barred },
             drawer: Drawer::new(plan.clone(), selection.clone(), hazards, &*law, declaration.reads_arguments),
             judge: Judge::new(&plan, &declaration, law, selection.clone()),
-            tally: Tally::new(plan.clone(), hazards),
-            case: Case::new(plan, heartbeat, when, part, pace),
+            tally: Tally::new(plan.clone(), hazards, scratch.clone()),
+            case: Case::new(plan, heartbeat, scratch, when, part, pace),
             has_missed_a_fault: false,
             feedback: Feedback::default(),
             declaration,
@@ -100,6 +102,9 @@ impl Runner {
                 story.dates = world.filter(|world| world.has_told_the_date()).map(|world| world.dates());
             }
             let verdict = crashes::review(unless_time_leapt(verdict.and(self.clean_up())));
+            if let Some(trouble) = self.case.instance.surroundings.disk.scratch.trouble.get() {
+                return Stop::Misuse(trouble.clone()).raise();
+            }
             if !matches!(&verdict, Err(stop) if matches!(**stop, Stop::Again)) {
                 self.tally.add_case(
                     &verdict,
@@ -211,6 +216,7 @@ impl Runner {
                 break;
             }
             source.rewind(0);
+            self.case.instance.surroundings.disk.clear();
             if tries % TRIES_IN_ONE_STYLE == 0 {
                 source.chooser.lean_otherwise();
             }

@@ -5,6 +5,7 @@ use super::{Case, Past, Step};
 use crate::host::debug_text::{self, Text};
 use crate::host::noise::{self, Outline, Sifted};
 use crate::plan::{Lens, Output, Stop, Verdict};
+use crate::world::files::FOLDER;
 use std::any::Any;
 
 /// What a lens saw of a state, to compare it with later.
@@ -223,9 +224,11 @@ impl Sameness<'_> {
         Ok(Some(text))
     }
 
-    /// What `==` says. Without one, or with a NaN that it cannot get past, the text says it.
+    /// What `==` says. Without one, or with a NaN or the path of a folder that it cannot get past, the text says it.
     pub(crate) fn are_equal(self, a: &dyn Any, b: &dyn Any) -> bool {
-        self.lens.same(a, b, self.arguments) || (!self.lens.same(a, a, self.arguments) && self.read_alike(a, b))
+        let has_path = || self.case.instance.has_files() && self.text(a).contains(FOLDER);
+        self.lens.same(a, b, self.arguments)
+            || ((!self.lens.same(a, a, self.arguments) || has_path()) && self.read_alike(a, b))
     }
 
     /// What the text says.

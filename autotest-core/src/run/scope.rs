@@ -44,7 +44,8 @@ impl Scope {
             Self::Method { name, owner } => {
                 let is_it = |operation: &Operation| operation.name == *name && operation.owner == *owner;
                 let required: Vec<bool> = plan.operations.all.iter().map(is_it).collect();
-                let only_start = plan.starts.all.iter().position(is_it);
+                // A constructor that is the restart may also bring back what another began.
+                let only_start = plan.starts.all.iter().position(is_it).filter(|_| !required.contains(&true));
                 if only_start.is_none() && !required.contains(&true) {
                     return Err(format!(
                         "`{name}` takes no `self` and makes no `{}`, so an `invariant` has no value to judge. Move the \

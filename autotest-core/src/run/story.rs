@@ -3,7 +3,7 @@
 use super::executor::Execution;
 use super::{Moment, Step, StepKind};
 use crate::draw::Argument;
-use crate::draw::effects::Met;
+use crate::draw::effects::{Act, Met};
 use crate::host::debug_text::Text;
 use crate::host::noise::Outline;
 use crate::plan::{Plan, Reply};
@@ -83,7 +83,8 @@ impl Story {
             lines[0].result = shown(&output.reply());
         }
         for (line, (_, played)) in lines.iter_mut().zip(execution.scripted.iter().flat_map(|it| &it.played)) {
-            line.restart = plan.restart().filter(|_| played.has_crashed).map(|restart| restart.name.clone());
+            let has_crashed = played.has_crashed || played.met.iter().any(|met| met.effect.act == Act::CrashRestart);
+            line.restart = plan.restart().filter(|_| has_crashed).map(|restart| restart.name.clone());
             line.met.extend_from_slice(&played.met);
         }
         if let Some(overlap) = execution.overlap() {

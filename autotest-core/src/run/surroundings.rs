@@ -1,9 +1,10 @@
-//! What the code of one instance runs in: its world, its runtime, its clock, and the effects that its calls meet.
+//! What the code of one instance runs in: its world, its runtime, its clock, its files, and the effects that its calls meet.
 
 use crate::draw::effects::{self, Act, Effects};
 use crate::host::runtime::{self, Runtime};
 use crate::host::{Heartbeat, panics};
 use crate::plan::{Failure, Phase, Stop, Verdict};
+use crate::world::files::Disk;
 use crate::world::{self, Stretch, Usage, World};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ const FAR_AHEAD: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 pub(crate) struct Surroundings {
     pub runtime: Option<Rc<Runtime>>,
     pub(super) world: Option<Arc<World>>,
+    pub(super) disk: Arc<Disk>,
     /// False for the case's own instance, whose world the thread is in all along.
     pub(super) is_apart: bool,
     pub now: Duration,
@@ -40,8 +42,13 @@ impl Entrance {
 
 impl Surroundings {
     /// They have no runtime until they [`Self::boot`].
-    pub(super) fn new(heartbeat: Arc<Heartbeat>) -> Self {
-        Self { runtime: None, world: None, is_apart: false, now: Duration::ZERO, effects: None, heartbeat }
+    pub(super) fn new(heartbeat: Arc<Heartbeat>, disk: Arc<Disk>) -> Self {
+        Self { runtime: None, world: None, disk, is_apart: false, now: Duration::ZERO, effects: None, heartbeat }
+    }
+
+    /// Gives them a new world, or none.
+    pub(super) fn set_world(&mut self, world: Option<Arc<World>>) {
+        self.world = world.map(|world| world.with_disk(&self.disk));
     }
 
     pub(super) fn boot(&mut self) -> Verdict {
@@ -64,6 +71,11 @@ impl Surroundings {
     /// The value that the threads so far have served is gone, so they may panic from now on.
     pub(super) fn forgive_threads(&self) {
         self.world.iter().for_each(|world| world.forgive_threads());
+    }
+
+    /// Says whether the threads so far are of a process that is gone, and so can change no file.
+    pub(super) fn declare_threads_dead(&self, are_dead: bool) {
+        self.world.iter().filter(|_| self.disk.has_files()).for_each(|world| world.declare_threads_dead(are_dead));
     }
 
     #[inline(always)]
@@ -167,5 +179,6 @@ impl Surroundings {
             drop(runtime);
             world.iter().for_each(|world| world.wind_down());
         });
+        self.disk.clear();
     }
 }

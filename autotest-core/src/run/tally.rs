@@ -1,12 +1,17 @@
 //! Counts what the cases and each operation did, for the summary of a passing law and for the vacancy verdict.
 
+use super::durability;
 use super::executor::Scripted;
 use super::hazards::HazardCounts;
 use crate::draw::effects::Hazards;
 use crate::host::Skip;
 use crate::plan::{Answer, Plan, Role, Stop, Vacancy, Verdict};
+use crate::world::files::Scratch;
 use std::fmt::Write;
 use std::sync::Arc;
+
+/// Fewer cases than this are most likely replays, of which nothing is expected.
+const FEW_CASES: u64 = 10;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Count {
@@ -70,6 +75,7 @@ pub(crate) struct Tally {
     /// What may happen under the law.
     allowed: Hazards,
     endings: Endings,
+    scratch: Arc<Scratch>,
 }
 
 impl Skip {
@@ -107,7 +113,7 @@ impl Skip {
 }
 
 impl Tally {
-    pub(super) fn new(plan: Arc<Plan>, allowed: Hazards) -> Self {
+    pub(super) fn new(plan: Arc<Plan>, allowed: Hazards, scratch: Arc<Scratch>) -> Self {
         let counts = |length| vec![Count::default(); length].into();
         Self {
             operations: counts(plan.operations.all.len()),
@@ -118,6 +124,7 @@ impl Tally {
             remarks: Vec::new(),
             allowed,
             endings: Endings::default(),
+            scratch,
         }
     }
 
@@ -193,6 +200,7 @@ impl Tally {
         restart
             .and_then(|restart| self.operation_gap(restart, false))
             .or_else(|| self.hazards.gap(&self.plan, self.allowed))
+            .or_else(|| durability::gap(self.allowed, &self.scratch))
     }
 
     pub(super) fn when_gap(&self) -> Option<Vacancy> {
@@ -227,7 +235,15 @@ impl Tally {
     /// What a passing law must own up to.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let uncrashed = self.hazards.warning(self.allowed).filter(|_| self.endings.finished > 100);
-        self.remarks.iter().cloned().chain(self.discard_warning()).chain(uncrashed).collect()
+        let of_files = (self.endings.finished >= FEW_CASES)
+            .then(|| self.hazards.files.warnings(&self.plan, self.allowed, &self.scratch));
+        self.remarks
+            .iter()
+            .cloned()
+            .chain(self.discard_warning())
+            .chain(uncrashed)
+            .chain(of_files.unwrap_or_default())
+            .collect()
     }
 
     fn discard_warning(&self) -> Option<String> {

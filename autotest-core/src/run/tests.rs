@@ -98,7 +98,7 @@ fn runner(plan: Plan, refine: fn(Declaration) -> Declaration) -> (Runner, Notes)
     let notes = Notes::default();
     let shared = notes.clone();
     let declaration = refine(Declaration::new(&NOTES, move |_: &Plan| Ok(NoteTaker(shared.clone()))));
-    (Runner::new(Arc::new(plan.finished()), Arc::new(declaration), Arc::default()).unwrap(), notes)
+    (Runner::new(Arc::new(plan.finished()), Arc::new(declaration), Arc::default(), Arc::default()).unwrap(), notes)
 }
 
 fn search(runner: &mut Runner, seed: u64) -> Verdict {

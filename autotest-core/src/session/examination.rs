@@ -31,7 +31,7 @@ pub(super) fn run(
     let about = test.about();
     let settings = test.plan.settings;
     let budget = Budget::new(environment.cases.or(about.cases).or(settings.cases), environment.time);
-    let runner = test.runner(status.heartbeat.clone()).map_err(|problem| Report::of_misuse(about, &problem))?;
+    let runner = test.runner(&status).map_err(|problem| Report::of_misuse(about, &problem))?;
     let overflows_count = settings.extremes == Extremes::Fail || about.is_never_panics();
     let mut subject = Subject { runner, status, overflows_count, seeds: settings.has_world.then(Seeds::new) };
     let mut overflows = Overflows::default();
@@ -93,7 +93,7 @@ fn doubt_warning(cases: u64) -> Option<String> {
 
 /// Runs one token once, and says what kind of end it comes to. That is nothing if it passes.
 pub(super) fn ending(test: &Test, token: &str, status: Arc<Status>) -> &'static str {
-    let (Ok(runner), Ok(token)) = (test.runner(status.heartbeat.clone()), token::decode(token)) else { return OTHER };
+    let (Ok(runner), Ok(token)) = (test.runner(&status), token::decode(token)) else { return OTHER };
     let mut subject = Subject { runner, status, overflows_count: true, seeds: Some(Seeds::new()) };
     subject.pin_seed_of(&token.tape);
     match narrate_with_long_grace(&mut subject, &token.tape, Mode::Token).0.0 {

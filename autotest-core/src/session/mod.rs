@@ -24,7 +24,6 @@ mod watchdog;
 pub(crate) use outlet::conclude;
 pub use simulation::test;
 
-use crate::host::Heartbeat;
 use crate::plan::Plan;
 use crate::report::Report;
 use crate::run::{About, Declaration, Runner};
@@ -64,8 +63,8 @@ impl Test {
         &self.declaration.about
     }
 
-    fn runner(&self, heartbeat: Arc<Heartbeat>) -> Result<Runner, String> {
-        Runner::new(self.plan.clone(), self.declaration.clone(), heartbeat)
+    fn runner(&self, status: &status::Status) -> Result<Runner, String> {
+        Runner::new(self.plan.clone(), self.declaration.clone(), status.heartbeat.clone(), status.scratch.clone())
     }
 
     /// Tries to break the law, without a world. A test that `speaks` may print, and tries its last failure first.

@@ -4,7 +4,9 @@
 //! its parent stands there between two marks.
 
 use super::environment::Terminals;
+use crate::world::files;
 use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -26,10 +28,19 @@ pub(super) enum Message {
     /// Its text is that of the failures. After a `Death` the child may be unable to end by itself.
     Verdict,
     Death,
+    /// Its text is the path of a temporary folder.
+    Folder,
 }
 
-const MESSAGES: [Message; 6] =
-    [Message::Begin, Message::Aside, Message::LeftOut, Message::ReplayClaimed, Message::Verdict, Message::Death];
+const MESSAGES: [Message; 7] = [
+    Message::Begin,
+    Message::Aside,
+    Message::LeftOut,
+    Message::ReplayClaimed,
+    Message::Verdict,
+    Message::Death,
+    Message::Folder,
+];
 
 /// Which time a child's cases see.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,11 +96,14 @@ pub(super) fn errand() -> Option<&'static Errand> {
     ERRAND.as_ref().map(|(_, errand)| errand)
 }
 
-/// Ends a child whose parent has been killed.
-pub(super) fn end_if_orphaned() {
-    if ERRAND.as_ref().is_some_and(|&(id, _)| id != parent()) {
-        process::exit(1);
-    }
+/// Whether this is a child whose parent has been killed.
+pub(super) fn is_orphaned() -> bool {
+    ERRAND.as_ref().is_some_and(|&(id, _)| id != parent())
+}
+
+/// Has the parent remove a folder, should this process be killed before it can.
+pub(super) fn tell_of_folder(path: &Path) {
+    path.to_str().inspect(|path| _ = tell_parent(Message::Folder, path));
 }
 
 static HAS_TOLD: AtomicBool = AtomicBool::new(false);
@@ -118,6 +132,16 @@ pub(super) fn is_alone(test: &str) -> bool {
     words.iter().any(|word| word == "--exact") && words.windows(2).filter(is_filter).map(|pair| &pair[1]).eq([test])
 }
 
+/// Those of a child, which go when it has ended.
+#[derive(Default)]
+struct Folders(Vec<PathBuf>);
+
+impl Drop for Folders {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|folder| files::remove_tree(folder));
+    }
+}
+
 /// Runs the `test` in a child. `hear` is given its messages, and with none, what it prints.
 pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Message>, &str)) -> io::Result<Return> {
     let Errand { terminals, timekeeping, token } = errand;
@@ -137,10 +161,12 @@ pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Messa
         .stderr(input)
         .spawn()?;
     let (mut output, mut has_begun) = (BufReader::new(output), false);
+    let mut folders = Folders::default();
     // A process that the code has started may keep the pipe open, so its end is not waited for.
     while let Some((message, text)) = next_piece(&mut output)? {
         match message {
             Some(Message::Begin) => has_begun = true,
+            Some(Message::Folder) => folders.0.push(text.into()),
             Some(end @ (Message::Verdict | Message::Death)) => {
                 (end == Message::Death).then(|| child.kill());
                 child.wait()?;

@@ -2,12 +2,14 @@
 
 use crate::draw::Input;
 use crate::host::{self, Heartbeat};
+use crate::world::files::Scratch;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Default)]
 pub(super) struct Status {
     pub heartbeat: Arc<Heartbeat>,
+    pub scratch: Arc<Scratch>,
     /// The running case.
     input: Mutex<Option<Input>>,
     /// Where the worker was when another thread began to end the process.
@@ -22,6 +24,10 @@ pub(super) struct Status {
 }
 
 impl Status {
+    pub(super) fn with(scratch: Arc<Scratch>) -> Arc<Self> {
+        Arc::new(Self { scratch, ..Self::default() })
+    }
+
     pub(super) fn begin_case(&self, input: &Input) {
         if input.world.is_some() {
             // The narrator has taken the world over.

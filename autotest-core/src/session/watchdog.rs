@@ -14,6 +14,7 @@ use crate::report::{Death, Evidence, Report};
 use crate::run::{Story, Trial};
 use crate::tape::{Choice, children, token};
 use crate::world;
+use crate::world::files::Scratch;
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -47,11 +48,23 @@ pub(super) fn supervise<T: Send + 'static>(
     work: impl FnOnce(Arc<Status>) -> Result<T, Report> + Send + 'static,
     finish: &dyn Fn(Report) -> Report,
 ) -> Result<T, Report> {
+    let scratch = Arc::new(Scratch::new(process::tell_of_folder));
+    let outcome = watch_over(test, &scratch, work, finish);
+    scratch.close();
+    outcome
+}
+
+fn watch_over<T: Send + 'static>(
+    test: &Test,
+    scratch: &Arc<Scratch>,
+    work: impl FnOnce(Arc<Status>) -> Result<T, Report> + Send + 'static,
+    finish: &dyn Fn(Report) -> Report,
+) -> Result<T, Report> {
     let about = test.about();
     let misuse = |problem: String| Report::of_misuse(about, &problem);
     let no_thread = |error| misuse(format!("its thread could not be started: {error}"));
-    let narrator = Narrator::standing_by(test.clone()).map_err(no_thread)?;
-    let (status, (sender, outcome)) = (Arc::<Status>::default(), mpsc::channel());
+    let narrator = Narrator::standing_by(test.clone(), scratch.clone()).map_err(no_thread)?;
+    let (status, (sender, outcome)) = (Status::with(scratch.clone()), mpsc::channel());
     let (shared, running) = (status.clone(), crash::Running::new(status.clone()));
     spawn(status.clone(), move || drop(sender.send(panics::catch(|| work(shared))))).map_err(no_thread)?;
     let (timeout, mut progress) = (test.plan.settings.timeout.unwrap_or(DEFAULT_TIMEOUT), ProgressLine::new());
@@ -67,6 +80,7 @@ pub(super) fn supervise<T: Send + 'static>(
                 std::mem::forget(running);
                 return Err(report);
             }
+            scratch.close();
             // What the harness has captured dies with the process.
             let _ = writeln!(std::io::stderr(), "\n{}", report.render(environment::wants_colour(&std::io::stderr())));
             status.is_abandoned.store(true, Relaxed);
@@ -90,7 +104,10 @@ pub(super) fn supervise<T: Send + 'static>(
             let death = if silence >= timeout { Death::TimedOut(timeout) } else { Death::Stuck };
             return Err(finish(Report::of_death(about, death, &narrator.recover(test, &status, timeout))));
         }
-        process::end_if_orphaned();
+        if process::is_orphaned() {
+            scratch.close();
+            std::process::exit(1);
+        }
     }
 }
 
@@ -104,12 +121,12 @@ struct Narrator {
 }
 
 impl Narrator {
-    fn standing_by(test: Test) -> std::io::Result<Self> {
+    fn standing_by(test: Test, scratch: Arc<Scratch>) -> std::io::Result<Self> {
         let ((requests, request), (teller, tellings)) = (mpsc::channel::<(Input, usize)>(), mpsc::channel());
         spawn(Arc::default(), move || {
             let _ = teller.send(None);
             let Ok((input, fatal)) = request.recv() else { return };
-            let Ok(mut runner) = test.runner(Arc::default()) else { return };
+            let Ok(mut runner) = test.runner(&Status::with(scratch)) else { return };
             input.world.iter().for_each(|_| crate::host::drive_worlds());
             let mut gate = |position: usize, tape: &[Choice], story: Option<&Story>| {
                 let _ = teller.send(Some((tape.to_vec(), story.cloned().unwrap_or_default())));

@@ -109,7 +109,9 @@ pub(super) fn wake(address: usize, mask: u32, most: usize) -> usize {
     if MEMBERSHIP.get() == Membership::Private || HOST.get().is_none() {
         return 0;
     }
-    in_private(|| SCHEDULER.table().wake_at(address, mask, most, IDENTITY.get().map(|(me, _)| me)))
+    let disk = (Usage::Folder.is_seen() && membership::is_inside()).then(|| membership::current()?.disk()).flatten();
+    let is_alive = !disk.is_some_and(|disk| disk.is_paused());
+    in_private(|| SCHEDULER.table().wake_at(address, mask, most, IDENTITY.get().map(|(me, _)| me), is_alive))
 }
 
 pub(super) fn yield_now() -> bool {

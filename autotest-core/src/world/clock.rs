@@ -158,6 +158,12 @@ impl Clock {
         self.exact() + self.drift
     }
 
+    /// The time for a file. No two are the same.
+    pub(super) fn stamp(&mut self) -> Duration {
+        self.drift += Duration::from_nanos(1);
+        self.peek()
+    }
+
     pub(super) fn read(&mut self) -> Duration {
         let tick = Duration::from_nanos(1 + self.ticks.next_u64() % LONGEST_TICK_NANOS);
         let step = if self.jumps() { JUMP } else { tick };

@@ -1,13 +1,14 @@
 //! The part of a case's world that each instance has for itself: a clock, and random numbers.
 
 use super::clock::{self, Clock, Face};
+use super::files::Disk;
 use super::membership::{self, Visit, in_private};
 use super::scheduler::SCHEDULER;
 use super::table::ThreadId;
 use super::{Usage, calendar, lock};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -47,6 +48,8 @@ struct Contents {
     /// So many of the oldest threads may panic.
     forgiven: u64,
     has_told_the_date: bool,
+    /// Gets the folders that its code makes.
+    disk: Option<Arc<Disk>>,
 }
 
 impl World {
@@ -67,6 +70,7 @@ impl World {
             is_over: false,
             forgiven: 0,
             has_told_the_date: false,
+            disk: None,
         })))
     }
 
@@ -95,6 +99,17 @@ impl World {
         if Usage::SlowCall.is_seen() {
             self.with_clock(Clock::run_ahead);
         }
+    }
+
+    /// Has the files that its code makes be on this disk.
+    pub(crate) fn with_disk(mut self: Arc<Self>, disk: &Arc<Disk>) -> Arc<Self> {
+        let new = Arc::get_mut(&mut self).expect("a world is given its disk before it is shared");
+        new.0.get_mut().unwrap_or_else(PoisonError::into_inner).disk = Some(Arc::clone(disk));
+        self
+    }
+
+    pub(super) fn disk(&self) -> Option<Arc<Disk>> {
+        self.open(|it| it.disk.clone())
     }
 
     /// Has this thread's code run in it, until the result is dropped.
@@ -187,6 +202,14 @@ impl World {
     pub(crate) fn forgive_threads(&self) {
         let births = super::births();
         self.open(|it| it.forgiven = births);
+    }
+
+    /// Says whether the threads that it has now belong to a process that is gone. Such a one can change no file, until a
+    /// living one wakes it and so shows that it is of a pool.
+    pub(crate) fn declare_threads_dead(&self, are_dead: bool) {
+        if Usage::Threads.is_seen() {
+            in_private(|| SCHEDULER.table().declare_dead(self, are_dead));
+        }
     }
 
     pub(super) fn blames(&self, thread: ThreadId) -> bool {

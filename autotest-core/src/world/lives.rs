@@ -32,6 +32,11 @@ pub(crate) fn birth_in_the_case() -> Option<u64> {
     })
 }
 
+/// Whether a restart has left this thread behind.
+pub(super) fn is_dead() -> bool {
+    matches!(IDENTITY.get(), Some((me, Part::Code)) if in_private(|| SCHEDULER.table().is_dead(me)))
+}
+
 /// A thread that is about to be started.
 pub(super) struct Birth {
     pub id: ThreadId,
@@ -55,6 +60,8 @@ impl Birth {
             let mut table = SCHEDULER.check_in(me);
             let freedom = table.get(me)?.freedom;
             let id = table.add(part, world.clone().filter(|_| freedom.is_none()), freedom);
+            let is_dead = table.is_dead(me);
+            table.change(id, |thread| thread.is_dead = is_dead);
             Some(Self { id, part, world, prepare })
         })
     }

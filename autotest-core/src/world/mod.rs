@@ -1,4 +1,4 @@
-//! The clock, the random numbers and the threads of a case, for code that asks the system for them.
+//! The clock, the random numbers, the threads and the files of a case, for code that asks the system for them.
 //!
 //! The [`hooks`] take libc's calls, and hand those of a case's threads to [`calls`]. One thread runs at a time. The one
 //! that runs the case is the *driver*: it has the turn whenever no other can go on, and only it moves a clock.
@@ -11,6 +11,7 @@ mod clock;
 mod counter;
 mod driver;
 mod early;
+pub(crate) mod files;
 pub(crate) mod grace;
 #[cfg_attr(not(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64")), path = "no_hooks.rs")]
 pub mod hooks;

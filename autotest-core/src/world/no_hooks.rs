@@ -16,3 +16,10 @@ pub(crate) fn are_live() -> bool {
 pub(super) fn has_children() -> bool {
     false
 }
+
+/// No hole is passed over.
+pub(super) fn next_data(_: &std::fs::File, at: u64) -> Option<u64> {
+    Some(at)
+}
+
+pub(super) fn sever_if(_: i32, _: impl FnOnce(&std::fs::Metadata) -> bool) {}

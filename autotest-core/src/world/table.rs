@@ -69,6 +69,8 @@ pub(super) struct Thread {
     /// What `pthread_join` knows it by, and whether that can still come.
     pub handle: usize,
     pub is_joinable: bool,
+    /// A restart has left it behind.
+    pub is_dead: bool,
     /// Its latest panic, unless it has gone on since.
     pub panic: Option<Box<dyn Any + Send>>,
 }
@@ -185,6 +187,7 @@ impl Table {
             world,
             handle: 0,
             is_joinable: true,
+            is_dead: false,
             panic: None,
         });
         if freedom.is_some() {
@@ -335,14 +338,35 @@ impl Table {
         !is_free(host) && (is_free(other) || self.get(host).is_some_and(|host| host.world.is_none()))
     }
 
-    /// Wakes up to `most` of those that wait at an address, and says how many that were.
-    pub(super) fn wake_at(&mut self, address: usize, mask: u32, most: usize, waker: Option<ThreadId>) -> usize {
+    pub(super) fn declare_dead(&mut self, world: &World, are_dead: bool) {
+        let is_own = |thread: &&Thread| thread.world.as_deref().is_some_and(|own| std::ptr::eq(own, world));
+        for id in Vec::from_iter(self.insiders().filter(is_own).map(|thread| thread.id)) {
+            self.change(id, |thread| thread.is_dead = are_dead);
+        }
+    }
+
+    pub(super) fn is_dead(&self, id: ThreadId) -> bool {
+        self.get(id).is_some_and(|thread| thread.is_dead && thread.world.is_some())
+    }
+
+    /// Wakes up to `most` of those that wait at an address, and says how many that were. If the waker `is_alive`, so are they.
+    pub(super) fn wake_at(
+        &mut self,
+        address: usize,
+        mask: u32,
+        most: usize,
+        waker: Option<ThreadId>,
+        is_alive: bool,
+    ) -> usize {
         let Some(waiters) = self.waiters.get(&address) else { return 0 };
         let is_meant = |id: &ThreadId| matches!(self.get(*id), Some(Thread { wait: Some((Awaited::Word(_, bits), _)), .. }) if bits & mask != 0);
         let woken = Vec::from_iter(waiters.iter().copied().filter(is_meant).take(most));
         for &id in &woken {
             if waker.is_some_and(|waker| self.may_invite(waker, id)) {
                 self.invite(id);
+            }
+            if is_alive && self.is_dead(id) && !waker.is_some_and(|waker| self.is_dead(waker)) {
+                self.change(id, |thread| thread.is_dead = false);
             }
             self.wake(id, false);
         }
@@ -370,6 +394,7 @@ impl Table {
     pub(super) fn poll_inputs(&mut self) {
         let has_input = |id: &ThreadId| self.get(*id).is_some_and(Thread::has_input);
         for id in Vec::from_iter(self.inside.iter().copied().filter(has_input)) {
+            self.change(id, |thread| thread.is_dead = false);
             self.wake(id, false);
         }
         let has_input = |id: &ThreadId| self.get(*id).is_some_and(Thread::has_input);

@@ -25,6 +25,10 @@ pub(crate) enum Usage {
     PointOnAThread = 512,
     /// One of its calls has taken time.
     SlowCall = 1024,
+    /// It has a folder of its own. It has changed or synced something there, and has written to a file there.
+    Folder = 2048,
+    FileOperation = 4096,
+    FileWrite = 8192,
 }
 
 impl Usage {

@@ -113,7 +113,7 @@ impl Expansion<'_> {
                             law.error("`#[linearizable]` is about all the calls of a block: move it onto the block")
                         );
                     }
-                    Some(method) if method.signature.receiver == Receiver::None && law.kind != Kind::Invariant => {
+                    Some(method) if method.is_judged_as_a_function(law) => {
                         let (shared, constants) = (test::settings(&self.settings.common), self.constants());
                         function::run(
                             law,

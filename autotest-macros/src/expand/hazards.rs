@@ -38,7 +38,7 @@ fn is_interruptible(attributes: &[Attribute]) -> bool {
 pub(super) fn restart_of(block: &Block) -> Restart {
     let mut functions = block.functions();
     let restart = functions.find(|it| Marks::of(&it.helpers).is_ok_and(|marks| marks.marker == Some(Marker::Restart)));
-    restart.map_or_else(Restart::default, |restart| {
+    restart.filter(|it| it.signature.receiver().is_some()).map_or_else(Restart::default, |restart| {
         let functions = block.functions().map(|function| (&function.signature, function.body.to_token_stream()));
         Restart::of(&restart.signature.ident, &Vec::from_iter(functions))
     })
@@ -187,20 +187,40 @@ impl Method<'_> {
         if self.marker != Some(Marker::Restart) {
             return Ok(());
         }
-        if let Some(argument) = written.inputs.iter().find(|input| matches!(input, syn::FnArg::Typed(_))) {
-            let message =
-                "a restart takes no arguments, as it has only what is durable. Call this from one that takes none";
+        if let Some(argument) =
+            written.inputs.iter().find(|input| matches!(input, syn::FnArg::Typed(_))).filter(|_| !self.reopens())
+        {
+            let message = "a restart method takes no arguments, as it has only what is durable. Call this from one that takes none";
             return Err(Error::new_spanned(argument, message));
         }
-        if signature.receiver == Receiver::None
-            || (signature.receiver == Receiver::Value && self.returns_next().is_none())
-        {
+        if matches!(signature.receiver, Receiver::None | Receiver::Value) && self.returns_next().is_none() {
             return Err(Error::new(
                 written.ident.span(),
-                "a restart takes `&mut self`, or takes `self` and returns `Self`",
+                "a restart is a constructor, takes `&mut self`, or takes `self` and returns `Self`",
             ));
         }
         Ok(())
+    }
+
+    /// Whether it is a constructor that is also the restart.
+    pub(super) fn reopens(&self) -> bool {
+        self.marker == Some(Marker::Restart) && self.signature.receiver == Receiver::None
+    }
+
+    /// Statements that tell `__plan` what kind of restart the operation is that has just been added.
+    pub(super) fn restarting(&self) -> TokenStream {
+        let (support, arguments) = (support(), self.arguments());
+        let power_loss = self.power_loss.then(|| quote!(__plan.settings.power_loss = true;));
+        let reopening = self.reopens().then(|| {
+            let (tuple, count) = (arguments.tuple_type(), arguments.0.len());
+            let (positions, fields) = (0..count, (0..count).map(syn::Index::from));
+            let types = arguments.0.iter().map(|parameter| &parameter.owned);
+            quote!(__plan.restarts_by_constructor(#count, |__arguments, __kept| {
+                let __arguments = #support::arguments_mut::<#tuple>(__arguments);
+                #(__kept.keep(#positions, &mut __arguments.#fields, #support::Tag::<#types>::new().probe_cloner());)*
+            });)
+        });
+        quote!(#power_loss #reopening)
     }
 
     /// Statements that compile only if its types allow what was asked for, where its signature does not show that.

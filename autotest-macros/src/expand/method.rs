@@ -6,7 +6,7 @@ use super::support;
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
-use crate::parse::law::Kind;
+use crate::parse::law::{Kind, Law, as_closure};
 use crate::parse::marks::{Marker, Marks};
 use crate::parse::signature::{Receiver, Signature};
 use crate::parse::tokens;
@@ -27,13 +27,14 @@ pub(super) struct Method<'a> {
     pub signature: Signature,
     pub marker: Option<Marker>,
     pub cancel: Option<Span>,
+    pub power_loss: bool,
     pub callee: TokenStream,
     pub owner: &'a Owner,
 }
 
 impl<'a> Method<'a> {
     pub(super) fn new(function: &'a Function, owner: &'a Owner) -> Result<Self> {
-        let (laws, Marks { marker, cancel }, ident) =
+        let (laws, Marks { marker, cancel, power_loss }, ident) =
             (Laws::of_method(&function.helpers)?, Marks::of(&function.helpers)?, &function.signature.ident);
         if let (Some(Marker::Skip), Some(law)) = (marker, laws.laws.first()) {
             return Err(
@@ -62,11 +63,28 @@ impl<'a> Method<'a> {
             Some(path) => quote_spanned!(span=> <Self as #path>::#ident),
             None => quote_spanned!(span=> Self::#ident),
         };
-        Ok(Self { function, name: ident.unraw().to_string(), laws, signature, marker, cancel, callee, owner })
+        Ok(Self {
+            function,
+            name: ident.unraw().to_string(),
+            laws,
+            signature,
+            marker,
+            cancel,
+            power_loss,
+            callee,
+            owner,
+        })
     }
 
     pub(super) fn arguments(&self) -> Arguments<'_> {
         Arguments(self.signature.parameters.as_deref().unwrap_or_default())
+    }
+
+    /// Whether a law on it is about one call, with no state before that.
+    pub(super) fn is_judged_as_a_function(&self, law: &Law) -> bool {
+        let has_two_states = law.terms.subject.as_ref().and_then(as_closure).is_some_and(|it| it.inputs.len() == 2);
+        let is_about_restarts = self.reopens() && (law.kind != Kind::Ensures || has_two_states);
+        self.signature.receiver == Receiver::None && law.kind != Kind::Invariant && !is_about_restarts
     }
 
     fn is_asked_for(&self) -> bool {
@@ -225,8 +243,9 @@ impl<'a> Method<'a> {
         let of_trait = owner.trait_path.as_ref().map(|_| &owner.trait_text).into_iter();
         let consuming = (signature.receiver == Receiver::Value).then(|| quote!(.consuming()));
         let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
+        let restarting = self.restarting();
         let (demands, hazards) = (self.demands(), self.hazards());
-        quote!(#demands __plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #wants)
+        quote!(#demands __plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #restarting #wants)
     }
 }
 

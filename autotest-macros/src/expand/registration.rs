@@ -63,6 +63,7 @@ impl Expansion<'_> {
         let (support, unlinted, Scope { aliases, ty }, settings) = (support(), unlinted(), self.scope, self.settings);
         let (names, values): (Vec<_>, Vec<_>) = settings.spellings().into_iter().unzip();
         let (cases, steps) = (settings.cases.iter(), settings.steps.iter());
+        let disk_mib = settings.disk_mib.iter();
         let events = settings.events.iter().map(super::events::visitor);
         let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[])));
         let has_view =
@@ -87,6 +88,7 @@ impl Expansion<'_> {
                         #(__plan.spells(#names, #values);)*
                         #(__plan.settings.cases = ::core::option::Option::Some(#cases);)*
                         #(__plan.settings.steps = ::core::option::Option::Some(#steps as usize);)*
+                        #(__plan.settings.disk_mib = ::core::option::Option::Some(#disk_mib);)*
                         #(__plan.view = ::core::option::Option::Some(#view.lens());)*
                         #(__plan.events(#events);)*
                         #overlap

@@ -12,7 +12,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, GenericArgument, Result, Token};
 
-const ON_BLOCK: [&str; 14] = [
+const ON_BLOCK: [&str; 15] = [
     "start",
     "view",
     "events",
@@ -24,6 +24,7 @@ const ON_BLOCK: [&str; 14] = [
     "concurrent",
     "cancel",
     "simulate",
+    "disk_mib",
     "export",
     "crate",
     "T = Type",
@@ -31,6 +32,8 @@ const ON_BLOCK: [&str; 14] = [
 /// How many calls may overlap, by default and at most.
 pub(crate) const GROUP: usize = 3;
 const LARGEST_GROUP: usize = 5;
+/// A tebibyte.
+const MOST_MIB: u64 = 1 << 20;
 
 /// The settings that a block and a law on a free function have in common.
 #[derive(Default)]
@@ -80,6 +83,7 @@ pub(crate) struct Settings {
     pub events: Option<Expr>,
     pub cases: Option<u64>,
     pub steps: Option<u64>,
+    pub disk_mib: Option<u64>,
     pub export: Option<()>,
     /// Where these stand, and the most calls in a group.
     pub cancel: Option<Span>,
@@ -106,6 +110,11 @@ impl Settings {
                     format!("`#[autotest({name})]` belongs on a method, and not on the block"),
                 ));
             }
+            if name == "power_loss" {
+                let message = "`power_loss` belongs beside `restart`: write `#[autotest(restart, power_loss)]` on the \
+                               constructor or the method that opens the files";
+                return Err(Error::new(option.span(), message));
+            }
             if !ON_BLOCK.contains(&name.as_str()) && !name.starts_with(char::is_uppercase) {
                 return Err(values::unknown(&option, "autotest", &ON_BLOCK));
             }
@@ -131,6 +140,7 @@ impl Settings {
                 "events" => set_once(&mut self.events, &option, input.parse()?)?,
                 "cases" => set_once(&mut self.cases, &option, values::count(&option, input, values::MOST_CASES)?)?,
                 "steps" => set_once(&mut self.steps, &option, values::count(&option, input, values::MOST_STEPS)?)?,
+                "disk_mib" => set_once(&mut self.disk_mib, &option, values::count(&option, input, MOST_MIB)?)?,
                 _ => drop(self.common.parse(&option, input)?),
             }
             if !input.is_empty() {
@@ -156,6 +166,7 @@ impl Settings {
             ("events", code(&self.events)),
             ("cases", self.cases.map(|cases| cases.to_string())),
             ("steps", self.steps.map(|steps| steps.to_string())),
+            ("disk_mib", self.disk_mib.map(|mib| mib.to_string())),
             ("timeout", self.common.timeout.map(|millis| format!("\"{millis}ms\""))),
             ("simulate", self.common.simulate.map(|is_on| is_on.to_string())),
             ("extremes", self.common.extremes.map(str::to_owned)),

@@ -30,7 +30,7 @@ pub use crate::laws::transitions::Classified;
 pub use crate::plan::registry::{Block, Exports};
 pub use crate::plan::{
     Answer, Cancellation, Context, Event, Extremes, Measure, Operation, Plan, Reply, Role, Slot, Traits, arguments,
-    cast,
+    arguments_mut, cast,
 };
 pub use crate::run::Declaration;
 pub use crate::session::{Test, test};

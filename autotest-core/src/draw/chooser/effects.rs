@@ -13,6 +13,10 @@ const IGNORES_SPINS: u8 = 170;
 const FAILS_TOO: u8 = 50;
 /// A crash that was picked is kept. It costs as much as dozens of calls, and its turn nearly always comes.
 const KEEPS_CRASH: u8 = 200;
+/// In code with files, a crash is aimed at the operations on those. The restart crashes too. The power is cut.
+const AIMS_AT_FILES: u8 = 160;
+const CRASHES_RESTART: u8 = 80;
+const CUTS_POWER: u8 = 170;
 /// A group that could be larger is a pair.
 const PAIR: u8 = 160;
 /// A call that is shorter than others may be passed over as the first of a group.
@@ -72,21 +76,10 @@ impl EffectChooser {
         }
     }
 
-    /// A turn that is likely to come, whether the call has a few occasions or hundreds.
     fn turn(&self, rng: &mut Rng, operation: usize, act: Act) -> u32 {
         // A call that spins on a lock counts hundreds of occasions that are all the same few.
         let length = self.stats.length_without_spinning(operation, act).filter(|_| rng.chance(IGNORES_SPINS));
-        let length = length.unwrap_or_else(|| self.stats.length(operation, act));
-        let guess = 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]);
-        let most = match rng.below(16) {
-            // A crash ends the count, so only a turn beyond the known length can show that there are more.
-            _ if length == 0 => guess,
-            0 => guess.max(2 * length),
-            // One long call must not hide the short ones of the same operation.
-            1..6 => guess.min(length),
-            _ => length,
-        };
-        rng.below(most) as u32
+        turn_within(rng, length.unwrap_or_else(|| self.stats.length(operation, act)))
     }
 
     /// `None` for a call that is left alone, as most are.
@@ -109,6 +102,9 @@ impl EffectChooser {
         }
         if has_fault {
             self.add_faults(&mut script, rng, operation, hazards);
+            if self.stats.has_files {
+                self.add_file_faults(&mut script, rng, operation, hazards);
+            }
         }
         (chooses || !script.effects.is_empty()).then_some(script)
     }
@@ -143,6 +139,25 @@ impl EffectChooser {
                 script.effects.push(Effect::new(act, self.turn(rng, operation, act)))
             }
             _ => {}
+        }
+    }
+
+    /// A wait crashes only at a file operation, and a restart needs no crash before it.
+    fn add_file_faults(&self, script: &mut Script, rng: &mut Rng, operation: usize, hazards: Hazards) {
+        let at_files =
+            |rng: &mut Rng, act| Effect::at_files(act, turn_within(rng, self.stats.file_operations(operation, act)));
+        match script.effects.iter_mut().find(|effect| effect.act == Act::Crash) {
+            Some(crash) if rng.chance(AIMS_AT_FILES) => *crash = at_files(rng, Act::Crash),
+            Some(_) => {}
+            None if hazards.crash => return,
+            None => script.effects.extend(hazards.crash_at_files.then(|| at_files(rng, Act::Crash))),
+        }
+        let crashes_restart = hazards.crash_restart && rng.chance(CRASHES_RESTART);
+        script.effects.extend(crashes_restart.then(|| at_files(rng, Act::CrashRestart)));
+        for earlier in 0..=crashes_restart.into() {
+            if hazards.cut_power && rng.chance(CUTS_POWER) {
+                script.effects.push(Effect::power_cut(earlier, rng.word() as u32));
+            }
         }
     }
 
@@ -202,6 +217,20 @@ impl EffectChooser {
             script.effects.push(handing_over(Act::Switch, LAST_TURN, 1));
         }
     }
+}
+
+/// A turn that is likely to come, whether the call has a few occasions or hundreds.
+fn turn_within(rng: &mut Rng, length: usize) -> u32 {
+    let guess = 1 << rng.one_of([1, 2, 3, 3, 4, 4, 5, 6, 8]);
+    let most = match rng.below(16) {
+        // A crash ends the count, so only a turn beyond the known length can show that there are more.
+        _ if length == 0 => guess,
+        0 => guess.max(2 * length),
+        // One long call must not hide the short ones of the same operation.
+        1..6 => guess.min(length),
+        _ => length,
+    };
+    rng.below(most) as u32
 }
 
 fn handing_over(act: Act, turn: u32, whom: usize) -> Effect {

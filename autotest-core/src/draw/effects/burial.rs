@@ -1,22 +1,32 @@
-//! The old value that a restart drops was held by a dead process, so its destructors must reach no fake.
+//! The old value that a restart drops was held by a dead process, so its destructors must reach no fake and no file.
 
 use super::playback::make_current;
 use super::{Effects, current, enter};
-use std::cell::Cell;
+use crate::world::files::Disk;
+use std::cell::RefCell;
+use std::sync::Arc;
 
-thread_local!(static IS_RESTARTING: Cell<bool> = const { Cell::new(false) });
+thread_local! {
+    /// That of the instance which is restarting.
+    static DISK: RefCell<Option<Arc<Disk>>> = const { RefCell::new(None) };
+}
 
-/// Runs a restart, which meets no effects but where it [`Burial::begin`]s.
-pub(crate) fn restarting<T>(restart: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
+/// A destructor may run after the thread's own values have gone.
+fn disk() -> Option<Arc<Disk>> {
+    DISK.try_with(|disk| disk.borrow().clone()).ok()?
+}
+
+/// Runs a restart method, which meets no effects but where it [`Burial::begin`]s.
+pub(crate) fn restarting<T>(disk: &Arc<Disk>, restart: impl FnOnce() -> T) -> T {
+    struct Restore(Option<Arc<Disk>>);
 
     impl Drop for Restore {
         fn drop(&mut self) {
-            IS_RESTARTING.set(self.0);
+            DISK.set(self.0.take());
         }
     }
 
-    let _outer = (enter(None), Restore(IS_RESTARTING.replace(true)));
+    let _outer = (enter(None), Restore(DISK.replace(Some(Arc::clone(disk)))));
     restart()
 }
 
@@ -61,7 +71,8 @@ impl Burial {
 
 impl Drop for PendingBurial {
     fn drop(&mut self) {
-        if IS_RESTARTING.get() && current(false).is_none() {
+        if let Some(disk) = disk().filter(|_| current(false).is_none()) {
+            disk.begin_burial();
             make_current(Some(Effects::of_the_dead()));
         }
     }
@@ -69,7 +80,8 @@ impl Drop for PendingBurial {
 
 impl Drop for Burial {
     fn drop(&mut self) {
-        if IS_RESTARTING.get() && !self.was_under_way {
+        if let Some(disk) = disk().filter(|_| !self.was_under_way) {
+            disk.end_burial();
             make_current(None);
         }
     }

@@ -5,8 +5,10 @@
 
 mod burial;
 mod dead;
+mod files;
 mod halting;
 mod playback;
+mod power;
 mod recording;
 mod sharing;
 mod stats;
@@ -14,6 +16,7 @@ pub(crate) mod warm_up;
 
 pub(crate) use burial::restarting;
 pub use burial::{Burial, PendingBurial};
+
 pub(crate) use halting::{awaited, halted, take_swallowed_crash};
 pub(crate) use playback::{
     Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings, task_gives_way,
@@ -48,10 +51,17 @@ pub(crate) enum Act {
     Seed = 11,
     /// Each wait of a call in a group ends once for no reason, as a condition variable's may.
     WakeEarly = 12,
+    /// A power cut whose losses are yet to be drawn, from the seed that is its turn.
+    CutPower = 13,
+    /// A power cut takes the last unsynced bytes of a file, or some of its unsynced sectors.
+    LoseTail = 14,
+    LoseSectors = 15,
+    /// The restart that the call is, or that its crash brings, crashes before a file operation.
+    CrashRestart = 16,
 }
 
 impl Act {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 17] = [
         Self::Fail,
         Self::LoseReply,
         Self::Cancel,
@@ -65,10 +75,19 @@ impl Act {
         Self::Stall,
         Self::Seed,
         Self::WakeEarly,
+        Self::CutPower,
+        Self::LoseTail,
+        Self::LoseSectors,
+        Self::CrashRestart,
     ];
 
     pub(crate) fn is_fault(self) -> bool {
-        self <= Self::Crash
+        self <= Self::Crash || self >= Self::CutPower
+    }
+
+    /// Whether it is a crash, or comes only with a restart.
+    pub(crate) fn is_of_a_restart(self) -> bool {
+        self == Self::Crash || self >= Self::CutPower
     }
 
     /// The act whose turns it shares. An attempt may fail in either way.
@@ -93,7 +112,11 @@ pub(crate) struct Hazards {
     pub fail: bool,
     pub choose: bool,
     pub cancel: bool,
+    /// It may crash at a point. It may crash before a file operation, and so may the restart that it is or brings.
     pub crash: bool,
+    pub crash_at_files: bool,
+    pub crash_restart: bool,
+    pub cut_power: bool,
     pub defer_tasks: bool,
     /// A wait may end before the threads that are due have run.
     pub defer_timers: bool,
@@ -112,12 +135,18 @@ pub(crate) struct Hazards {
 }
 
 impl Hazards {
+    pub(crate) fn without_restarts(self) -> Self {
+        Self { crash: false, crash_at_files: false, crash_restart: false, cut_power: false, ..self }
+    }
+
     pub(crate) fn allow(self, act: Act) -> bool {
         match act {
             Act::Fail | Act::LoseReply => self.fail,
             Act::Choose => self.choose,
             Act::Cancel => self.cancel,
-            Act::Crash => self.crash,
+            Act::Crash => self.crash || self.crash_at_files,
+            Act::CrashRestart => self.crash_restart,
+            Act::CutPower | Act::LoseTail | Act::LoseSectors => self.cut_power,
             Act::DeferTasks => self.defer_tasks,
             Act::Join | Act::Switch => self.overlap,
             Act::GiveWay => self.give_way,
@@ -135,15 +164,17 @@ const ANYWHERE: u32 = 0;
 const IN_MACROS: u32 = 1 << 30;
 /// Stands for all other places together, in whichever function, as the turns of a switch are counted.
 const OUTSIDE_MACROS: u32 = 1 << 31;
+/// Stands for the operations on the files of the case, in whichever function.
+const AT_FILES: u32 = OUTSIDE_MACROS + 1;
 /// Stands for the turn at which a call of a group ends or blocks.
 pub(super) const LAST_TURN: u32 = u32::MAX - 1;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Effect {
     pub act: Act,
-    /// The hashed name of the function that it happens in.
+    /// The hashed name of the function that it happens in. For a power cut, how many restarts the call has had before it.
     function: u32,
-    /// How many occasions for it pass first, in that function and in this call.
+    /// How many occasions for it pass first, in that function and in this call. For a loss, which file it is of.
     turn: u32,
     /// The choices of a chosen value, or the one of whom to switch to.
     pub(super) value: Vec<Choice>,
@@ -152,6 +183,15 @@ pub(crate) struct Effect {
 impl Effect {
     pub(crate) fn new(act: Act, turn: u32) -> Self {
         Self { act, function: ANYWHERE, turn, value: Vec::new() }
+    }
+
+    /// A crash before the file operation with this turn.
+    pub(crate) fn at_files(act: Act, turn: u32) -> Self {
+        Self { function: AT_FILES, ..Self::new(act, turn) }
+    }
+
+    pub(crate) fn is_at_files(&self) -> bool {
+        self.function == AT_FILES
     }
 
     /// Which of the others a switch goes to.

@@ -1,13 +1,16 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
 use super::dead::DeadAttempts;
-use super::{ANYWHERE, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, sharing, warm_up};
+use super::files::FileLog;
+use super::{
+    ANYWHERE, AT_FILES, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, sharing, warm_up,
+};
 use crate::draw::{Constants, Input, Mode, Source};
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
 use crate::world;
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// After this many values in one call, `choose` gives the simplest, so that a loop on it ends.
@@ -36,16 +39,21 @@ pub(crate) struct Met {
     pub name: String,
     pub file: &'static str,
     pub line: u32,
+    /// What the call had done to its files before a crash, if the case is being put into words.
+    pub deeds: Vec<String>,
 }
 
 #[derive(Default)]
-struct Playback {
-    script: Script,
+pub(super) struct Playback {
+    pub script: Script,
     met: Vec<Met>,
     /// How many of those, and which turns, earlier pieces of a wait have had.
     cut: (usize, Vec<(Act, u32, u32)>),
     /// A cancellation or a crash.
-    halt: Option<Act>,
+    pub halt: Option<Act>,
+    /// It has crashed, and the value has been restarted.
+    is_restarted: bool,
+    pub files: FileLog,
     /// The crash was due at a place that may be in the initialiser of a static.
     is_crash_put_off: bool,
     dead_attempts: DeadAttempts,
@@ -73,7 +81,7 @@ pub(crate) struct Played {
 
 struct Shared {
     /// A bit for each act that the script has, so that most points need no lock.
-    acts: AtomicU16,
+    acts: AtomicU32,
     constants: Arc<Constants>,
     playback: Mutex<Playback>,
 }
@@ -135,6 +143,7 @@ pub(crate) fn take_sightings(stats: &mut CodeStats) {
     stats.has_attempts |= HAS_ATTEMPTED.take();
     stats.has_choices |= HAS_CHOSEN.take();
     stats.has_company |= HAS_TASK_AWAITED.take();
+    stats.has_files = world::Usage::FileOperation.is_seen();
     if world::Usage::Threads.is_seen() {
         stats.has_company = true;
         stats.has_attempts |= THREAD_HAS_ATTEMPTED.load(Relaxed);
@@ -156,7 +165,7 @@ impl Playback {
     }
 
     /// Counts an occasion, and gives its turn and the effect that is due there, both by its function.
-    fn due(&mut self, occasion: Act, function: u32) -> (u32, Option<Effect>) {
+    pub(super) fn due(&mut self, occasion: Act, function: u32) -> (u32, Option<Effect>) {
         let overall = self.count(occasion, ANYWHERE);
         let turn = if function == ANYWHERE { overall } else { self.count(occasion, function) };
         for effect in &self.script.effects {
@@ -169,8 +178,9 @@ impl Playback {
         (turn, None)
     }
 
-    fn note(&mut self, effect: Effect, name: &str, site: &Site) {
-        self.met.push(Met { effect, name: name.to_owned(), file: site.file, line: site.line });
+    pub(super) fn note(&mut self, effect: Effect, name: &str, site: &Site) {
+        let deeds = if effect.act.is_of_a_restart() { self.files.take_deeds(effect.act) } else { Vec::new() };
+        self.met.push(Met { effect, name: name.to_owned(), file: site.file, line: site.line, deeds });
     }
 
     /// Whether the call halts here.
@@ -189,7 +199,7 @@ impl Playback {
     fn crashes_at(&mut self, site: &Site) -> bool {
         match self.halt {
             // A shield hides whether this is a destructor that the crash runs.
-            Some(Act::Crash) => !panics::is_shielded(),
+            Some(Act::Crash) => std::mem::take(&mut self.files.owes_unwinding) || !panics::is_shielded(),
             _ => self.halts(Act::Crash, function_of(site), site),
         }
     }
@@ -216,11 +226,11 @@ fn crash_among<'a>(mut effects: impl Iterator<Item = &'a Effect>) -> Option<(u32
     effects.find(|effect| effect.act == Act::Crash).map(|crash| (crash.function, crash.turn))
 }
 
-const NOWHERE: Site = Site::new("", "", 0);
+pub(super) const NOWHERE: Site = Site::new("", "", 0);
 
 impl Effects {
     pub(crate) fn new(script: Script, constants: Arc<Constants>) -> Self {
-        let acts = script.effects.iter().fold(0_u16, |acts, effect| acts | 1 << effect.act.occasion() as u8);
+        let acts = script.effects.iter().fold(0_u32, |acts, effect| acts | 1 << effect.act.occasion() as u8);
         let mut playback = Playback { cut: (0, script.turns.clone()), script, ..Playback::default() };
         // These wait for no occasion.
         for act in [Act::Join, Act::DeferTasks, Act::OnThreads, Act::WakeEarly] {
@@ -238,7 +248,7 @@ impl Effects {
         effects
     }
 
-    fn playback(&self) -> MutexGuard<'_, Playback> {
+    pub(super) fn playback(&self) -> MutexGuard<'_, Playback> {
         self.0.playback.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -256,7 +266,19 @@ impl Effects {
         if self.expects(Act::LoseReply) {
             self.playback().trail.iter_mut().for_each(|trail| trail.push(*site));
         }
-        self.expects(Act::Crash) && self.playback().crashes_at(site)
+        let crashes = self.expects(Act::Crash) && self.playback().crashes_at(site);
+        if crashes {
+            self.freeze_files();
+        }
+        crashes
+    }
+
+    /// Whether it has crashed, and is yet to be restarted. If so, a new process meets what is left of the script.
+    pub(crate) fn take_crash(&self) -> bool {
+        let mut playback = self.playback();
+        let has_crashed = playback.halt.take_if(|halt| *halt == Act::Crash).is_some();
+        playback.is_restarted |= has_crashed;
+        has_crashed
     }
 
     /// Whether the call has gone on past its crash, so that the case must start again.
@@ -324,7 +346,7 @@ impl Effects {
 
     /// Makes the call one of a group, whose points are kept if it `is_traced`.
     pub(crate) fn in_group(self, is_traced: bool) -> Self {
-        self.0.acts.fetch_or(1 << Act::Join as u8 | u16::from(is_traced) << Act::LoseReply as u8, Relaxed);
+        self.0.acts.fetch_or(1 << Act::Join as u8 | u32::from(is_traced) << Act::LoseReply as u8, Relaxed);
         self.playback().trail = is_traced.then(Vec::new);
         self
     }
@@ -399,19 +421,29 @@ impl Effects {
     }
 
     /// Ends the call, and adds what it has shown of its `operation` to the `stats`.
-    pub(crate) fn close(self, operation: Option<usize>, stats: &mut CodeStats) -> Played {
+    pub(crate) fn close(self, operation: usize, is_method: bool, stats: &mut CodeStats) -> Played {
         let playback = &mut *self.playback();
         stats.has_attempts |= playback.has_attempts;
         stats.has_choices |= playback.has_choices;
-        if let Some(operation) = operation {
-            playback.script.turns.iter().for_each(|&(act, _, occasions)| stats.learn_length(operation, act, occasions));
+        for &(act, function, occasions) in &playback.script.turns {
+            if function == AT_FILES {
+                stats.learn_file_operations(operation, act, occasions);
+            } else if is_method {
+                stats.learn_length(operation, act, occasions);
+            }
         }
         let met = std::mem::take(&mut playback.met);
         let script = Script { effects: met.iter().map(|met| met.effect.clone()).collect(), ..Script::default() };
         let faults = |script: &Script| script.effects.iter().filter(|effect| effect.act.is_fault()).count();
         let has_missed_a_fault = faults(&playback.script) > faults(&script);
         let let_through = playback.dead_attempts.let_through.take();
-        Played { met, script, let_through, has_crashed: playback.halt == Some(Act::Crash), has_missed_a_fault }
+        Played {
+            met,
+            script,
+            let_through,
+            has_crashed: playback.is_restarted || playback.halt == Some(Act::Crash),
+            has_missed_a_fault,
+        }
     }
 }
 

@@ -61,7 +61,7 @@ pub(crate) fn switch_turns(tape: &[Choice]) -> Vec<usize> {
 
 /// Whether a tape has an effect that only a world can bring about.
 pub(crate) fn needs_a_world(tape: &[Choice]) -> bool {
-    effects_on(tape).any(|(_, effect)| effect.act >= Act::GiveWay)
+    effects_on(tape).any(|(_, effect)| effect.act >= Act::GiveWay || effect.is_at_files())
 }
 
 pub(crate) fn has_groups(tape: &[Choice]) -> bool {

@@ -17,6 +17,11 @@ pub(crate) struct CodeStats {
     /// Whether it has threads, or tasks that pass points, and whether a call of a group has taken time.
     pub has_company: bool,
     pub has_slow_groups: bool,
+    /// Whether hooks have seen it change its files.
+    pub has_files: bool,
+    /// The most file operations in one call of each operation, and in one restart.
+    file_operations: [u16; OPERATIONS],
+    file_operations_of_restart: u16,
     /// For each operation, the most occasions that one call has had to crash, to switch, and to give way.
     lengths: [[u16; 3]; OPERATIONS],
     /// The most occasions to switch in a call that was too short to have spun.
@@ -43,6 +48,20 @@ impl CodeStats {
     pub(in crate::draw) fn length_without_spinning(&self, operation: usize, act: Act) -> Option<usize> {
         let length = self.lengths_without_spinning[operation % OPERATIONS].into();
         (act == Act::Switch && length > 0 && self.length(operation, act) >= SPIN as usize).then_some(length)
+    }
+
+    /// Zero until they have been counted for a crash of this kind.
+    pub(in crate::draw) fn file_operations(&self, operation: usize, act: Act) -> usize {
+        if act == Act::Crash { self.file_operations[operation % OPERATIONS] } else { self.file_operations_of_restart }
+            .into()
+    }
+
+    pub(super) fn learn_file_operations(&mut self, operation: usize, act: Act, count: u32) {
+        let most = match act {
+            Act::Crash => &mut self.file_operations[operation % OPERATIONS],
+            _ => &mut self.file_operations_of_restart,
+        };
+        *most = (*most).max(count.try_into().unwrap_or(u16::MAX));
     }
 
     pub(super) fn learn_length(&mut self, operation: usize, act: Act, occasions: u32) {

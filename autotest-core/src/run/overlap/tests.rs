@@ -37,7 +37,8 @@ fn search(start: fn() -> Cubicle) -> (Option<Stop>, Runner) {
     let operation = Operation::new("visit", Role::Method, |_, _| Some(()), None, |slot, (), _| visit(slot.get()));
     plan.add(operation.on_threads::<()>());
     let mut runner =
-        Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default()).unwrap();
+        Runner::new(Arc::new(plan.finished()), Arc::new(Declaration::never_panics()), Arc::default(), Arc::default())
+            .unwrap();
     let stop = (0..30).find_map(|seed| {
         let input = Input {
             tape: None,

@@ -52,7 +52,7 @@ fn timeout_of(descriptor: c_int, events: c_short) -> Option<Duration> {
 }
 
 /// Makes a `call` once it would not block.
-fn when_ready<T: From<i8>>(fd: c_int, events: c_short, flags: c_int, call: impl FnOnce() -> T) -> T {
+pub(super) fn when_ready<T: From<i8>>(fd: c_int, events: c_short, flags: c_int, call: impl FnOnce() -> T) -> T {
     let descriptor = pollfd { fd, events, revents: 0 };
     // SAFETY: asking for a descriptor's flags changes nothing.
     let blocks =
@@ -104,10 +104,6 @@ hooks! {
     fn accept4(fd: c_int, peer: Pointer, size: Pointer, flags: c_int) -> c_int = |real| {
         when_ready(fd, POLLIN, 0, || real(fd, peer, size, flags))
     };
-
-    fn write(fd: c_int, from: Pointer, length: usize) -> isize = |real| when_ready(fd, POLLOUT, 0, || real(fd, from, length));
-
-    fn writev(fd: c_int, from: Pointer, count: c_int) -> isize = |real| when_ready(fd, POLLOUT, 0, || real(fd, from, count));
 
     fn send(fd: c_int, from: Pointer, length: usize, flags: c_int) -> isize = |real| {
         when_ready(fd, POLLOUT, flags, || real(fd, from, length, flags))

@@ -3,14 +3,18 @@
 //! A definition in the binary wins over glibc's. This crate may be linked in production, so it has none of them. Each
 //! test defines them as weak symbols that jump through the table here.
 
+mod files;
 mod input;
+mod names;
 mod threads;
 mod time;
 
+pub(super) use files::{next_data, sever_if};
 pub(super) use input::has_children;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
+use std::io;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 /// A static build has no real function to go on to, and Miri has no assembly.
@@ -34,8 +38,11 @@ macro_rules! __hooks {
                 ".pushsection .text.autotest_hooks, \"ax\", @progbits",
                 ".irp name, clock_gettime, gettimeofday, time, nanosleep, clock_nanosleep, usleep, sleep, getrandom, \
                  syscall, sched_yield, pthread_create, pthread_join, pthread_detach, \
-                 read, readv, recv, recvfrom, recvmsg, accept, accept4, write, writev, send, \
-                 poll, epoll_wait, epoll_ctl, waitpid",
+                 read, readv, recv, recvfrom, recvmsg, accept, accept4, send, poll, epoll_wait, epoll_ctl, waitpid, \
+                 write, writev, copy_file_range, fsync, fdatasync, sync, syncfs, msync, close, \
+                 pwrite, pwrite64, pwritev, pwritev64, sendfile, sendfile64, ftruncate, ftruncate64, \
+                 fallocate, fallocate64, posix_fallocate, posix_fallocate64, open, open64, openat, openat64, \
+                 mkdir, mkdirat, unlink, rmdir, unlinkat, rename, renameat, link, symlink, linkat, statx",
                 ".weak \\name",
                 ".type \\name, @function",
                 "\\name: jmp *{table}+.Lautotest_slot(%rip)",
@@ -61,11 +68,16 @@ macro_rules! table {
     ($($module:ident: $($name:ident)*;)*) => { [$($(HookAddress($module::$name as *const ())),*),*] };
 }
 
-/// What the symbols jump through.
-pub static HOOKS: [HookAddress; 27] = table! {
+/// What the symbols jump through. On this architecture, a function with `64` after its name is the same as the one without.
+pub static HOOKS: [HookAddress; 61] = table! {
     time: clock_gettime gettimeofday time nanosleep clock_nanosleep usleep sleep getrandom;
     threads: syscall sched_yield pthread_create pthread_join pthread_detach;
-    input: read readv recv recvfrom recvmsg accept accept4 write writev send poll epoll_wait epoll_ctl waitpid;
+    input: read readv recv recvfrom recvmsg accept accept4 send poll epoll_wait epoll_ctl waitpid;
+    files: write writev copy_file_range fsync fdatasync sync syncfs msync close;
+    files: pwrite64 pwrite64 pwritev64 pwritev64 sendfile64 sendfile64 ftruncate64 ftruncate64;
+    files: fallocate64 fallocate64 posix_fallocate64 posix_fallocate64;
+    names: open64 open64 openat64 openat64;
+    names: mkdir mkdirat unlink rmdir unlinkat rename renameat link symlink linkat statx;
 };
 
 /// Defines hooks. Each body is given glibc's function, under the name between the bars.
@@ -108,6 +120,19 @@ fn failing<T: From<i8>>(error: c_int) -> T {
     // SAFETY: each thread has an `errno`.
     unsafe { *libc::__errno_location() = error };
     T::from(-1)
+}
+
+/// What a function of libc has just returned, in Rust's terms.
+fn outcome(returned: impl TryInto<usize>) -> io::Result<usize> {
+    returned.try_into().map_err(|_| io::Error::last_os_error())
+}
+
+/// Returns as a function of libc does.
+fn in_c<T: TryFrom<usize> + From<i8>>(outcome: io::Result<usize>) -> T {
+    match outcome {
+        Ok(number) => number.try_into().unwrap_or_else(|_| failing(libc::EOVERFLOW)),
+        Err(error) => failing(error.raw_os_error().unwrap_or(libc::EIO)),
+    }
 }
 
 /// Whether this system can have a world at all.

@@ -74,6 +74,9 @@ hooks! {
                 let woken = calls::wake(a, if wake == libc::FUTEX_WAKE { u32::MAX } else { f as u32 }, most);
                 woken as c_long + if woken < most { real(number, a, b, most - woken, d, e, f) } else { 0 }
             }
+            (libc::SYS_fsync | libc::SYS_fdatasync, _) => {
+                super::files::syncing(a as c_int, || real(number, a, b, c, d, e, f) as c_int).into()
+            }
             (libc::SYS_getrandom, _) if give_random(a as _, b) => b as c_long,
             (libc::SYS_clock_gettime, _) if tell_time(a as c_int, (b as *mut timespec).as_mut()) => 0,
             _ => real(number, a, b, c, d, e, f),

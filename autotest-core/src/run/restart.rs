@@ -1,0 +1,142 @@
+//! Ends the process of an instance, and brings its value back from what is durable.
+
+use super::built;
+use super::crashes::REFUSED_RESTART;
+use super::instance::Instance;
+use crate::draw::Source;
+use crate::draw::effects::{self, Act, Effects};
+use crate::host::panics;
+use crate::plan::{Answer, Detail, Failure, KeptArguments, Operation, Output, Request, Stop, Verdict};
+use crate::tape::Choice;
+use crate::world;
+use crate::world::files::Ending;
+use std::any::Any;
+
+/// What it takes to call the constructor again with the arguments that the value started with.
+pub(super) struct Beginning {
+    choices: Vec<Choice>,
+    kept: KeptArguments,
+    source: Source,
+}
+
+impl Instance {
+    /// A start has been drawn from the `source`, and is about to be made.
+    pub(super) fn remember_start(&mut self, start: &Operation, arguments: &mut dyn Any, source: &Source) {
+        let Some((_, reopening)) = self.plan.reopener() else { return };
+let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !choice.is_effects()).copied());
+        // `create(dir)` has the same arguments as `open(dir)`.
+        let takes_only_a_folder = choices.len() == 1 && source.folders.taken() == 1 && reopening.parameters == 1;
+        self.beginning = (start.reopening.is_some() || takes_only_a_folder).then(|| {
+            let mut kept = KeptArguments::default();
+            start.reopening.inspect(|reopening| (reopening.keeper)(arguments, &mut kept));
+            let source = built::source_for(&self.plan, &self.surroundings.disk);
+            Box::new(Beginning { choices, kept, source })
+        });
+    }
+
+    /// False where the restart is a constructor, and the value began by another.
+    pub(super) fn can_restart(&self) -> bool {
+        self.beginning.is_some() || self.plan.reopener().is_none()
+    }
+
+    /// No fault reaches a restart but a crash at its files. It then runs to its end, and comes once more.
+    pub(super) fn restart(&mut self, ending: Ending, source: &mut Source, request: &Request) -> Verdict<Output> {
+        let effects = self.surroundings.effects.clone();
+        let _dead = effects::share_with_the_old(Effects::of_the_dead());
+        self.meeting(None, |instance| {
+            let disk = instance.surroundings.disk.clone();
+            let births = world::births();
+            instance.end_process(ending)?;
+            disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(0, files)));
+            let watch = effects.as_ref().and_then(|it| it.watch_files(&disk, Act::CrashRestart, source.is_narrated()));
+            let (output, is_stale) = instance.come_back(ending, births, source, request)?;
+            drop(watch);
+            if !is_stale && !disk.is_frozen() {
+                return Ok(output);
+            }
+            let births = world::births();
+            instance.end_process(Ending::Killed)?;
+            disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(1, files)));
+            Ok(instance.come_back(Ending::Killed, births, source, request)?.0)
+        })
+    }
+
+    /// Ends the tasks. Where the restart is a constructor, the old value goes too.
+    fn end_process(&mut self, ending: Ending) -> Verdict {
+        let disk = self.surroundings.disk.clone();
+        if ending == Ending::Killed {
+            disk.freeze();
+        }
+        if self.beginning.is_none() {
+            self.surroundings.declare_threads_dead(ending == Ending::Killed);
+            return self.surroundings.reboot();
+        }
+        self.surroundings.forgive_threads();
+        // Whatever goes wrong from here on does so in a process that is gone.
+        let _ = panics::catch(|| {
+            let old = self.slot.0.take();
+            self.surroundings.entrance().enter(|| Effects::of_the_dead().around(|| drop(old)));
+            if ending == Ending::Orderly { self.surroundings.settle_tasks() } else { Ok(()) }
+        });
+        self.surroundings.reboot()?;
+        self.surroundings.entrance().enter(world::run_others);
+        self.surroundings.declare_threads_dead(true);
+        disk.sever();
+        Ok(())
+    }
+
+    /// Also says whether the new value may have missed something that the old one wrote as it was dropped. There had
+    /// been so many `births` of threads before the restart.
+    fn come_back(
+        &mut self,
+        ending: Ending,
+        births: u64,
+        source: &mut Source,
+        request: &Request,
+    ) -> Verdict<(Output, bool)> {
+        let plan = self.plan.clone();
+        let Some(restart) = plan.restart() else { return Ok((Output::of(Answer::Done), false)) };
+        let detail =
+            if request.detail == Detail::Nothing && source.is_narrated() { Detail::Whole } else { request.detail };
+        let telling = Request { detail, ..Request::default() };
+        let request = if detail == request.detail { request } else { &telling };
+        let (output, is_stale) = if let Some((constructor, _)) = plan.reopener() {
+            let mut arguments = self.arguments_of_the_start()?;
+            let _no_effects = effects::enter(None);
+            (self.perform(constructor, &mut *arguments, source, request, true)?, false)
+        } else {
+            let disk = self.surroundings.disk.clone();
+            let perform = || self.perform(restart, &mut Some(()), source, request, true);
+            let (output, is_stale) = disk.recovering(ending, || effects::restarting(&disk, perform));
+            // A method that starts no threads of its own goes on with those that there are.
+            if world::births() == births {
+                self.surroundings.declare_threads_dead(false);
+            }
+            (output?, is_stale)
+        };
+        if !self.slot.is_empty() && !output.answer.may_be_refusal() {
+            return Ok((output, is_stale));
+        }
+        let answer = output.text().map(|text| format!(": {text}")).unwrap_or_default();
+        let detail = format!("`{}` was refused, so the value cannot come back{answer}", restart.name);
+        Failure { advice: Some(REFUSED_RESTART), ..Failure::of_law(detail) }.raise()
+    }
+
+    /// Clones of them, and where there are none, the same choices drawn again.
+    fn arguments_of_the_start(&mut self) -> Verdict<Box<dyn Any>> {
+        let (Some((constructor, reopening)), Some(beginning)) = (self.plan.reopener(), &mut self.beginning) else {
+            return super::fork::unrepeatable();
+        };
+        let Beginning { choices, kept, source } = &mut **beginning;
+        self.surroundings.entrance().enter(|| {
+            let mut arguments = constructor.body.no_arguments();
+            source.follow(choices);
+            source.folders.begin_call(0);
+            if !constructor.body.draw(&(), source, &mut *arguments, false) {
+                return Stop::Discarded(source.skip).raise();
+            }
+            (reopening.keeper)(&mut *arguments, kept);
+            Ok(arguments)
+        })
+    }
+}
