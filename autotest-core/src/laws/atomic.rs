@@ -38,11 +38,25 @@ impl Declaration {
 }
 
 impl Atomic {
+    fn has_done_all(&self, case: &Case, step: &Step) -> Verdict<bool> {
+        case.past().experiment(|| {
+            let mut whole = case.past().fork(step.since)?;
+            whole.attempt(case, &step.call.clean())?;
+            Ok(case.sameness(&self.lens, step.arguments()).are_equal(case.state(), whole.state()))
+        })
+    }
+
     fn all_or_nothing(&self, case: &Case, step: &Step) -> Verdict {
         let sameness = case.sameness(&self.lens, step.arguments());
         let call = &step.call;
         let crashed = call.has(Act::Crash);
-        if !crashed && sameness.change_of_case(&self.old)?.is_none() {
+        let has_files = case.instance.has_files();
+        if (!crashed || has_files) && sameness.change_of_case(&self.old)?.is_none() {
+            return Ok(());
+        }
+        // With files, each state to compare with costs as much as the case so far, and most crashes leave all or nothing.
+        // A state that was never restarted will do too, as a destructor may take the files with it.
+        if has_files && (!case.affords_experiment() || self.has_done_all(case, step)?) {
             return Ok(());
         }
         // A whole call may have got over the other faults that this one met, or met none.
@@ -67,11 +81,6 @@ impl Atomic {
                 let mut other = case.past().fork(step.since)?;
                 if let Some(whole) = &whole {
                     other.attempt(case, whole)?;
-                }
-                // A destructor may take the files with it, so a state that was never restarted will do too.
-                if crashed && case.instance.has_files() && sameness.are_equal(case.state(), other.state()) {
-                    sameness.count(None);
-                    return Ok(());
                 }
                 if crashed {
                     other.restart(Ending::Orderly)?;

@@ -23,7 +23,7 @@ impl Instance {
     /// A start has been drawn from the `source`, and is about to be made.
     pub(super) fn remember_start(&mut self, start: &Operation, arguments: &mut dyn Any, source: &Source) {
         let Some((_, reopening)) = self.plan.reopener() else { return };
-let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !choice.is_effects()).copied());
+        let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !choice.is_effects()).copied());
         // `create(dir)` has the same arguments as `open(dir)`.
         let takes_only_a_folder = choices.len() == 1 && source.folders.taken() == 1 && reopening.parameters == 1;
         self.beginning = (start.reopening.is_some() || takes_only_a_folder).then(|| {
@@ -68,8 +68,11 @@ let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !c
             disk.freeze();
         }
         if self.beginning.is_none() {
-            self.surroundings.declare_threads_dead(ending == Ending::Killed);
-            return self.surroundings.reboot();
+            self.surroundings.reboot()?;
+            if ending == Ending::Killed {
+                self.surroundings.bury_threads();
+            }
+            return Ok(());
         }
         self.surroundings.forgive_threads();
         // Whatever goes wrong from here on does so in a process that is gone.
@@ -79,8 +82,7 @@ let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !c
             if ending == Ending::Orderly { self.surroundings.settle_tasks() } else { Ok(()) }
         });
         self.surroundings.reboot()?;
-        self.surroundings.entrance().enter(world::run_others);
-        self.surroundings.declare_threads_dead(true);
+        self.surroundings.bury_threads();
         disk.sever();
         Ok(())
     }
@@ -110,7 +112,7 @@ let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !c
             let (output, is_stale) = disk.recovering(ending, || effects::restarting(&disk, perform));
             // A method that starts no threads of its own goes on with those that there are.
             if world::births() == births {
-                self.surroundings.declare_threads_dead(false);
+                self.surroundings.revive_threads();
             }
             (output?, is_stale)
         };

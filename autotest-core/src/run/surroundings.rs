@@ -73,9 +73,16 @@ impl Surroundings {
         self.world.iter().for_each(|world| world.forgive_threads());
     }
 
-    /// Says whether the threads so far are of a process that is gone, and so can change no file.
-    pub(super) fn declare_threads_dead(&self, are_dead: bool) {
-        self.world.iter().filter(|_| self.disk.has_files()).for_each(|world| world.declare_threads_dead(are_dead));
+    /// Lets the threads do what they were about to. From then on they are of a process that is gone, and can change no file.
+    pub(super) fn bury_threads(&self) {
+        if let Some(world) = self.world.as_ref().filter(|_| self.disk.has_files()) {
+            self.entrance().enter(world::run_others);
+            world.declare_threads_dead(true);
+        }
+    }
+
+    pub(super) fn revive_threads(&self) {
+        self.world.iter().for_each(|world| world.declare_threads_dead(false));
     }
 
     #[inline(always)]

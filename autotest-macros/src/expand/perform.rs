@@ -2,6 +2,7 @@
 
 use super::method::Method;
 use super::{parts, support};
+use crate::parse::marks::Marker;
 use crate::parse::signature::{Receiver, Signature};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -86,7 +87,16 @@ impl Method<'_> {
         };
         let hold =
             (signature.receiver == Receiver::Shared).then(|| quote!(__context.hold(__route.may_hold(&__result));));
-        performing(&places, &call, &self.route(&state), &quote!(#hold), &self.delivery(), &lent)
+        // A store seldom has `Debug`, and why it will not open is the heart of the report.
+        let refusal = (self.marker == Some(Marker::Restart)).then(|| {
+            quote! {
+                if let ::core::result::Result::Err(__error) = __shape.peek_either(&__result) {
+                    __context.tell(__shape.error_tag(__tag).shown(__error));
+                }
+            }
+        });
+        let delivery = self.delivery();
+        performing(&places, &call, &self.route(&state), &quote!(#hold), &quote!(#refusal #delivery), &lent)
     }
 
     /// Where its result goes, if the next value would be a `state`.

@@ -10,6 +10,7 @@ mod builder;
 mod cases;
 mod edges;
 mod faults;
+mod files;
 mod laws;
 mod misbehaving;
 mod misuse;

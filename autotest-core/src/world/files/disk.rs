@@ -13,6 +13,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+const TRIES_TO_LOCK: usize = 200;
 
 /// Is told of each operation before it is made, by a closure that puts it into words. True crashes the process there.
 pub(crate) type Watcher = Arc<dyn Fn(&dyn Fn() -> String) -> bool + Send + Sync>;
@@ -252,7 +255,8 @@ impl Disk {
 
     /// Its instance hangs or has died, perhaps while it held the lock.
     pub(super) fn abandon(&self) {
-        if let Ok(Shelf { roots, own, .. }) = self.shelf.try_lock().as_deref_mut() {
+        let try_lock = |_| self.shelf.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(1))).ok();
+        if let Some(Shelf { roots, own, .. }) = (0..TRIES_TO_LOCK).find_map(try_lock).as_deref_mut() {
             roots.abandon();
             roots.clear(own);
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 /// Its device, its inode and its birth, as an inode is soon used again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct FileId(u64, u64, Option<SystemTime>);
+pub(in crate::world) struct FileId(pub u64, pub u64, pub Option<SystemTime>);
 
 /// The files and folders that an instance has made.
 pub(super) type Inventory = BTreeMap<FileId, Tracked>;

@@ -4,6 +4,7 @@ use super::content::Content;
 use super::identity::{FileId, Inventory, Tracked, has_one_name};
 use super::roots::{Listing, Roots, if_present, is_in_place, remove_entry};
 use super::unsynced::{Loss, Writeback};
+use crate::world::Usage;
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -75,6 +76,10 @@ impl Image {
             } else {
                 let Some(content) = if_present(Content::of_file(&path, metadata.len()))? else { continue };
                 first_names.insert(id, path.clone());
+                if tracked.as_ref().is_some_and(|it| !it.is_inside) {
+                    // It was written elsewhere, and moved in where no hook saw that.
+                    [Usage::FileOperation, Usage::FileWrite].into_iter().for_each(Usage::note);
+                }
                 if content != tracked.as_ref().map_or_else(Content::default, |it| it.writeback.without_tail(0)) {
                     unfollowed(&path);
                     tracked.iter_mut().for_each(|it| it.writeback = Writeback::of(content.clone()));

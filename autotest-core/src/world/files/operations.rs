@@ -6,7 +6,7 @@
 use super::Disk;
 use super::content::Content;
 use super::disk::{Pause, Shelf, refusal};
-use super::identity::{FileId, has_one_name};
+use super::identity::has_one_name;
 use super::roots::{Maker, Roots};
 use super::unsynced::{Change, Writeback, bytes};
 use crate::world::clock::{Clock, Face};
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(in crate::world) use super::identity::FileTimes;
+pub(in crate::world) use super::identity::{FileId, FileTimes};
 
 /// A file of an instance, behind a descriptor.
 pub(in crate::world) struct OpenFile {
@@ -39,7 +39,12 @@ fn present_disk() -> Option<Arc<Disk>> {
 
 /// A law looks at the values of other instances from the case's own world, so any disk may be meant.
 fn disks() -> impl Iterator<Item = Arc<Disk>> {
-    present_disk().map(|disk| disk.scratch.disks()).unwrap_or_default().into_iter().rev()
+    let present = present_disk();
+    let others = present
+        .clone()
+        .into_iter()
+        .flat_map(|disk| disk.scratch.disks().into_iter().filter(move |it| !Arc::ptr_eq(it, &disk)));
+    present.into_iter().chain(others)
 }
 
 /// The name by which the file behind a descriptor can be opened.
@@ -248,7 +253,7 @@ pub(in crate::world) fn open(
 
 /// A descriptor is about to be closed.
 pub(in crate::world) fn close(descriptor: i32) {
-    for disk in disks() {
+    if let Some(disk) = present_disk() {
         disk.open(|shelf| {
             shelf.descriptors.remove(&descriptor);
             shelf.recovery.iter_mut().for_each(|recovery| _ = recovery.old_descriptors.remove(&descriptor));
@@ -262,7 +267,7 @@ pub(in crate::world) fn close(descriptor: i32) {
 /// The `call` removes a file or a folder.
 pub(in crate::world) fn remove(path: &Path, call: impl FnOnce() -> io::Result<usize>) -> io::Result<usize> {
     if let Some(path) = fs::symlink_metadata(path).ok().and_then(|_| resolved(path))
-        && let Some(disk) = holder(&path)
+        && let Some(disk) = holder(&path).filter(|disk| !disk.scratch.is_closed())
     {
         let admission = disk.admit(None, &|roots| format!("removed {}", roots.shown(&path)));
         admission.inspect_err(|_| disk.open(|shelf| shelf.roots.orphan(&path)))?;
@@ -304,6 +309,9 @@ pub(in crate::world) fn link(path: &Path, call: impl FnOnce() -> io::Result<usiz
 pub(in crate::world) fn make_folder(path: &Path, call: impl FnOnce() -> io::Result<usize>) -> io::Result<usize> {
     let is_new = fs::symlink_metadata(path).is_err();
     let Some((path, present)) = resolved(path).filter(|_| is_new).zip(present_disk()) else { return call() };
+    if present.scratch.is_closed() {
+        return Err(refusal());
+    }
     let Some(disk) = holder(&path) else {
         let outcome = present.make(call)?;
         Usage::Folder.note();
@@ -317,6 +325,6 @@ pub(in crate::world) fn make_folder(path: &Path, call: impl FnOnce() -> io::Resu
 }
 
 /// The times of a file on the clock of its instance.
-pub(in crate::world) fn times(metadata: &Metadata) -> Option<FileTimes> {
-    disks().find_map(|disk| disk.open(|shelf| Some(shelf.own.get(&FileId::of(metadata))?.times)))
+pub(in crate::world) fn times(id: FileId) -> Option<FileTimes> {
+    disks().find_map(|disk| disk.open(|shelf| Some(shelf.own.get(&id)?.times)))
 }

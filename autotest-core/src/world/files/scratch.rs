@@ -43,7 +43,11 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
         for piece in rest.split(beginning) {
             let serial = piece.trim_start_matches(|it: char| it.is_ascii_hexdigit() || it == '-');
             joined += FOLDER;
-            joined += serial.trim_start_matches(std::path::is_separator).trim_start_matches(char::is_numeric);
+            let within = serial.trim_start_matches(std::path::is_separator);
+            match within.trim_start_matches(char::is_numeric) {
+                beside if beside.len() == within.len() => joined.extend(["/..", serial]),
+                rest => joined += rest,
+            }
         }
         masked = Cow::Owned(joined);
     }

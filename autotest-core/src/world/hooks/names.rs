@@ -2,15 +2,15 @@
 
 use super::files::{is_following, metadata_of};
 use super::{hooks, in_c, outcome};
-use crate::world::files::operations::{self, FileTimes, Opening, path_of};
+use crate::world::files::operations::{self, FileId, FileTimes, Opening, path_of};
 use crate::world::is_inside;
 use crate::world::membership::in_private;
 use libc::{AT_FDCWD, c_char, c_int, c_uint, mode_t, statx_timestamp};
 use std::ffi::{CStr, OsStr};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
-use std::{fs, io};
 
 /// A time of a file that is this near to the real date is the system's, and not one that the code has set.
 const RECENT: Duration = Duration::from_secs(3600);
@@ -51,7 +51,11 @@ fn making_folder(path: impl FnOnce() -> PathBuf, call: impl Fn() -> c_int) -> c_
     if is_inside() { in_c(in_private(|| operations::make_folder(&path(), || outcome(call())))) } else { call() }
 }
 
-fn set_times(FileTimes { created, modified }: FileTimes, status: &mut libc::statx) {
+fn set_times(status: &mut libc::statx) {
+    let birth = Duration::new(status.stx_btime.tv_sec as u64, status.stx_btime.tv_nsec);
+    let birth = UNIX_EPOCH.checked_add(birth).filter(|_| status.stx_mask & libc::STATX_BTIME != 0);
+    let id = FileId(libc::makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino, birth);
+    let Some(FileTimes { created, modified }) = operations::times(id) else { return };
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let set = |field: &mut statx_timestamp, time: Duration| {
         if field.tv_sec.abs_diff(now.as_secs() as i64) < RECENT.as_secs() {
@@ -99,15 +103,10 @@ hooks! {
     };
 
     fn statx(folder: c_int, name: Name, flags: c_int, mask: c_uint, into: *mut libc::statx) -> c_int = |real| {
-        following(|| real(folder, name, flags, mask, into), |call| {
-            let outcome = call()?;
-            let metadata = match flags {
-                _ if name.is_null() || *name == 0 => metadata_of(folder),
-                _ if flags & libc::AT_SYMLINK_NOFOLLOW != 0 => fs::symlink_metadata(path(folder, name)),
-                _ => fs::metadata(path(folder, name)),
-            };
-            metadata.ok().as_ref().and_then(operations::times).inspect(|&times| set_times(times, &mut *into));
-            Ok(outcome)
-        })
+        let outcome = real(folder, name, flags, mask, into);
+        if outcome == 0 && is_following() {
+            in_private(|| set_times(&mut *into));
+        }
+        outcome
     };
 }

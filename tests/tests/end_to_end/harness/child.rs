@@ -35,6 +35,8 @@ fn full_name(name: &str) -> &'static str {
 pub struct Child {
     binary: PathBuf,
     test: &'static str,
+    /// The name of a second test to ask for.
+    other: Option<&'static str>,
     variables: Vec<(&'static str, String)>,
 }
 
@@ -43,7 +45,7 @@ impl Child {
     pub fn new(module: &str, test: &str) -> Self {
         let (_crate, module) = module.split_once("::").unwrap();
         let test = full_name(&format!("{module}::{test}"));
-        let child = Self { binary: env::current_exe().unwrap(), test, variables: vec![] };
+        let child = Self { binary: env::current_exe().unwrap(), test, other: None, variables: vec![] };
         child.set("AUTOTEST_SEED", &seed().to_string()).set("AUTOTEST_CASES", "1000")
     }
 
@@ -69,6 +71,11 @@ impl Child {
     pub fn unset(mut self, variable: &str) -> Self {
         self.variables.retain(|(name, _)| *name != variable);
         self
+    }
+
+    /// Has the law take a process of its own, as it does where the harness may run other tests.
+    pub fn beside_others(self) -> Self {
+        Self { other: Some("no_such_test"), ..self }
     }
 
     /// Runs a copy of this binary instead.
@@ -115,7 +122,10 @@ impl Child {
             }
         }
         command.env("CI", "false");
-        command.args([self.test, "--exact", "--nocapture", "--include-ignored"]).envs(self.variables.clone());
+        command
+            .args(self.other)
+            .args([self.test, "--exact", "--nocapture", "--include-ignored"])
+            .envs(self.variables.clone());
         let output = command.output().unwrap();
         (output.status.success(), Printed::new(String::from_utf8_lossy(&[output.stdout, output.stderr].concat())))
     }
