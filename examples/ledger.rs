@@ -1,15 +1,19 @@
-//! A ledger on real SQLite, where a crash between two statements shows a missing transaction.
+//! A ledger on real SQLite, in a file, under crashes and power cuts.
 //!
 //! Run it with `cargo test --example ledger --features sqlite -- --nocapture`.
 
 use autotest::prelude::*;
 use rusqlite::{Connection, Result};
+use std::path::Path;
 
-/// The database is in memory, and its connection stands for the file.
-fn database() -> Result<Connection> {
-    let db = Connection::open_in_memory()?;
-    db.execute_batch("create table accounts (id int, cents int check (cents >= 0))")?;
-    db.execute_batch("insert into accounts values (0, 100), (1, 100), (2, 100)")?;
+const ADD: &str = "update accounts set cents = cents + ? where id = ?";
+
+fn database(dir: &Path, journal: &str, synchronous: &str) -> Result<Connection> {
+    let db = Connection::open(dir.join("ledger.db"))?;
+    db.pragma_update(None, "journal_mode", journal)?;
+    db.pragma_update(None, "synchronous", synchronous)?;
+    db.execute_batch("create table if not exists accounts (id integer primary key, cents int check (cents >= 0))")?;
+    db.execute_batch("insert or ignore into accounts values (0, 100), (1, 100), (2, 100)")?;
     Ok(db)
 }
 
@@ -18,25 +22,50 @@ fn balances(db: &Connection) -> Vec<i64> {
     query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
 }
 
-const ADD: &str = "update accounts set cents = cents + ? where id = ?";
+fn transfer(db: &mut Connection, from: i64, to: i64, cents: i64) -> Result<()> {
+    let transaction = db.transaction()?;
+    transaction.execute(ADD, [-cents, from])?;
+    transaction.execute(ADD, [cents, to])?;
+    transaction.commit()
+}
 
+/// Whatever happens, a transfer is made whole or not at all, and one that has returned stays made.
+pub struct Ledger {
+    db: Connection,
+}
+
+#[autotest(view = |l| balances(&l.db), cases = 100, steps = 8)]
+impl Ledger {
+    #[autotest(restart, power_loss)]
+    #[conserves(|l| balances(&l.db))]
+    pub fn open(#[with(gens::dir())] dir: &Path, #[with(["delete", "wal"])] journal: &str) -> Result<Self> {
+        Ok(Self { db: database(dir, journal, "full")? })
+    }
+
+    #[conserves(|l| balances(&l.db).iter().sum::<i64>())]
+    #[atomic]
+    pub fn transfer(
+        &mut self,
+        #[with(0..3)] from: i64,
+        #[with(0..3)] to: i64,
+        #[with(1..=80)] cents: i64,
+    ) -> Result<()> {
+        transfer(&mut self.db, from, to, cents)
+    }
+}
+
+/// The bug: each statement commits by itself, and a crash comes between the two.
 pub struct Careless {
     db: Connection,
 }
 
 #[autotest(view = |l| balances(&l.db), cases = 100, steps = 8)]
 impl Careless {
-    pub fn open() -> Result<Self> {
-        Ok(Self { db: database()? })
-    }
-
-    /// Nothing is kept outside the database.
     #[autotest(restart)]
-    pub fn reopen(self) -> Self {
-        self
+    pub fn open(#[with(gens::dir())] dir: &Path) -> Result<Self> {
+        Ok(Self { db: database(dir, "delete", "full")? })
     }
 
-    /// The bug: each statement commits by itself.
     #[conserves(|l| balances(&l.db).iter().sum::<i64>(), should_fail)]
     pub fn transfer(
         &mut self,
@@ -50,34 +79,26 @@ impl Careless {
     }
 }
 
-pub struct Ledger {
+/// The bug: with a write-ahead log, `synchronous = normal` does not sync a commit, so a power cut takes it back.
+pub struct Hasty {
     db: Connection,
 }
 
 #[autotest(view = |l| balances(&l.db), cases = 100, steps = 8)]
-impl Ledger {
-    pub fn open() -> Result<Self> {
-        Ok(Self { db: database()? })
+impl Hasty {
+    #[autotest(restart, power_loss)]
+    #[conserves(|l| balances(&l.db), should_fail)]
+    pub fn open(#[with(gens::dir())] dir: &Path) -> Result<Self> {
+        Ok(Self { db: database(dir, "wal", "normal")? })
     }
 
-    #[autotest(restart)]
-    pub fn reopen(self) -> Self {
-        self
-    }
-
-    /// The fix: a transaction that is never committed leaves nothing behind.
-    #[conserves(|l| balances(&l.db).iter().sum::<i64>())]
-    #[atomic]
     pub fn transfer(
         &mut self,
         #[with(0..3)] from: i64,
         #[with(0..3)] to: i64,
         #[with(1..=80)] cents: i64,
     ) -> Result<()> {
-        let transaction = self.db.transaction()?;
-        transaction.execute(ADD, [-cents, from])?;
-        transaction.execute(ADD, [cents, to])?;
-        transaction.commit()
+        transfer(&mut self.db, from, to, cents)
     }
 }
 

@@ -146,7 +146,9 @@ impl HazardCounts {
             ));
         }
         if hazards.crash && Usage::PointOnAThread.is_seen() {
-            return Some("no crash fell on a thread that the code started, though one has points.".to_owned());
+            return Some(
+                "no crash fell at a point on a thread that the code started, though one has points.".to_owned(),
+            );
         }
         let warning = "no call was ever crashed, only restarted after. Put `#[interruptible]` on the code that writes, or \
                        `#[may_fail]` on its store.";
