@@ -2,6 +2,7 @@
 
 mod build_cost;
 mod faults;
+mod files;
 mod finding;
 mod law_cost;
 mod long_failure;
@@ -32,6 +33,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "mirroring", title: "Models", measure: mirroring::measure },
     Section { name: "races", title: "Races", measure: races::measure },
     Section { name: "faults", title: "Cost of faults", measure: faults::measure },
+    Section { name: "files", title: "Files", measure: files::measure },
     Section { name: "retries", title: "Cost of idempotency", measure: retries::measure },
     Section { name: "scaling", title: "Scaling", measure: scaling::measure },
     Section { name: "build-cost", title: "Build cost", measure: build_cost::measure },
