@@ -66,7 +66,7 @@ fn sleepers_wake_in_the_order_of_their_timers() {
 #[test]
 fn a_wake_up_comes_before_any_timeout() {
     let stage = Stage::new();
-    stage.spawn(|stage, me| assert_eq!(stage.scheduler.table().wake_at(8, 1, 5, Some(me)), 1));
+    stage.spawn(|stage, me| assert_eq!(stage.scheduler.table().wake_at(8, 1, 5, Some(me), true), 1));
     assert_eq!(stage.wait(stage.driver, Awaited::Word(8, 1), Some(SECOND)), Waking::Woken);
     assert_eq!(stage.world.elapsed(), Duration::ZERO);
 }
@@ -77,8 +77,8 @@ fn threads_that_all_wait_are_stuck_at_once_and_go_on_when_they_are_free() {
     let waiter = stage.spawn(|stage, me| (stage.wait(me, Awaited::Word(8, 1), None), stage.note("woken")).1);
     assert_eq!(stage.pass_time(None), Standstill::Stuck);
     stage.scheduler.table().end_case(|thread| thread.part == Part::Driver);
-    assert_eq!(stage.scheduler.table().wake_at(8, 2, 1, None), 0, "the masks share no bit");
-    assert_eq!(stage.scheduler.table().wake_at(8, 1, 1, None), 1);
+    assert_eq!(stage.scheduler.table().wake_at(8, 2, 1, None, true), 0, "the masks share no bit");
+    assert_eq!(stage.scheduler.table().wake_at(8, 1, 1, None, true), 1);
     waiter.join().unwrap();
     assert_eq!(*lock(&stage.log), ["woken at 0"]);
 }
@@ -95,7 +95,7 @@ fn a_free_thread_that_a_later_case_wakes_takes_turns_on_its_clock() {
     stage.scheduler.table().end_case(|thread| thread.part == Part::Driver);
     let later = Stage { world: World::new(Seed::Passing(1)), ..stage };
     later.scheduler.table().present = Some(later.world.clone());
-    later.scheduler.table().wake_at(8, 1, 1, Some(later.driver));
+    later.scheduler.table().wake_at(8, 1, 1, Some(later.driver), true);
     later.pass_time(None);
     assert_eq!((lock(&later.log).len(), later.world.elapsed()), (1, DAY));
 }

@@ -67,7 +67,11 @@ impl EffectChooser {
         // Code with files is slow, so it gets few cases and short ones.
         let needs_many_faults = is_short || (profile.stats.has_files && profile.calls <= 16);
         Self {
-            faults: if needs_many_faults { rng.one_of([0, 64, 128, 200]) } else { rng.one_of([0, 0, 8, 8, 16, 32, 80]) },
+            faults: if needs_many_faults {
+                rng.one_of([0, 64, 128, 200])
+            } else {
+                rng.one_of([0, 0, 8, 8, 16, 32, 80])
+            },
             defers_tasks: rng.one_of([0, 0, 40, 160]),
             gives_way: if profile.stats.has_company { rng.one_of([0, 60, 160, 255]) } else { 0 },
             groups: if is_short { rng.one_of([60, 128, 230]) } else { rng.one_of([12, 24, 50, 100, 200]) },
