@@ -1,5 +1,7 @@
 //! What a case tells the search, besides whether it failed.
 
+use crate::host::instruments::{self, Comparison};
+
 /// Something that is true of a state or of a result. Places are hashes.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Feature {
@@ -22,17 +24,47 @@ pub(crate) struct Sighting {
     pub features: usize,
 }
 
+/// The first call of a group, and another that ran during it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Meeting {
+    pub operations: (usize, usize),
+    /// One had to wait for the other, or both used one address.
+    pub is_contended: bool,
+}
+
+/// An atomic operation on an address that another call of the group uses too.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Contest {
+    /// The position of its call, and its turn in that.
+    pub position: usize,
+    pub turn: u32,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Feedback {
     pub sightings: Vec<Sighting>,
     /// Those of each sighting in turn.
     pub features: Vec<Feature>,
+    pub meetings: Vec<Meeting>,
+    /// The rest is known only in an instrumented build. A branch is its number times eight, plus a class for how often.
+    pub branches: Vec<u32>,
+    pub comparisons: Vec<Comparison>,
+    pub contests: Vec<Contest>,
+    /// Hashes that stand for the ways in which calls have met at contested addresses.
+    pub encounters: Vec<u64>,
 }
 
 impl Feedback {
     pub(crate) fn clear(&mut self) {
         self.sightings.clear();
         self.features.clear();
+        self.meetings.clear();
+        if instruments::ARE_PRESENT {
+            self.branches.clear();
+            self.comparisons.clear();
+            self.contests.clear();
+            self.encounters.clear();
+        }
     }
 
     /// A case that is one call, of so many `choices`, gave a result of this `kind`.

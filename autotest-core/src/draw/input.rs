@@ -32,6 +32,10 @@ pub(crate) struct Profile {
     pub has_large_size: bool,
     /// An operation that about half of the random calls go to.
     pub favourite: Option<usize>,
+    /// Two operations whose calls are to overlap.
+    pub pair: Option<(usize, usize)>,
+    /// What the code compares is to be noted.
+    pub notes_comparisons: bool,
     pub watching: Watching,
     pub stats: CodeStats,
 }
@@ -56,6 +60,8 @@ impl Default for Profile {
             extremes: true,
             has_large_size: false,
             favourite: None,
+            pair: None,
+            notes_comparisons: false,
             watching: Watching::No,
             stats: CodeStats::default(),
         }

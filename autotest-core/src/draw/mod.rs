@@ -25,7 +25,7 @@ pub(crate) use arguments::Argument;
 pub(crate) use chooser::{Chooser, Origin, StepChooser};
 pub use constants::Constants;
 pub(crate) use cursor::{Mismatch, Mode};
-pub(crate) use feedback::{Feature, Feedback, Sighting};
+pub(crate) use feedback::{Contest, Feature, Feedback, Meeting, Sighting};
 pub use handles::Cloner;
 pub(crate) use handles::Handles;
 pub(crate) use input::{Input, Profile, Watching};

@@ -1,5 +1,6 @@
-//! Keeps the tapes that led to a rare kind of state or of result, so that the search can go on from there.
+//! Keeps the tapes that led to a rare kind of state or of result, or to a new branch, so that the search can go on from there.
 
+use super::discoveries::Discoveries;
 use crate::draw::{Feature, Feedback, Rng, Sighting};
 use crate::tape::hash::combine;
 use crate::tape::{Choice, edit};
@@ -45,6 +46,7 @@ struct Entry {
 pub(super) struct Corpus {
     slots: Vec<FeatureRecord>,
     entries: Vec<Entry>,
+    pub discoveries: Discoveries,
     /// Extending entries has lately led to new states.
     pub is_paying: bool,
     /// The running case: its number, and the slot of the entry that it comes from.
@@ -59,6 +61,7 @@ impl Corpus {
 
     /// Learns from the case that has just been run. If it `is_one_call`, its tape is a sample of its kind of result.
     pub(super) fn learn(&mut self, tape: &[Choice], feedback: &Feedback, is_one_call: bool, rng: &mut Rng) {
+        self.discoveries.learn(tape, feedback, rng);
         // The calls that led anywhere, each with the state that it left. Those of a followed entry are not watched again.
         let mut path: Vec<(usize, u64)> =
             (0..feedback.sightings.first().map_or(0, |first| first.calls)).map(|call| (call, 0)).collect();

@@ -2,8 +2,12 @@
 
 mod change_rates;
 mod corpus;
+mod discoveries;
+mod mutation;
+mod pairs;
 mod search;
 mod shrink;
+mod substitution;
 #[cfg(test)]
 mod tests;
 mod variation;

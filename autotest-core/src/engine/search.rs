@@ -2,10 +2,14 @@
 
 use super::change_rates::ChangeRates;
 use super::corpus::{Corpus, LONGEST_SAMPLE};
+use super::mutation::{Material, mutated};
+use super::pairs::Pairs;
+use super::substitution;
 use super::variation::varied;
 use super::{Outcome, Run};
 use crate::draw::{Constants, Input, Mode, Profile, Rng, Watching};
-use crate::tape::Choice;
+use crate::tape::{Choice, children};
+use std::sync::Arc;
 
 /// How much state text may be read for each case, on average.
 const BYTES_PER_CASE: u64 = 8 << 10;
@@ -14,6 +18,11 @@ const VARIATIONS: u64 = 3;
 /// Whoever asks for no more cases than this has costly ones, so only rare results are varied.
 const FEW_CASES: u64 = 100;
 const LARGE_SIZE_EVERY: u64 = 50;
+/// Where branches are seen, so many kept cases are varied for each fresh one.
+const MUTATIONS: u64 = 8;
+/// How many cases about one pair of operations there may be for each fresh one, once there have been so many of those.
+const DUELS: u64 = 2;
+const CASES_BEFORE_DUELS: u64 = 200;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -24,7 +33,7 @@ pub(crate) struct Limits {
 }
 
 pub(crate) struct Search {
-    limits: Limits,
+    pub limits: Limits,
     rng: Rng,
     corpus: Corpus,
     change_rates: ChangeRates,
@@ -36,6 +45,13 @@ pub(crate) struct Search {
     extension_calls: u64,
     /// The latest fresh lone call that was not discarded.
     latest: Vec<Choice>,
+    /// The cases of an earlier run that are yet to be tried, last first.
+    stored: Vec<Vec<Choice>>,
+    mutations: u64,
+    /// The kept case that the running one repeats, to note its comparisons.
+    repeated: Option<usize>,
+    pairs: Pairs,
+    duels: u64,
 }
 
 impl Search {
@@ -50,12 +66,39 @@ impl Search {
             bytes_read: 0,
             extension_calls: 0,
             latest: Vec::new(),
+            stored: Vec::new(),
+            mutations: 0,
+            repeated: None,
+            pairs: Pairs::default(),
+            duels: 0,
         }
+    }
+
+    /// Has it begin with these cases, whose operations go by their names.
+    pub(crate) fn resume_from(&mut self, stored: Vec<Vec<Choice>>) {
+        self.stored = stored;
+        self.stored.reverse();
+    }
+
+    /// The cases that are worth starting from next time.
+    pub(crate) fn kept(&self) -> Vec<Arc<[Choice]>> {
+        let untried = self.stored.iter().map(|tape| Arc::from(&tape[..]));
+        self.corpus.discoveries.tapes().into_iter().chain(untried).collect()
+    }
+
+    pub(crate) fn branches(&self) -> usize {
+        self.corpus.discoveries.branches()
     }
 
     /// The next case to run. `careful`: the law has yet to be exercised, and only watching can show that it was.
     pub(crate) fn propose(&mut self, constants: &Constants, careful: bool) -> Input {
         self.corpus.begin_case();
+        if let Some(tape) = self.stored.pop() {
+            return Input::following(&tape, Mode::Token);
+        }
+        if let Some(input) = self.mutation(&constants.numbers).or_else(|| self.duel()) {
+            return input;
+        }
         let guided = match self.limits.steps {
             _ if self.fresh <= self.ramp() => None,
             0 => self.variation(&constants.numbers),
@@ -71,6 +114,11 @@ impl Search {
 
     /// Takes in what came of the case that was proposed last.
     pub(crate) fn learn(&mut self, input: &Input, run: &Run<'_>) {
+        if let Some(discovery) = self.repeated.take().and_then(|place| self.corpus.discoveries.get(place)) {
+            discovery.comparisons =
+                Some(substitution::relevant(&discovery.tape, &run.feedback.comparisons, &mut self.rng));
+        }
+        run.feedback.meetings.iter().for_each(|meeting| self.pairs.note(meeting));
         // What follows from a large size would be as costly, again and again.
         if !input.profile.has_large_size {
             self.corpus.learn(run.tape, run.feedback, self.limits.steps == 0, &mut self.rng);
@@ -139,6 +187,44 @@ impl Search {
         }
         let profile = Profile { size: u32::MAX, extremes: self.limits.extremes, ..Profile::default() };
         Some(Input { seed: self.rng.word(), profile, ..Input::following(&tape, Mode::Search) })
+    }
+
+    /// A case that is nearly one which reached a rare branch. That is first run as it is, to see what it compares.
+    fn mutation(&mut self, constants: &[i128]) -> Option<Input> {
+        if self.corpus.discoveries.is_empty() || self.mutations >= self.fresh.saturating_sub(self.ramp()) * MUTATIONS {
+            return None;
+        }
+        let discoveries = &mut self.corpus.discoveries;
+        self.mutations += 1;
+        let Limits { steps, extremes, .. } = self.limits;
+        let (place, other) = (discoveries.pick(&mut self.rng)?, discoveries.any_tape(&mut self.rng)?);
+        let discovery = discoveries.get(place)?;
+        let mut profile = Profile { size: u32::MAX, extremes, ..Profile::default() };
+        let tape = if discovery.comparisons.is_none() {
+            (self.repeated, profile.notes_comparisons) = (Some(place), true);
+            discovery.tape.to_vec()
+        } else {
+            let tape = mutated(discovery, &Material { other: &other, constants, extremes, steps }, &mut self.rng);
+            let room = (steps + 1).saturating_sub(children(&tape, None).len());
+            profile.calls = room.min(self.rng.one_of([0, 0, 0, 1, 1, 2, 3, 8]));
+            tape
+        };
+        Some(Input { seed: self.rng.word(), profile, ..Input::following(&tape, Mode::Search) })
+    }
+
+    /// A short case in which two operations overlap that seldom have.
+    fn duel(&mut self) -> Option<Input> {
+        if self.fresh < CASES_BEFORE_DUELS || self.duels >= self.fresh * DUELS {
+            return None;
+        }
+        let Some(pair) = self.pairs.neglected(self.fresh) else {
+            self.duels = self.duels.max(self.fresh * DUELS);
+            return None;
+        };
+        self.duels += 1;
+        let calls = self.limits.steps.min(3 + self.rng.below(4));
+        let profile = Profile { calls, pair: Some(pair), extremes: self.limits.extremes, ..Profile::default() };
+        Some(Input { seed: self.rng.word(), profile, ..Input::following(&[], Mode::Search) })
     }
 
     /// A short case that goes on from a rare state. There are many of them while they keep finding new states, but

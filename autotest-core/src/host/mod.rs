@@ -4,6 +4,7 @@ mod authorship;
 pub(crate) mod debug_text;
 pub(crate) mod fresh;
 mod heartbeat;
+pub(crate) mod instruments;
 mod interruption;
 pub(crate) mod noise;
 pub(crate) mod overflow;

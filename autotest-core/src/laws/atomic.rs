@@ -5,7 +5,7 @@ use super::{axis, comparing, unless_exercised};
 use crate::draw::effects::Act;
 use crate::plan::{Answer, Failure, Lens, Plan, Vacancy, Verdict};
 use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Snapshot, Step, StepResult, Tally};
-use crate::world::files::Ending;
+use crate::world::files::Shutdown;
 
 const LOST_REPLY: &str = "Make the writes in one call. If this store cannot lose a reply, give `may_fail` the option \
                           `cleanly`.";
@@ -83,13 +83,13 @@ impl Atomic {
                     other.attempt(case, whole)?;
                 }
                 if crashed {
-                    other.restart(Ending::Orderly)?;
+                    other.restart(Shutdown::Orderly)?;
                 }
                 // The state may count its restarts, and the one that crashed may have counted.
                 if call.has(Act::CrashRestart) {
                     let mut twice = case.past().fork(step.since)?;
                     whole.iter().try_for_each(|whole| twice.attempt(case, whole).map(drop))?;
-                    (0..2).try_for_each(|_| twice.restart(Ending::Orderly))?;
+                    (0..2).try_for_each(|_| twice.restart(Shutdown::Orderly))?;
                     if sameness.against_case(twice.version())?.is_none() {
                         return Ok(());
                     }

@@ -145,6 +145,8 @@ pub struct Operation {
     /// Whether its body has no points, and whether its calls could overlap others if it had.
     pub(crate) lacks_points: bool,
     pub(crate) could_overlap: bool,
+    /// Whether its body is one call of another function.
+    pub(crate) hands_on: bool,
     /// Present on a constructor that is the restart, and on the operation that stands for it.
     pub(crate) reopening: Option<Reopening>,
     pub(crate) body: Box<dyn Body>,
@@ -191,6 +193,7 @@ impl Operation {
             portable: None,
             lacks_points: false,
             could_overlap: false,
+            hands_on: false,
             reopening: None,
             body,
         }
@@ -272,6 +275,10 @@ impl Operation {
 
     pub fn without_points(self, lacks_points: bool, could_overlap: bool) -> Self {
         Self { lacks_points, could_overlap, ..self }
+    }
+
+    pub fn handing_on(self) -> Self {
+        Self { hands_on: true, ..self }
     }
 
     pub fn incidental(self) -> Self {

@@ -3,10 +3,12 @@
 use super::page::Page;
 use super::text::tame;
 use crate::draw::effects::{Act, Met};
+use crate::host::instruments::places;
 use crate::host::{Site, source_file};
 use crate::run::{Line, Moment, Schedule};
 use crate::tape::{Choice, Kind, order};
 use std::collections::HashMap;
+use std::path::Path;
 
 /// The widest that a column of the schedule gets, and the most rows that it has.
 const COLUMN: usize = 56;
@@ -39,6 +41,12 @@ fn remark(met: &Met, number: usize) -> Option<String> {
         Act::Choose => format!("`choose` gave {}{place}", chosen(met.value())),
         Act::Join => format!("at the same time as call {}", number - 1),
         Act::DeferTasks => "the next call came before the tasks had run".to_owned(),
+        Act::GiveWay if met.effect.atomic_turn().is_some() => {
+            format!(
+                "another thread went on at {}",
+                tame(&Sources::default().quote(&Site { line: met.line, ..*places::UNKNOWN }), LONGEST_DEED)
+            )
+        }
         Act::GiveWay => format!("another thread or task went on at a point in `{name}`{place}"),
         Act::OnThreads => "on a thread of its own, as under a multi-threaded runtime".to_owned(),
         Act::Stall => "held up while time passed".to_owned(),
@@ -66,18 +74,25 @@ impl Line {
 
 /// The user's source files, where they can be found.
 #[derive(Default)]
-struct Sources(HashMap<&'static str, String>);
+struct Sources(HashMap<String, String>);
 
 impl Sources {
-    /// A site's line number and, if its file can be read, that line.
+    /// A site's line number and, if its file can be read, that line. An atomic operation may be in any file.
     fn quote(&mut self, site: &Site) -> String {
-        let read = || std::fs::read(source_file(site.file)?).ok();
-        let text = self
-            .0
-            .entry(site.file)
-            .or_insert_with(|| String::from_utf8_lossy(&read().unwrap_or_default()).into_owned());
-        let code = text.lines().nth((site.line as usize).saturating_sub(1)).map_or(site.function, str::trim);
-        format!("{}: {code}", site.line)
+        if !places::is_atomic(site) {
+            return format!("{}: {}", site.line, self.line(site.file, site.line).unwrap_or(site.function));
+        }
+        let Some((file, line)) = places::source_of(site) else { return "an atomic operation".to_owned() };
+        let name = Path::new(&file).file_name().unwrap_or_default().display();
+        format!("{name}:{line}: {}", self.line(&file, line).unwrap_or("an atomic operation"))
+    }
+
+    fn line(&mut self, file: &str, line: u32) -> Option<&str> {
+        let read = || {
+            String::from_utf8_lossy(&source_file(file).and_then(|it| std::fs::read(it).ok()).unwrap_or_default())
+                .into_owned()
+        };
+        self.0.entry(file.to_owned()).or_insert_with(read).lines().nth((line as usize).saturating_sub(1)).map(str::trim)
     }
 }
 
@@ -143,6 +158,7 @@ impl Page {
     pub(super) fn waits(&mut self, label: &str, waits: &[(usize, Option<Site>)]) {
         let mut sources = Sources::default();
         let lines = waits.iter().map(|(number, site)| match site {
+            Some(site) if places::is_atomic(site) => format!("call {number} at {}", sources.quote(site)),
             Some(site) => format!("call {number} at {}:{}", site.file, sources.quote(site)),
             None => format!("call {number}, before its first point"),
         });

@@ -56,6 +56,7 @@ pub(super) fn execute(
             script.keeping(|act| !matches!(act, Act::Switch | Act::Stall | Act::OnThreads | Act::WakeEarly)),
             plan.constants.clone(),
         );
+        case.source.is_narrated().then(|| effects.trace_atomics());
         case.instance.surroundings.effects = Some(effects.clone());
         let output = case.catching(|case| take(case, operation, drawn, request, law));
         case.instance.surroundings.effects = None;
@@ -103,6 +104,7 @@ fn take(
 pub(super) fn restore(case: &mut Case) -> Verdict {
     let mut rebuilt = case.past().rebuild(case.history.len())?;
     std::mem::swap(&mut case.instance, &mut rebuilt.instance);
+    case.instance.is_rerun = false;
     rebuilt.instance.surroundings.is_apart = case.instance.surroundings.is_apart;
     case.move_in();
     case.source.handles.exchange(&mut rebuilt.source.handles);

@@ -9,7 +9,7 @@ use crate::host::Skip;
 use crate::host::threads::Timeouts;
 use crate::plan::{Arguments, Detail, Operation, Output, Reply, Request, Slot, Stop, Verdict};
 use crate::tape::{Choice, Kind, subtree};
-use crate::world::files::Ending;
+use crate::world::files::Shutdown;
 use std::any::Any;
 use std::rc::Rc;
 use std::time::Duration;
@@ -22,7 +22,7 @@ pub(crate) type Alteration = Rc<dyn Fn(&mut dyn Any) -> bool>;
 enum Deviation {
     Call(Call, Option<Alteration>),
     Wait(Duration),
-    Restart(Ending),
+    Restart(Shutdown),
     Foresight(Call),
 }
 
@@ -78,7 +78,7 @@ impl Lineage {
                     }
                 }
                 Deviation::Wait(duration) => fork.wait(*duration, &mut |_, _| true)?,
-                Deviation::Restart(ending) => fork.restart(*ending)?,
+                Deviation::Restart(shutdown) => fork.restart(*shutdown)?,
                 Deviation::Foresight(call) => fork.foresee(case, call),
             }
         }
@@ -94,6 +94,7 @@ impl Fork {
             Instance::new(case.instance.plan.clone(), original.heartbeat.clone(), original.disk.sibling());
         instance.surroundings.set_world(original.world.as_ref().map(|world| world.sibling()));
         instance.surroundings.is_apart = instance.surroundings.world.is_some();
+        instance.is_rerun = true;
         if case.plan().settings.tokio {
             instance.surroundings.boot()?;
         }
@@ -244,9 +245,9 @@ impl Fork {
         Ok(())
     }
 
-    pub(crate) fn restart(&mut self, ending: Ending) -> Verdict {
-        self.lineage.deviations.push(Deviation::Restart(ending));
-        self.instance.restart(ending, &mut self.source, &Request::default()).map(drop)
+    pub(crate) fn restart(&mut self, shutdown: Shutdown) -> Verdict {
+        self.lineage.deviations.push(Deviation::Restart(shutdown));
+        self.instance.restart(shutdown, &mut self.source, &Request::default()).map(drop)
     }
 
     /// The arguments of a recorded call, as the present state gives them.

@@ -3,6 +3,7 @@
 use super::durability::FileCounts;
 use super::{Declaration, Exposure, Judges, Law};
 use crate::draw::effects::{Act, Hazards, Played};
+use crate::host::instruments;
 use crate::plan::{Cancellation, Operation, Plan, Role, Vacancy};
 use crate::world::Usage;
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,6 +83,8 @@ pub(super) struct HazardCounts {
     faults: BTreeMap<(&'static str, u32, Act), (String, u64)>,
     cancelled: BTreeSet<usize>,
     pub files: FileCounts,
+    /// Whether something could have happened to a call in a function that it called.
+    has_seen_inside: bool,
     /// The functions that have run after a crash.
     let_through: BTreeSet<String>,
     /// How many groups there have been, and in how many the calls did overlap.
@@ -107,6 +110,7 @@ impl HazardCounts {
     pub(super) fn add(&mut self, operation: usize, played: &Played) {
         self.overtakings += u64::from(played.met.iter().any(|met| met.effect.act == Act::GiveWay));
         self.let_through.extend(played.let_through.clone());
+        self.has_seen_inside |= played.has_seen_inside;
         for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
             if self.files.add(&met.effect) {
                 continue;
@@ -154,6 +158,24 @@ impl HazardCounts {
                        `#[may_fail]` on its store.";
         (hazards.crash && !self.files.has_crashed() && self.faults.keys().all(|key| key.2 != Act::Crash))
             .then(|| warning.to_owned())
+    }
+
+    /// Says so if all that was asked for could happen only in methods that hand their work on.
+    pub(super) fn blind_spot(&self, plan: &Plan, all: Hazards) -> Option<String> {
+        let sees_atomics = instruments::ARE_PRESENT && all.give_way;
+        let warning = |wish: &str, is_exposed: fn(Hazards) -> bool, other_way: &str| {
+            let methods = plan.operations.all.iter().filter(|it| it.role == Role::Method && !it.is_incidental);
+            let exposed = Vec::from_iter(methods.filter(|it| is_exposed(of_operation(all, it))));
+            let name = &exposed.first().filter(|_| !self.has_seen_inside && exposed.iter().all(|it| it.hands_on))?.name;
+            Some(format!(
+                "`{wish}` could act only in methods that hand their work to another function, such as `{name}`. To see \
+                 inside, put `#[interruptible]` on that function{other_way}."
+            ))
+        };
+        (warning("concurrent", |it| it.overlap, ", or run `cargo autotest`, which sees every lock")
+            .filter(|_| !sees_atomics))
+        .or_else(|| warning("restart", |it| it.crash, "").filter(|_| !self.files.has_crashed()))
+        .or_else(|| warning("cancel", |it| it.cancel, ""))
     }
 
     pub(super) fn table(&self) -> String {

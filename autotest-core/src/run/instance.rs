@@ -1,14 +1,14 @@
 //! One live value under test, in its surroundings.
 
-use super::restart::Beginning;
+use super::restart::FirstCall;
 use super::surroundings::Surroundings;
 use super::{Law, crashes};
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
-use crate::host::{Heartbeat, panics};
+use crate::host::{Heartbeat, instruments, panics};
 use crate::plan::{Answer, Context, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
 use crate::world::Usage;
-use crate::world::files::{Disk, Ending};
+use crate::world::files::{Disk, Shutdown};
 use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,13 +23,21 @@ pub(crate) struct Instance {
     pub plan: Arc<Plan>,
     pub slot: Slot,
     pub surroundings: Surroundings,
+    /// It makes the calls of the case again, so that its branches say nothing of the case.
+    pub(super) is_rerun: bool,
     /// Present if a constructor can restart it.
-    pub(super) beginning: Option<Box<Beginning>>,
+    pub(super) first_call: Option<Box<FirstCall>>,
 }
 
 impl Instance {
     pub(super) fn new(plan: Arc<Plan>, heartbeat: Arc<Heartbeat>, disk: Arc<Disk>) -> Self {
-        Self { plan, slot: Slot::default(), surroundings: Surroundings::new(heartbeat, disk), beginning: None }
+        Self {
+            plan,
+            slot: Slot::default(),
+            surroundings: Surroundings::new(heartbeat, disk),
+            is_rerun: false,
+            first_call: None,
+        }
     }
 
     #[inline(always)]
@@ -53,7 +61,7 @@ impl Instance {
     ) -> Verdict<Output> {
         self.surroundings.heartbeat.beat();
         match operation.role {
-            Role::Restart => return self.restart(Ending::Killed, source, request),
+            Role::Restart => return self.restart(Shutdown::Killed, source, request),
             Role::Constructor | Role::Generated => self.remember_start(operation, arguments, source),
             _ => {}
         }
@@ -69,7 +77,7 @@ impl Instance {
         drop(watch);
         match (effects.take_crash(), output) {
             (true, output) => {
-                self.restart(Ending::Killed, source, &Request::default())?;
+                self.restart(Shutdown::Killed, source, &Request::default())?;
                 Ok(Output { answer: Answer::Err, extras: output.and_then(|output| output.ok()?.extras) })
             }
             (_, Some(output)) => output,
@@ -88,7 +96,9 @@ impl Instance {
         runs_tasks: bool,
     ) -> Verdict<Output> {
         let context = Context { source, heartbeat: &self.surroundings.heartbeat, request, extras: None };
+        let call = instruments::begin_call(self.is_rerun);
         let output = self.surroundings.entrance().enter(|| operation.body.perform(&mut self.slot, arguments, context));
+        drop(call);
         if self.surroundings.runtime.is_some() || Usage::is_any_seen() {
             return output.and_then(|output| self.follow_up(operation, runs_tasks).map(|()| output));
         }
@@ -171,7 +181,7 @@ impl Instance {
         if !effects.is_some_and(|effects| effects.take_crash()) {
             return Ok(());
         }
-        self.restart(Ending::Killed, source, &Request::default())?;
+        self.restart(Shutdown::Killed, source, &Request::default())?;
         way(&mut self.surroundings, end, &mut |now| look(self.slot.value(), now))
     }
 
@@ -181,7 +191,7 @@ impl Instance {
             self.surroundings.clear(|| {
                 others();
                 drop(self.slot.0.take());
-                self.beginning = None;
+                self.first_call = None;
             });
         };
         // A second panic during unwinding would abort the process.

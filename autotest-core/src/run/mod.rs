@@ -17,6 +17,7 @@ mod interest;
 mod judge;
 mod knowledge;
 mod law;
+mod meetings;
 mod noise;
 mod orders;
 mod overlap;

@@ -233,7 +233,7 @@ impl<'a> Past<'a> {
     /// A clone would share the files, and could not be restarted by a constructor.
     fn cloner(self) -> Option<Cloner> {
         let Case { instance, knowledge, .. } = self.case;
-        let is_whole = !instance.has_files() && instance.beginning.is_none();
+        let is_whole = !instance.has_files() && instance.first_call.is_none();
         instance.plan.traits.clone.filter(|_| is_whole && !knowledge.clones.is_distrusted())
     }
 

@@ -9,11 +9,11 @@ use crate::host::panics;
 use crate::plan::{Answer, Detail, Failure, KeptArguments, Operation, Output, Request, Stop, Verdict};
 use crate::tape::Choice;
 use crate::world;
-use crate::world::files::Ending;
+use crate::world::files::Shutdown;
 use std::any::Any;
 
 /// What it takes to call the constructor again with the arguments that the value started with.
-pub(super) struct Beginning {
+pub(super) struct FirstCall {
     choices: Vec<Choice>,
     kept: KeptArguments,
     source: Source,
@@ -26,50 +26,50 @@ impl Instance {
         let choices = Vec::from_iter(source.tape().iter().skip(1).take_while(|choice| !choice.is_effects()).copied());
         // `create(dir)` has the same arguments as `open(dir)`.
         let takes_only_a_folder = choices.len() == 1 && source.folders.taken() == 1 && reopening.parameters == 1;
-        self.beginning = (start.reopening.is_some() || takes_only_a_folder).then(|| {
+        self.first_call = (start.reopening.is_some() || takes_only_a_folder).then(|| {
             let mut kept = KeptArguments::default();
             start.reopening.inspect(|reopening| (reopening.keeper)(arguments, &mut kept));
             let source = built::source_for(&self.plan, &self.surroundings.disk);
-            Box::new(Beginning { choices, kept, source })
+            Box::new(FirstCall { choices, kept, source })
         });
     }
 
     /// False where the restart is a constructor, and the value began by another.
     pub(super) fn can_restart(&self) -> bool {
-        self.beginning.is_some() || self.plan.reopener().is_none()
+        self.first_call.is_some() || self.plan.reopener().is_none()
     }
 
     /// No fault reaches a restart but a crash at its files. It then runs to its end, and comes once more.
-    pub(super) fn restart(&mut self, ending: Ending, source: &mut Source, request: &Request) -> Verdict<Output> {
+    pub(super) fn restart(&mut self, shutdown: Shutdown, source: &mut Source, request: &Request) -> Verdict<Output> {
         let effects = self.surroundings.effects.clone();
         let _dead = effects::share_with_the_old(Effects::of_the_dead());
         self.meeting(None, |instance| {
             let disk = instance.surroundings.disk.clone();
             let births = world::births();
-            instance.end_process(ending)?;
+            instance.end_process(shutdown)?;
             disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(0, files)));
             let watch = effects.as_ref().and_then(|it| it.watch_files(&disk, Act::CrashRestart, source.is_narrated()));
-            let (output, is_stale) = instance.come_back(ending, births, source, request)?;
+            let (output, is_stale) = instance.come_back(shutdown, births, source, request)?;
             drop(watch);
             if !is_stale && !disk.is_frozen() {
                 return Ok(output);
             }
             let births = world::births();
-            instance.end_process(Ending::Killed)?;
+            instance.end_process(Shutdown::Killed)?;
             disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(1, files)));
-            Ok(instance.come_back(Ending::Killed, births, source, request)?.0)
+            Ok(instance.come_back(Shutdown::Killed, births, source, request)?.0)
         })
     }
 
     /// Ends the tasks. Where the restart is a constructor, the old value goes too.
-    fn end_process(&mut self, ending: Ending) -> Verdict {
+    fn end_process(&mut self, shutdown: Shutdown) -> Verdict {
         let disk = self.surroundings.disk.clone();
-        if ending == Ending::Killed {
+        if shutdown == Shutdown::Killed {
             disk.freeze();
         }
-        if self.beginning.is_none() {
+        if self.first_call.is_none() {
             self.surroundings.reboot()?;
-            if ending == Ending::Killed {
+            if shutdown == Shutdown::Killed {
                 self.surroundings.bury_threads();
             }
             return Ok(());
@@ -79,7 +79,7 @@ impl Instance {
         let _ = panics::catch(|| {
             let old = self.slot.0.take();
             self.surroundings.entrance().enter(|| Effects::of_the_dead().around(|| drop(old)));
-            if ending == Ending::Orderly { self.surroundings.settle_tasks() } else { Ok(()) }
+            if shutdown == Shutdown::Orderly { self.surroundings.settle_tasks() } else { Ok(()) }
         });
         self.surroundings.reboot()?;
         self.surroundings.bury_threads();
@@ -91,7 +91,7 @@ impl Instance {
     /// been so many `births` of threads before the restart.
     fn come_back(
         &mut self,
-        ending: Ending,
+        shutdown: Shutdown,
         births: u64,
         source: &mut Source,
         request: &Request,
@@ -109,7 +109,7 @@ impl Instance {
         } else {
             let disk = self.surroundings.disk.clone();
             let perform = || self.perform(restart, &mut Some(()), source, request, true);
-            let (output, is_stale) = disk.recovering(ending, || effects::restarting(&disk, perform));
+            let (output, is_stale) = disk.recovering(shutdown, || effects::restarting(&disk, perform));
             // A method that starts no threads of its own goes on with those that there are.
             if world::births() == births {
                 self.surroundings.revive_threads();
@@ -126,10 +126,10 @@ impl Instance {
 
     /// Clones of them, and where there are none, the same choices drawn again.
     fn arguments_of_the_start(&mut self) -> Verdict<Box<dyn Any>> {
-        let (Some((constructor, reopening)), Some(beginning)) = (self.plan.reopener(), &mut self.beginning) else {
+        let (Some((constructor, reopening)), Some(first_call)) = (self.plan.reopener(), &mut self.first_call) else {
             return super::fork::unrepeatable();
         };
-        let Beginning { choices, kept, source } = &mut **beginning;
+        let FirstCall { choices, kept, source } = &mut **first_call;
         self.surroundings.entrance().enter(|| {
             let mut arguments = constructor.body.no_arguments();
             source.follow(choices);

@@ -6,11 +6,11 @@ use super::judge::{Briefing, Judge};
 use super::overlap::Pace;
 use super::scope::Selection;
 use super::trial::{stale, state_in_words};
-use super::{Case, Declaration, Exposure, Judges, Story, Tally, Trial, crashes, hazards};
+use super::{Case, Declaration, Exposure, Judges, Story, Tally, Trial, crashes, hazards, meetings};
 use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::fresh::{Mover, mover};
-use crate::host::{Heartbeat, Skip, panics};
+use crate::host::{Heartbeat, Skip, instruments, panics};
 use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
 use crate::world::files::Scratch;
 use crate::world::{Jumps, Usage};
@@ -76,6 +76,9 @@ impl Runner {
         let when = declaration.when.clone().filter(|_| needs_no_arguments);
         let part = law.compares().filter(|lens| needs_no_arguments && lens.is_part()).cloned();
         let pace = if law.keeps_replies() { Pace::Holding } else { Pace::Scripted };
+        if hazards.give_way {
+            instruments::watch_atomics(effects::on_atomic);
+        }
         let has_one_instance = law.exposure() == Exposure::All && law.compares().is_none();
         Ok(Self {
             jumps: if has_one_instance { Jumps::Possible } else { Jumps::Barred },
@@ -96,6 +99,7 @@ impl Runner {
         loop {
             let verdict = panics::catch(|| self.play(trial)).unwrap_or_else(|caught| self.case.stop_at(caught).raise());
             effects::take_sightings(&mut self.case.knowledge.code);
+            instruments::end_case(&mut self.feedback.branches, &mut self.feedback.comparisons);
             if let Some(story) = &mut trial.story {
                 story.after = state_in_words(&self.case);
                 let world = self.case.instance.surroundings.world.as_ref();
@@ -180,6 +184,7 @@ impl Runner {
     fn play(&mut self, trial: &mut Trial<'_>) -> Verdict {
         let plan = self.case.instance.plan.clone();
         self.feedback.clear();
+        instruments::begin_case(trial.input.profile.notes_comparisons);
         self.has_missed_a_fault = false;
         self.case.begin(trial.input, trial.story.is_some())?;
         self.drawer.begin(&mut self.case);
@@ -334,6 +339,7 @@ impl Runner {
         let Some(scripted) = &execution.scripted else { return };
         self.has_missed_a_fault |= scripted.played.iter().any(|(_, played)| played.has_missed_a_fault);
         self.tally.add_scripted(scripted, execution.output.is_ok());
+        scripted.overlap.iter().for_each(|overlap| meetings::tell(&scripted.played, overlap, &mut self.feedback));
         if let (Some(call), Ok(output)) = (drawn.step.lone_call(), &execution.output)
             && output.answer.may_be_refusal()
             && call.met_a_fault()

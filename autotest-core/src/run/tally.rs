@@ -234,7 +234,11 @@ impl Tally {
 
     /// What a passing law must own up to.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let uncrashed = self.hazards.warning(self.allowed).filter(|_| self.endings.finished > 100);
+        let uncrashed = self
+            .hazards
+            .warning(self.allowed)
+            .or_else(|| self.hazards.blind_spot(&self.plan, self.allowed))
+            .filter(|_| self.endings.finished > 100);
         let of_files = (self.endings.finished >= FEW_CASES)
             .then(|| self.hazards.files.warnings(&self.plan, self.allowed, &self.scratch));
         self.remarks

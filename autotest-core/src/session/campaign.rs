@@ -3,12 +3,14 @@
 use super::budget::Budget;
 use super::investigator::{Investigator, Unconfirmed};
 use super::overflows::Overflows;
+use super::stored_cases::StoredCases;
 use super::subject::Subject;
 use crate::engine::{Limits, Search, Target};
 use crate::plan::{Extremes, Stop};
 use crate::report::Report;
 use crate::tape::hash;
 use crate::world::grace::LateReply;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -18,7 +20,9 @@ const HOPELESS: u64 = 3000;
 const CASES_AFTER_A_FLAKE: u64 = 500;
 const MOST_FLAKES: usize = 20;
 
-pub(super) struct Campaign {
+pub(super) struct Campaign<'a> {
+    /// The folder with the cases that earlier runs have kept.
+    pub corpus: Option<&'a Path>,
     pub seed: u64,
     pub budget: Budget,
     pub goal: Goal,
@@ -33,7 +37,6 @@ pub(super) enum Goal {
 }
 
 /// What a search that found no failure has to say.
-#[derive(Default)]
 pub(super) struct Searched {
     /// Its fresh cases, the discarded ones included. Guided cases are short, and come on top.
     pub cases: u64,
@@ -41,9 +44,16 @@ pub(super) struct Searched {
     pub doubtful: u64,
     /// How far it had got, if time ran out.
     pub shortfall: Option<String>,
+    /// All its cases, and how many branches they are known to have taken.
+    pub runs: usize,
+    pub branches: usize,
 }
 
-impl Campaign {
+impl Searched {
+    pub(super) const NOTHING: Self = Self { cases: 0, doubtful: 0, shortfall: None, runs: 0, branches: 0 };
+}
+
+impl Campaign<'_> {
     pub(super) fn run(
         &self,
         investigator: &Investigator<'_>,
@@ -54,6 +64,23 @@ impl Campaign {
         let extremes = subject.runner.plan().settings.extremes != Extremes::Off;
         let limits = Limits { cases: self.budget.cases, steps: subject.runner.steps(), extremes };
         let mut search = Search::new(hash::combine(self.seed, hash::name(&about.name).into()), limits);
+        let mut stored = self.corpus.map(|folder| StoredCases::resume(folder, about, &mut search));
+        let searched = self.search(&mut search, &mut stored, investigator, subject, overflows);
+        // A law that begins anew has seen only a part of what it can do.
+        stored.iter_mut().filter(|_| !subject.must_begin_anew()).for_each(|stored| stored.save(&search));
+        searched
+    }
+
+    fn search(
+        &self,
+        search: &mut Search,
+        stored: &mut Option<StoredCases>,
+        investigator: &Investigator<'_>,
+        subject: &mut Subject,
+        overflows: &mut Overflows,
+    ) -> Result<Searched, Report> {
+        let (about, limits) = (investigator.about, search.limits);
+        let mut runs = 0;
         // A function's case is one call, so it can afford to lose more of them.
         let tries = limits.cases.saturating_mul(if limits.steps > 0 { 4 } else { 30 });
         let started = Instant::now();
@@ -79,6 +106,10 @@ impl Campaign {
             let input = search.propose(subject.constants(), !is_exercised);
             let stop = subject.try_case(&input, None);
             search.learn(&input, &subject.run_of(stop.as_ref()));
+            runs += 1;
+            if let Some(stored) = stored {
+                stored.save_if_due(search);
+            }
             match stop {
                 None => completed += u64::from(input.tape.is_none()),
                 Some(Stop::Misuse(problem)) => return Err(Report::of_misuse(about, &problem)),
@@ -106,7 +137,13 @@ impl Campaign {
         if let Some((report, case)) = flakes.into_iter().next() {
             return Err(self.placed(report, case));
         }
-        Ok(Searched { cases: search.fresh, doubtful, shortfall: self.budget.shortfall(completed, started.elapsed()) })
+        Ok(Searched {
+            cases: search.fresh,
+            doubtful,
+            runs,
+            branches: search.branches(),
+            shortfall: self.budget.shortfall(completed, started.elapsed()),
+        })
     }
 
     /// Says where the failure was found, if the seed is the user's.

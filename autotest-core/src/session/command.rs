@@ -1,6 +1,7 @@
 //! The shell command that repeats a failure.
 
 use super::environment::{self, Environment, may_be_powershell};
+use crate::host::instruments;
 use crate::report::Report;
 use std::path::Path;
 use std::{env, fs};
@@ -25,7 +26,7 @@ fn repeating(token: Option<&str>, environment: &Environment) -> String {
             [("SEED", environment.seed.to_string())].into_iter().chain(cases).chain(time).collect()
         }
     };
-    let mut words = vec!["cargo test".to_owned()];
+    let mut words = vec![if instruments::ARE_PRESENT { "cargo autotest" } else { "cargo test" }.to_owned()];
     for (index, (name, value)) in variables.into_iter().enumerate() {
         if may_be_powershell() {
             // Unlike `$env:`, this works in every shell and holds for one command only.

@@ -4,6 +4,7 @@ use super::process::{self, Message};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ pub(super) struct Environment {
     pub time: Option<Duration>,
     pub replay: Option<String>,
     pub simulates: bool,
+    pub corpus: Option<PathBuf>,
 }
 
 /// The value of a variable. An empty one counts as not set.
@@ -60,6 +62,7 @@ impl Environment {
             cases: parsed("AUTOTEST_CASES", "a whole number, such as 5000, or 0 to run replays only", number)?,
             time: parsed("AUTOTEST_TIME", "a length of time with its unit, such as 30s or 2h", time)?,
             replay: text("AUTOTEST_REPLAY"),
+            corpus: env::var_os("AUTOTEST_CORPUS").filter(|folder| !folder.is_empty()).map(PathBuf::from),
             simulates: parsed("AUTOTEST_SIMULATE", "`on` or `off`", switch)?.unwrap_or(true),
         })
     }

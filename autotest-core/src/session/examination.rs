@@ -13,6 +13,7 @@ use super::store::Store;
 use super::subject::Subject;
 use super::{Success, Test, replays};
 use crate::draw::Mode;
+use crate::host::instruments;
 use crate::plan::{Extremes, Failure, FailureKind, Stop};
 use crate::report::Report;
 use crate::tape::token;
@@ -20,7 +21,8 @@ use crate::world::{self, Usage};
 use std::sync::Arc;
 
 /// What a law gets before it is called vacuous. The seed is fixed, so that the verdict seldom varies from run to run.
-const SECOND_CHANCE: Campaign = Campaign { seed: 1, budget: Budget::BEFORE_VACANCY, goal: Goal::Exercise };
+const SECOND_CHANCE: Campaign<'_> =
+    Campaign { corpus: None, seed: 1, budget: Budget::BEFORE_VACANCY, goal: Goal::Exercise };
 
 pub(super) fn run(
     test: &Test,
@@ -48,13 +50,16 @@ pub(super) fn run(
     let (replays, remarks) = replayed?;
     let mut summary = format!("{} held in {replays} replays, and no search was asked for.", about.name);
     let mut warnings = Vec::new();
+    let mut searched = Searched::NOTHING;
     if budget.cases > 0 {
         let investigator = Investigator { about, store, speaks };
         replays::stored(&investigator, &mut subject, &mut overflows)?;
 
         let seed = environment.seed;
-        let first = Campaign { seed, budget, goal: Goal::Failure }.run(&investigator, &mut subject, &mut overflows)?;
-        let mut second = Searched::default();
+        let corpus = environment.corpus.as_deref().filter(|_| instruments::ARE_PRESENT);
+        let first =
+            Campaign { corpus, seed, budget, goal: Goal::Failure }.run(&investigator, &mut subject, &mut overflows)?;
+        let mut second = Searched::NOTHING;
         let could_be_exercised = !subject.runner.is_bound_to_be_vacuous();
         if could_be_exercised && subject.runner.vacancy().is_some() {
             second = SECOND_CHANCE.run(&investigator, &mut subject, &mut overflows)?;
@@ -65,7 +70,7 @@ pub(super) fn run(
         if settings.has_waits && Usage::Clock.is_seen() {
             // To a static that has kept a late time, no later case has yet seen any time pass.
             world::never_go_back();
-            let last = Campaign { seed, budget: budget.afterword(), goal: Goal::Failure };
+            let last = Campaign { corpus: None, seed, budget: budget.afterword(), goal: Goal::Failure };
             last.run(&investigator, &mut subject, &mut overflows)?;
         }
         let cases = first.cases + second.cases;
@@ -78,12 +83,19 @@ pub(super) fn run(
             return Err(report);
         }
         summary = format!("{} held in {cases} cases (AUTOTEST_SEED={seed}): {}", about.name, subject.runner.summary());
-        warnings.extend(first.shortfall.map(|shortfall| format!("{shortfall}. {}", Budget::ADVICE)));
+        warnings.extend(first.shortfall.as_ref().map(|shortfall| format!("{shortfall}. {}", Budget::ADVICE)));
         warnings.extend(doubt_warning(first.doubtful + second.doubtful));
+        searched = first;
     }
     let warnings = warnings.into_iter().chain(overflows.warning()).chain(remarks).chain(subject.runner.warnings());
     let named = warnings.map(|warning| format!("{}: {warning}", about.name));
-    Ok(Success { summary, warnings: named.collect(), left_out: LeftOut::by(&subject.runner), ..Success::FINISHED })
+    Ok(Success {
+        summary,
+        warnings: named.collect(),
+        left_out: LeftOut::by(&subject.runner),
+        searched,
+        ..Success::FINISHED
+    })
 }
 
 fn doubt_warning(cases: u64) -> Option<String> {

@@ -7,6 +7,7 @@ mod crash;
 mod environment;
 mod examination;
 mod investigator;
+mod outcome;
 mod outlet;
 mod overflows;
 mod process;
@@ -18,6 +19,7 @@ mod seeds;
 mod simulation;
 mod status;
 mod store;
+mod stored_cases;
 mod subject;
 mod watchdog;
 
@@ -45,6 +47,7 @@ pub(crate) struct Success {
     /// The report of a law that was meant to fail.
     expected: Option<Report>,
     left_out: LeftOut,
+    searched: campaign::Searched,
     /// False if the law must begin anew, as the code or a token has turned out to need waits, or the real clock.
     is_finished: bool,
 }
@@ -54,7 +57,14 @@ impl Success {
     const FINISHED: Self = Self::blank(true);
 
     const fn blank(is_finished: bool) -> Self {
-        Self { summary: String::new(), warnings: Vec::new(), expected: None, left_out: LeftOut::NOTHING, is_finished }
+        Self {
+            summary: String::new(),
+            warnings: Vec::new(),
+            expected: None,
+            left_out: LeftOut::NOTHING,
+            searched: campaign::Searched::NOTHING,
+            is_finished,
+        }
     }
 }
 

@@ -14,6 +14,11 @@ pub(super) struct LeftOut(String, Vec<String>);
 impl LeftOut {
     pub(super) const NOTHING: Self = Self(String::new(), Vec::new());
 
+    pub(super) fn sentences(&self) -> impl Iterator<Item = String> {
+        let name = self.0.rsplit(' ').next().unwrap_or_default();
+        self.1.iter().map(move |sentence| format!("in the laws of `{name}`, {sentence}"))
+    }
+
     pub(super) fn by(runner: &Runner) -> Self {
         Self(format!("{:?} {}", runner.plan().id, runner.plan().name), runner.tally.left_out())
     }
@@ -51,6 +56,7 @@ pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Success, Report
     let (colour, mut failures, mut is_dying) =
         (environment::Terminals::of_the_tests().stdout_has_colour, String::new(), false);
     for outcome in outcomes {
+        super::outcome::write(&outcome);
         match outcome {
             Ok(Success { summary, warnings, expected, left_out: LeftOut(owner, sentences), .. }) => {
                 println!("\n{}{summary}", expected.map(|report| report.render(colour) + "\n").unwrap_or_default());

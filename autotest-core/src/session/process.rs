@@ -134,9 +134,9 @@ pub(super) fn is_alone(test: &str) -> bool {
 
 /// Those of a child, which go when it has ended.
 #[derive(Default)]
-struct Folders(Vec<PathBuf>);
+struct ChildFolders(Vec<PathBuf>);
 
-impl Drop for Folders {
+impl Drop for ChildFolders {
     fn drop(&mut self) {
         self.0.iter().for_each(|folder| files::remove_tree(folder));
     }
@@ -161,7 +161,7 @@ pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Messa
         .stderr(input)
         .spawn()?;
     let (mut output, mut has_begun) = (BufReader::new(output), false);
-    let mut folders = Folders::default();
+    let mut folders = ChildFolders::default();
     // A process that the code has started may keep the pipe open, so its end is not waited for.
     while let Some((message, text)) = next_piece(&mut output)? {
         match message {

@@ -6,6 +6,7 @@ use super::overflows::Overflows;
 use super::retries::insist;
 use super::subject::Subject;
 use crate::draw::{Mode, effects};
+use crate::host::instruments;
 use crate::plan::{self, Stop};
 use crate::report::{Provenance, Report};
 use crate::run::About;
@@ -59,6 +60,11 @@ pub(super) fn tokens(
         count += 1;
         if from_variable == Some(text) {
             environment::claim_replay();
+        }
+        if !instruments::ARE_PRESENT && effects::needs_instruments(&token.tape) {
+            let cause = "its calls switch at an atomic operation, which only `cargo autotest` sees";
+            warnings.push(format!("the token {text:.12}… was not run, as {cause}."));
+            continue;
         }
         if subject.seeds.is_none() && needs_a_world(subject, &token.tape) {
             warnings.push(lack_of_a_world(text));

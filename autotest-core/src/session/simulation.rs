@@ -10,14 +10,16 @@ use std::sync::Arc;
 const QUANTA: &str = "its code takes the time from quanta, which reads the processor's own counter. For waits to reach \
                       it, give it a clock of the system's, such as governor's `MonotonicClock`";
 
-/// The body of a `#[test]` with this `name`, in this `module`. `make` gives its law.
-pub fn test(module: &str, name: &str, make: fn() -> Test) {
+/// The body of a `#[test]`, whose path stands last between the zeroes of its `label`. `make` gives its law.
+pub fn test(label: &str, make: fn() -> Test) {
     let test = make();
     let environment = match test.environment() {
         Ok(environment) => environment,
         Err(report) => return conclude([Err(report)]),
     };
-    let name = module.split_once("::").map_or(name.to_owned(), |(_crate, path)| format!("{path}::{name}"));
+    // The optimiser must leave the label whole.
+    let path = std::hint::black_box(label).rsplit('\0').nth(1).unwrap_or_default();
+    let name = path.split_once("::").map_or(path, |(_crate, name)| name).to_owned();
     let simulation = Simulation { name, make, test, environment };
     let is_wanted = simulation.test.about().simulate.or(simulation.test.plan.settings.simulate).unwrap_or(true);
     if !(hooks::EXIST && is_wanted && simulation.environment.simulates) {

@@ -17,10 +17,7 @@ impl Store {
         let binary = std::env::current_exe().unwrap_or_default();
         let is_target =
             |folder: &&Path| ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|it| folder.join(it).is_file());
-        let name: String =
-            about.name.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(100).collect();
-        let file = format!("{name}-{:05x}", about.id());
-        Self(binary.ancestors().find(is_target).map(|target| target.join("autotest").join(file)))
+        Self(binary.ancestors().find(is_target).map(|target| target.join("autotest").join(file_name(about))))
     }
 
     pub(super) fn load(&self) -> Option<String> {
@@ -40,6 +37,12 @@ impl Store {
     pub(super) fn forget(&self) {
         let _ = self.0.as_ref().map(fs::remove_file);
     }
+}
+
+pub(super) fn file_name(about: &About) -> String {
+    let name: String =
+        about.name.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(100).collect();
+    format!("{name}-{:05x}", about.id())
 }
 
 /// The latest file of a law whose name differs only in the digits that an unnamed law takes from its text. If that is

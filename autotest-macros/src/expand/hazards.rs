@@ -2,7 +2,7 @@
 
 use super::call::typed_state;
 use super::method::Method;
-use super::{perform, support};
+use super::{delegation, perform, support};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, as_closure};
@@ -257,7 +257,9 @@ impl Method<'_> {
                 .then(|| quote!(.without_points(::core::cfg!(test), #could_overlap)))
         };
         let gives_next = self.returns_next().filter(|_| could_overlap).into_iter();
-        quote!(#cancellation #overlap #(.alone_if(#gives_next))*)
+        let is_exposed = self.owner.hazards.interrupt() && self.signature.receiver != Receiver::None;
+        let hands_on = (is_exposed && delegation::hands_on(&self.function.body)).then(|| quote!(.handing_on()));
+        quote!(#cancellation #overlap #hands_on #(.alone_if(#gives_next))*)
     }
 
     fn sharing(&self) -> TokenStream {

@@ -3,6 +3,7 @@
 mod block;
 mod call;
 mod constants;
+mod delegation;
 mod derive;
 mod events;
 mod found;

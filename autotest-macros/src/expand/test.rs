@@ -85,6 +85,9 @@ pub(super) fn settings(common: &Common) -> TokenStream {
     }
 }
 
+/// Stands before the name of each law in a test binary, which is how `cargo autotest` tells laws from other tests.
+const MARK: &str = "\0autotest law\0";
+
 pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &TokenStream) -> TokenStream {
     let (conditions, unlinted) = (&law.conditions, unlinted());
     quote! {
@@ -95,7 +98,10 @@ pub(super) fn test(name: &Ident, law: &Law, attributes: &TokenStream, body: &Tok
         fn #name() {
             use ::autotest::__support::probing::*;
             ::autotest::__support::hooks!();
-            ::autotest::__support::test(::core::module_path!(), ::core::stringify!(#name), || { #body });
+            ::autotest::__support::test(
+                ::core::concat!(#MARK, ::core::module_path!(), "::", ::core::stringify!(#name), "\0"),
+                || { #body },
+            );
         }
     }
 }

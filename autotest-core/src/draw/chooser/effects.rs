@@ -2,7 +2,6 @@
 
 use crate::draw::effects::{Act, CodeStats, Effect, Hazards, LAST_TURN, Script};
 use crate::draw::{Profile, Rng};
-use crate::tape::{Choice, Kind};
 
 // Probabilities are out of 256.
 /// A case draws values for `choose`, where the code asks for any.
@@ -17,6 +16,10 @@ const KEEPS_CRASH: u8 = 200;
 const AIMS_AT_FILES: u8 = 160;
 const CRASHES_RESTART: u8 = 80;
 const CUTS_POWER: u8 = 170;
+/// In a call with loops, a crash is aimed at one of its lines, and not at one of its occasions.
+const AIMS_AT_A_PLACE: u8 = 170;
+/// In a call whose atomic operations are seen, a switch comes before one of those.
+const AIMS_AT_ATOMICS: u8 = 170;
 /// A group that could be larger is a pair.
 const PAIR: u8 = 160;
 /// A call that is shorter than others may be passed over as the first of a group.
@@ -123,7 +126,10 @@ impl EffectChooser {
         } else {
             Vec::from_iter((0..rng.one_of([1, 1, 1, 2, 2, 3])).map(|_| self.turn(rng, operation, Act::GiveWay)))
         };
-        script.effects.extend(turns.into_iter().map(|turn| handing_over(Act::GiveWay, turn, rng.below(4))));
+        for turn in turns {
+            let switch = Effect::handing_over(Act::GiveWay, turn, rng.below(4));
+            script.effects.push(self.aimed(switch, rng, operation));
+        }
     }
 
     fn add_faults(&self, script: &mut Script, rng: &mut Rng, operation: usize, hazards: Hazards) {
@@ -141,10 +147,28 @@ impl EffectChooser {
         }
         match act {
             Act::Cancel => script.effects.push(Effect::new(act, early_turn(rng))),
-            Act::Crash if rng.chance(KEEPS_CRASH) => {
-                script.effects.push(Effect::new(act, self.turn(rng, operation, act)))
-            }
+            Act::Crash if rng.chance(KEEPS_CRASH) => script.effects.push(self.crash(rng, operation)),
             _ => {}
+        }
+    }
+
+    fn crash(&self, rng: &mut Rng, operation: usize) -> Effect {
+        // A line has a few occasions even outside a loop.
+        let places = self.stats.places(operation);
+        if self.stats.length(operation, Act::Crash) > 6 * places && rng.chance(AIMS_AT_A_PLACE) {
+            // A crash ends the count, so there may be one place more than is known.
+            return Effect::crash_by_place(rng.below(places + 1) as u32, early_turn(rng));
+        }
+        Effect::new(Act::Crash, self.turn(rng, operation, Act::Crash))
+    }
+
+    /// Now and then moves a switch to an atomic operation.
+    fn aimed(&self, switch: Effect, rng: &mut Rng, operation: usize) -> Effect {
+        match self.stats.atomics(operation) {
+            count @ 1.. if rng.chance(AIMS_AT_ATOMICS) => {
+                Effect::handing_over(switch.act, turn_within(rng, count), rng.below(4)).at_atomics()
+            }
+            _ => switch,
         }
     }
 
@@ -178,6 +202,11 @@ impl EffectChooser {
             return 1;
         }
         self.groups_left -= 1;
+        self.begin_group(rng, most)
+    }
+
+    /// The size, up to `most`, of a group that is sure to come.
+    pub(super) fn begin_group(&mut self, rng: &mut Rng, most: usize) -> usize {
         let size = if most == 2 || rng.chance(PAIR) { 2 } else { 3 + rng.below(most - 2) };
         let interleaving = match rng.below(8) {
             0..2 => Interleaving::Loose,
@@ -216,11 +245,12 @@ impl EffectChooser {
         for _ in 0..count {
             let is_last_to_begin = is_first && hazards.has_waiters && rng.chance(LETS_WAITERS_BEGIN);
             let turn = if is_last_to_begin { 0 } else { self.turn(rng, operation, Act::Switch) };
-            script.effects.push(handing_over(act, turn, rng.below(4)));
+            let switch = Effect::handing_over(act, turn, rng.below(4));
+            script.effects.push(self.aimed(switch, rng, operation));
         }
         // Left to itself, a call that ends hands back to the first.
         if let ((Interleaving::Nested, 3..), false) = (self.group, is_first) {
-            script.effects.push(handing_over(Act::Switch, LAST_TURN, 1));
+            script.effects.push(Effect::handing_over(Act::Switch, LAST_TURN, 1));
         }
     }
 }
@@ -237,12 +267,6 @@ fn turn_within(rng: &mut Rng, length: usize) -> u32 {
         _ => length,
     };
     rng.below(most) as u32
-}
-
-fn handing_over(act: Act, turn: u32, whom: usize) -> Effect {
-    let mut effect = Effect::new(act, turn);
-    effect.value.push(Choice::new(Kind::Pick, whom as i128, 0, 3));
-    effect
 }
 
 fn early_turn(rng: &mut Rng) -> u32 {

@@ -13,6 +13,8 @@ const RETRY: u8 = 100;
 const DOUBLE_CLICK: u8 = 64;
 /// The calls of a group of three or more are all of different operations, so that each sees the first another way.
 const VARIED: u8 = 128;
+/// In a case about a pair of operations, a step is their group.
+const MEETS: u8 = 150;
 /// A value that is being built takes its arguments from its own type's code, as that is where it validates them.
 const OWN_CONSTANTS: u8 = 128;
 /// Calls follow the constructor of such a value.
@@ -39,12 +41,23 @@ pub(crate) struct StepChooser {
     /// How many calls the latest step is to have.
     group_size: usize,
     is_group_varied: bool,
+    /// Two operations that the case is to try together, and the second if the latest step is their group.
+    pair: Option<(usize, usize)>,
+    partner: Option<usize>,
 }
 
 impl StepChooser {
     /// `judged` says of each operation whether the law is about it.
     pub(crate) fn new(judged: &[bool]) -> Self {
-        Self { operations: Operations::new(judged), effects: None, retry: None, group_size: 1, is_group_varied: false }
+        Self {
+            operations: Operations::new(judged),
+            effects: None,
+            retry: None,
+            group_size: 1,
+            is_group_varied: false,
+            pair: None,
+            partner: None,
+        }
     }
 
     /// Begins a case. A type that has no use for scripts draws nothing for them.
@@ -54,6 +67,7 @@ impl StepChooser {
             hazards.cancel || hazards.crash || hazards.overlap || (hazards.fail && (has_attempts || has_choices));
         self.effects = (input.mode == Mode::Search && has_use).then(|| EffectChooser::new(rng, &input.profile));
         self.retry = None;
+        (self.pair, self.partner) = (input.profile.pair, None);
     }
 
     #[inline]
@@ -65,7 +79,10 @@ impl StepChooser {
                 return Origin::Twin(at);
             }
         }
-        Origin::Picked(self.operations.next(rng))
+        let picked = self.operations.next(rng);
+        let Some((first, second)) = self.pair else { return Origin::Picked(picked) };
+        self.partner = rng.chance(MEETS).then_some(second);
+        Origin::Picked(if self.partner.is_some() { first } else { rng.one_of([second, picked]) })
     }
 
     /// A fault has made the call at this place on the tape refuse.
@@ -91,7 +108,10 @@ impl StepChooser {
         let effects = self.effects.as_mut()?;
         let mut script = effects.script(rng, operation, hazards);
         if hazards.overlap && others == 0 {
-            self.group_size = effects.group_size(rng, operation, most);
+            self.group_size = match self.partner {
+                Some(_) => effects.begin_group(rng, most),
+                None => effects.group_size(rng, operation, most),
+            };
             self.is_group_varied = self.group_size > 2 && rng.chance(VARIED);
         }
         if hazards.overlap && self.group_size > 1 {
@@ -111,6 +131,9 @@ impl StepChooser {
     ) -> Option<Origin> {
         if operations.len() >= self.group_size {
             return None;
+        }
+        if let Some(partner) = self.partner.take() {
+            return Some(Origin::Picked(partner));
         }
         if self.is_group_varied {
             let is_new = |operation: &usize| can_overlap(*operation) && !operations.contains(operation);

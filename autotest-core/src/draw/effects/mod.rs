@@ -3,10 +3,12 @@
 //! They are drawn before the call, as a [`Script`] that names no place: "the third attempt fails". What comes of it
 //! names its function, and replaces it on the tape.
 
+mod atomics;
 mod burial;
 mod dead;
 mod files;
 mod halting;
+mod places;
 mod playback;
 mod power;
 mod recording;
@@ -14,6 +16,7 @@ mod sharing;
 mod stats;
 pub(crate) mod warm_up;
 
+pub(crate) use atomics::{Access, contested, on_atomic};
 pub(crate) use burial::restarting;
 pub use burial::{Burial, PendingBurial};
 
@@ -21,11 +24,13 @@ pub(crate) use halting::{awaited, halted, take_swallowed_crash};
 pub(crate) use playback::{
     Effects, Met, Played, crashes_at, current, enter, may_crash, take_sightings, task_gives_way,
 };
-pub(crate) use recording::{has_groups, needs_a_world, outset_on, switch_turns, with_outset};
+pub(crate) use recording::{
+    has_groups, needs_a_world, needs_instruments, outset_on, switch_turns, with_outset, with_switch,
+};
 pub(crate) use sharing::{meet_threads, share, share_with_the_old};
 pub(crate) use stats::CodeStats;
 
-use crate::tape::Choice;
+use crate::tape::{Choice, Kind};
 
 /// What an effect does. Tokens hold these numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,6 +171,10 @@ const IN_MACROS: u32 = 1 << 30;
 const OUTSIDE_MACROS: u32 = 1 << 31;
 /// Stands for the operations on the files of the case, in whichever function.
 const AT_FILES: u32 = OUTSIDE_MACROS + 1;
+/// Stands for the atomic operations, in whichever crate.
+const AT_ATOMICS: u32 = OUTSIDE_MACROS + 2;
+/// Has the turn say which of the lines that a call comes to is meant, and the value which of its visits there.
+const BY_PLACE: u32 = OUTSIDE_MACROS + 3;
 /// Stands for the turn at which a call of a group ends or blocks.
 pub(super) const LAST_TURN: u32 = u32::MAX - 1;
 
@@ -188,6 +197,27 @@ impl Effect {
     /// A crash before the file operation with this turn.
     pub(crate) fn at_files(act: Act, turn: u32) -> Self {
         Self { function: AT_FILES, ..Self::new(act, turn) }
+    }
+
+    /// Has the `whom`th of the others go on.
+    pub(crate) fn handing_over(act: Act, turn: u32, whom: usize) -> Self {
+        Self { value: vec![Choice::new(Kind::Pick, whom as i128, 0, 3)], ..Self::new(act, turn) }
+    }
+
+    /// The same effect, where its turn counts atomic operations.
+    pub(crate) fn at_atomics(self) -> Self {
+        Self { function: AT_ATOMICS, ..self }
+    }
+
+    /// The turn of the atomic operation before which it comes, if it does.
+    pub(crate) fn atomic_turn(&self) -> Option<u32> {
+        (self.function == AT_ATOMICS).then_some(self.turn)
+    }
+
+    /// A crash at the `place`th of the lines that its call comes to, after so many `visits` there.
+    pub(crate) fn crash_by_place(place: u32, visits: u32) -> Self {
+        let value = vec![Choice::new(Kind::Pick, visits.into(), visits.into(), visits.into())];
+        Self { function: BY_PLACE, value, ..Self::new(Act::Crash, place) }
     }
 
     pub(crate) fn is_at_files(&self) -> bool {

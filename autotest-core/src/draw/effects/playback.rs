@@ -1,11 +1,14 @@
 //! Plays a script while its call runs. The user's code finds it through the thread.
 
+use super::atomics::{Access, AtomicLog};
 use super::dead::DeadAttempts;
 use super::files::FileLog;
+use super::places::Places;
 use super::{
     ANYWHERE, AT_FILES, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, sharing, warm_up,
 };
 use crate::draw::{Constants, Input, Mode, Source};
+use crate::host::instruments::places;
 use crate::host::{Site, panics};
 use crate::tape::{Choice, hash};
 use crate::world;
@@ -54,6 +57,10 @@ pub(super) struct Playback {
     /// It has crashed, and the value has been restarted.
     is_restarted: bool,
     pub files: FileLog,
+    pub atomics: AtomicLog,
+    places: Places,
+    /// The function of the first point at which something could have happened, and whether there has been another.
+    functions: (Option<&'static str>, bool),
     /// The crash was due at a place that may be in the initialiser of a static.
     is_crash_put_off: bool,
     dead_attempts: DeadAttempts,
@@ -75,6 +82,10 @@ pub(crate) struct Played {
     pub has_crashed: bool,
     /// Whether a fault in the script has not come about.
     pub has_missed_a_fault: bool,
+    /// Its atomic operations, if it was part of a group in an instrumented build.
+    pub accesses: Vec<Access>,
+    /// Whether something could have happened to it in more than one function.
+    pub has_seen_inside: bool,
     /// A function that ran after the crash, as a destructor kept on retrying it.
     pub let_through: Option<String>,
 }
@@ -183,9 +194,18 @@ impl Playback {
         self.met.push(Met { effect, name: name.to_owned(), file: site.file, line: site.line, deeds });
     }
 
+    fn note_function(&mut self, site: &Site) {
+        self.functions.1 |= *self.functions.0.get_or_insert(site.function) != site.function;
+    }
+
     /// Whether the call halts here.
     fn halts(&mut self, act: Act, counted_as: u32, site: &Site) -> bool {
-        let Some(effect) = self.due(act, counted_as).1.filter(|_| self.halt.is_none()) else { return false };
+        self.note_function(site);
+        let (turn, mut due) = self.due(act, counted_as);
+        if act == Act::Crash && self.places.visit(site, &self.script.effects) {
+            due = Some(Effect { function: counted_as, ..Effect::new(act, turn) });
+        }
+        let Some(effect) = due.filter(|_| self.halt.is_none()) else { return false };
         if act == Act::Crash && (self.is_crash_put_off || !warm_up::allows_crash(site)) {
             self.is_crash_put_off = true;
             return false;
@@ -206,6 +226,11 @@ impl Playback {
 
     /// Gives the turn, and the effect that has come about there.
     fn switch(&mut self, site: Option<&Site>) -> (u32, Option<Effect>) {
+        if site.is_some_and(places::is_atomic) {
+            let effect = self.atomics.due.take().inspect(|effect| self.note(effect.clone(), "", &NOWHERE));
+            return (0, effect);
+        }
+        site.inspect(|site| self.note_function(site));
         let function = if site.is_some_and(|site| site.is_in_macro) { IN_MACROS } else { OUTSIDE_MACROS };
         let (turn, mut effect) = self.due(Act::Switch, function);
         if site.is_none() && effect.is_none() {
@@ -250,6 +275,11 @@ impl Effects {
 
     pub(super) fn playback(&self) -> MutexGuard<'_, Playback> {
         self.0.playback.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An allocator may make an atomic operation while this very thread holds the lock.
+    pub(super) fn playback_unless_held(&self) -> Option<MutexGuard<'_, Playback>> {
+        self.0.playback.try_lock().ok()
     }
 
     /// Whether the script has such an effect.
@@ -432,6 +462,7 @@ impl Effects {
                 stats.learn_length(operation, act, occasions);
             }
         }
+        stats.learn_extent(operation, playback.places.count(), playback.atomics.count);
         let met = std::mem::take(&mut playback.met);
         let script = Script { effects: met.iter().map(|met| met.effect.clone()).collect(), ..Script::default() };
         let faults = |script: &Script| script.effects.iter().filter(|effect| effect.act.is_fault()).count();
@@ -440,6 +471,8 @@ impl Effects {
         Played {
             met,
             script,
+            accesses: std::mem::take(&mut playback.atomics.accesses),
+            has_seen_inside: playback.functions.1,
             let_through,
             has_crashed: playback.is_restarted || playback.halt == Some(Act::Crash),
             has_missed_a_fault,

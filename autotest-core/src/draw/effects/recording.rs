@@ -61,7 +61,24 @@ pub(crate) fn switch_turns(tape: &[Choice]) -> Vec<usize> {
 
 /// Whether a tape has an effect that only a world can bring about.
 pub(crate) fn needs_a_world(tape: &[Choice]) -> bool {
-    effects_on(tape).any(|(_, effect)| effect.act >= Act::GiveWay || effect.is_at_files())
+    effects_on(tape)
+        .any(|(_, effect)| effect.act >= Act::GiveWay || effect.is_at_files() || effect.atomic_turn().is_some())
+}
+
+/// Whether it has a switch at an atomic operation, which only an instrumented build sees.
+pub(crate) fn needs_instruments(tape: &[Choice]) -> bool {
+    effects_on(tape).any(|(_, effect)| effect.atomic_turn().is_some())
+}
+
+/// The tape with this `switch` in the call at a `position`. Unless it `is_added`, that call has no other.
+pub(crate) fn with_switch(tape: &[Choice], position: usize, switch: Effect, is_added: bool) -> Option<Vec<Choice>> {
+    let at = *children(tape, None).get(position)?;
+    let mut effects = script_in(tape::subtree(tape, at)).unwrap_or_default().effects;
+    effects.retain(|effect| is_added || effect.act.occasion() != Act::Switch);
+    effects.push(switch);
+    let mut tape = tape.to_vec();
+    write_effects(&mut tape, at, &effects);
+    Some(tape)
 }
 
 pub(crate) fn has_groups(tape: &[Choice]) -> bool {

@@ -22,6 +22,9 @@ pub(crate) struct CodeStats {
     /// The most file operations in one call of each operation, and in one restart.
     file_operations: [u16; OPERATIONS],
     file_operations_of_restart: u16,
+    /// The most lines with an occasion to crash in one call of each operation, and the most atomic operations.
+    places: [u8; OPERATIONS],
+    atomics: [u16; OPERATIONS],
     /// For each operation, the most occasions that one call has had to crash, to switch, and to give way.
     lengths: [[u16; 3]; OPERATIONS],
     /// The most occasions to switch in a call that was too short to have spun.
@@ -54,6 +57,20 @@ impl CodeStats {
     pub(in crate::draw) fn file_operations(&self, operation: usize, act: Act) -> usize {
         if act == Act::Crash { self.file_operations[operation % OPERATIONS] } else { self.file_operations_of_restart }
             .into()
+    }
+
+    pub(in crate::draw) fn places(&self, operation: usize) -> usize {
+        self.places[operation % OPERATIONS].into()
+    }
+
+    pub(in crate::draw) fn atomics(&self, operation: usize) -> usize {
+        self.atomics[operation % OPERATIONS].into()
+    }
+
+    pub(super) fn learn_extent(&mut self, operation: usize, places: usize, atomics: u32) {
+        let at = operation % OPERATIONS;
+        self.places[at] = self.places[at].max(places.try_into().unwrap_or(u8::MAX));
+        self.atomics[at] = self.atomics[at].max(atomics.try_into().unwrap_or(u16::MAX));
     }
 
     pub(super) fn learn_file_operations(&mut self, operation: usize, act: Act, count: u32) {

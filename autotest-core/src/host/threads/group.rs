@@ -34,6 +34,11 @@ pub(crate) fn at_point(site: Point) {
     }
 }
 
+/// Puts on record that the job has passed a site, at which no other could go on.
+pub(crate) fn note_passing(site: Point) {
+    with_player(|player| lock(&player.group.state).note_passing(player.job, site));
+}
+
 pub(crate) fn is_in_a_job() -> bool {
     IS_WORKER.get()
 }
@@ -44,12 +49,16 @@ pub(crate) fn park() {
 }
 
 fn stop(until: Until) {
+    with_player(|player| player.stop(until));
+}
+
+fn with_player(act: impl FnOnce(&Player)) {
     let _ = PLAYER.try_with(|player| {
         // It is borrowed already if the chooser itself has reached a point.
         if let Ok(player) = player.try_borrow_mut()
             && let Some(player) = &*player
         {
-            player.stop(until);
+            act(player);
         }
     });
 }

@@ -15,7 +15,7 @@ mod tests;
 
 pub(crate) use current::{attend, builder};
 pub(crate) use detector::Timeouts;
-pub(crate) use group::{at_point, is_in_a_job, park};
+pub(crate) use group::{at_point, is_in_a_job, note_passing, park};
 pub(crate) use pool::{Threads, may_strand_more};
 pub(crate) use stints::{Stint, Stints};
 

@@ -120,6 +120,12 @@ impl State {
         self.detector.note_arrival(job == self.current);
     }
 
+    pub(super) fn note_passing(&mut self, job: usize, site: Point) {
+        if let Some(trace) = &mut self.trace {
+            trace.push(Segment { job, from: self.seats[job].site.replace(site), until: Until::Point(site) });
+        }
+    }
+
     /// Gives a job the turn, if things have settled and one is ready. The caller must wake it.
     pub(super) fn advance(&mut self) -> Option<usize> {
         if self.absent == 0 && !self.has(JobState::Ready) {

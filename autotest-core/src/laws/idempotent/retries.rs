@@ -4,13 +4,13 @@ use super::repeat::{count_events, event_at};
 use crate::draw::effects::Act;
 use crate::plan::{Answer, Failure, Lens, Verdict};
 use crate::run::{Case, Difference, Fork, Step};
-use crate::world::files::Ending;
+use crate::world::files::Shutdown;
 
 /// A fork from before the step, after one clean call. `None` if that is refused.
 fn after_one_call(case: &Case, step: &Step, restarts: bool) -> Verdict<Option<Fork>> {
     let mut once = case.past().fork(step.since)?;
     if restarts {
-        once.restart(Ending::Killed)?;
+        once.restart(Shutdown::Killed)?;
     }
     let output = once.attempt(case, &step.call.clean())?;
     Ok(output.filter(|output| output.answer != Answer::Err).map(|_| once))
@@ -30,8 +30,8 @@ pub(super) fn after_a_fault(case: &Case, step: &Step, lens: &Lens) -> Verdict {
         }
         // A retry that finds the work done need not fill memory as a first call does.
         if crashed {
-            once.restart(Ending::Killed)?;
-            retried.restart(Ending::Killed)?;
+            once.restart(Shutdown::Killed)?;
+            retried.restart(Shutdown::Killed)?;
         }
         let difference = case.sameness(lens, step.arguments()).between(once.version(), retried.version())?;
         let Some(Difference(once, retried)) = difference else { return Ok(()) };

@@ -8,6 +8,7 @@ mod threads;
 use super::instance::Instance;
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
+use crate::host::instruments;
 use crate::host::threads::{Stints, Timeouts};
 use crate::host::{Heartbeat, Site, runtime};
 use crate::plan::{Answer, Arguments, Context, Detail, Lent, Plan, Reply, Request, Slot, Verdict};
@@ -96,6 +97,7 @@ impl Instance {
         is_traced: bool,
     ) -> Overlap {
         self.surroundings.heartbeat.beat();
+        let _call = instruments::begin_call(self.is_rerun);
         self.surroundings.entrance().enter(|| {
             // Tasks meet the faults of the first call.
             let effects = members[0].effects.clone();

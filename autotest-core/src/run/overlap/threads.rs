@@ -2,6 +2,9 @@
 
 use super::{Member, Moment, Overlap, Pace, call_shared, other};
 use crate::draw::effects::Effects;
+use crate::draw::effects::{self, Access};
+use crate::host::Site;
+use crate::host::instruments::places;
 use crate::host::threads::{self, Conductor, Job, Others, Picker, Segment, Threads, Timeouts, Turn, Until};
 use crate::host::{Skip, panics, runtime};
 use crate::plan::{Lent, Phase, Sharing, Stop, Verdict};
@@ -86,6 +89,8 @@ fn fill_in(
     let state = Arc::new(state.expect("a type with calls on threads is `Sync`"));
     let choose = picker(members.iter().map(|member| member.effects.clone()).collect());
     let first_effects = members[0].effects.clone();
+    let traced = Vec::from_iter(members.iter().filter(|_| is_traced).map(|member| member.effects.clone()));
+    traced.iter().for_each(Effects::trace_atomics);
     let detail = pace.detail();
     let jobs = members.into_iter().map(|Member { operation, mut arguments, effects }| -> Job<_> {
         let Some(Sharing::Thread(send) | Sharing::Task(_, Some(send))) = plan.operations.all[operation].sharing else {
@@ -128,8 +133,14 @@ fn fill_in(
     overlap.stints = ran.stints;
     overlap.handovers = ran.handovers;
     let mut have_parked = Vec::new();
+    // Of the atomic operations, only those on which the calls could meet are worth showing.
+    let accesses = Vec::from_iter(traced.iter().map(Effects::accesses));
+    let is_contested = effects::contested(&Vec::from_iter(accesses.iter().map(Vec::as_slice)));
+    let is_shown = |site: &&Site| {
+        !places::is_atomic(site) || places::address_of(site).map(Access::reading).is_some_and(&is_contested)
+    };
     for &Segment { job, from, until } in &ran.trace {
-        overlap.trace.extend(from.map(|site| (job, Moment::Passed(*site))));
+        overlap.trace.extend(from.filter(is_shown).map(|site| (job, Moment::Passed(*site))));
         overlap.trace.extend(match until {
             Until::Point(_) => None,
             Until::Blocked => Some((job, Moment::Waited)),

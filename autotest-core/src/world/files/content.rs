@@ -10,15 +10,15 @@ use std::sync::Arc;
 const PAGE: usize = 4096;
 const BYTES_TO_A_READ: u64 = 64 << 10;
 
-type Page = [u8; PAGE];
-static ZEROES: Page = [0; PAGE];
+type PageBytes = [u8; PAGE];
+static ZEROES: PageBytes = [0; PAGE];
 
 /// A clone shares its pages.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Content {
     length: u64,
     /// By their offsets. None is all zeroes, and all bytes past the length are.
-    pages: BTreeMap<u64, Arc<Page>>,
+    pages: BTreeMap<u64, Arc<PageBytes>>,
 }
 
 impl Content {
@@ -66,7 +66,7 @@ impl Content {
         self.length = length;
     }
 
-    fn change_page(&mut self, offset: u64, change: impl FnOnce(&mut Page)) {
+    fn change_page(&mut self, offset: u64, change: impl FnOnce(&mut PageBytes)) {
         let page = Arc::make_mut(self.pages.entry(offset).or_insert_with(|| Arc::new(ZEROES)));
         change(page);
         if *page == ZEROES {

@@ -25,7 +25,7 @@ pub(crate) type FolderKey = (usize, usize);
 
 /// How a process ends before a restart.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Ending {
+pub(crate) enum Shutdown {
     Killed,
     /// What its destructors write counts.
     Orderly,
@@ -43,7 +43,7 @@ pub(super) enum Pause {
 
 /// What is known while a restart method runs.
 pub(super) struct Recovery {
-    ending: Ending,
+    shutdown: Shutdown,
     pub old_descriptors: BTreeSet<i32>,
     pub have_destructors_written: bool,
 }
@@ -211,17 +211,18 @@ impl Disk {
     }
 
     /// Runs a restart method, which drops the old value itself. Also says whether destructors wrote something that counts.
-    pub(crate) fn recovering<T>(&self, ending: Ending, restart: impl FnOnce() -> T) -> (T, bool) {
+    pub(crate) fn recovering<T>(&self, shutdown: Shutdown, restart: impl FnOnce() -> T) -> (T, bool) {
         self.open(|shelf| {
-            let old = shelf.descriptors.keys().copied().filter(|_| ending == Ending::Killed);
-            shelf.recovery = Some(Recovery { ending, old_descriptors: old.collect(), have_destructors_written: false });
+            let old = shelf.descriptors.keys().copied().filter(|_| shutdown == Shutdown::Killed);
+            shelf.recovery =
+                Some(Recovery { shutdown, old_descriptors: old.collect(), have_destructors_written: false });
         });
         let outcome = restart();
         let recovery = self.open(|shelf| {
             shelf.drop_suspicion();
             shelf.recovery.take()
         });
-        (outcome, recovery.is_some_and(|it| it.have_destructors_written && ending == Ending::Orderly))
+        (outcome, recovery.is_some_and(|it| it.have_destructors_written && shutdown == Shutdown::Orderly))
     }
 
     /// Such a method begins to drop a part of the old value.
@@ -233,8 +234,8 @@ impl Disk {
 
     pub(crate) fn end_burial(&self) {
         if self.has_files() {
-            self.open(|shelf| match (shelf.pause(), shelf.recovery.as_ref().map(|it| it.ending)) {
-                (Some(Pause::Burial), Some(Ending::Orderly)) => shelf.frozen = None,
+            self.open(|shelf| match (shelf.pause(), shelf.recovery.as_ref().map(|it| it.shutdown)) {
+                (Some(Pause::Burial), Some(Shutdown::Orderly)) => shelf.frozen = None,
                 (Some(Pause::Burial), _) => self.put_back(shelf),
                 _ => {}
             });

@@ -10,7 +10,7 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
-enum Kind {
+enum EntryKind {
     Folder,
     File(Content),
     /// A later name of the file at this path.
@@ -19,7 +19,7 @@ enum Kind {
 }
 
 struct Saved {
-    kind: Kind,
+    kind: EntryKind,
     metadata: Metadata,
     /// Absent where no hook saw it being made.
     tracked: Option<Tracked>,
@@ -68,11 +68,11 @@ impl Image {
             let id = FileId::of(&metadata);
             let mut tracked = own.get(&id).cloned();
             let kind = if metadata.is_dir() {
-                Kind::Folder
+                EntryKind::Folder
             } else if metadata.is_symlink() {
-                Kind::Link(fs::read_link(&path)?)
+                EntryKind::Link(fs::read_link(&path)?)
             } else if let Some(first) = first_names.get(&id).filter(|_| cfg!(unix)) {
-                Kind::Alias(first.clone())
+                EntryKind::Alias(first.clone())
             } else {
                 let Some(content) = if_present(Content::of_file(&path, metadata.len()))? else { continue };
                 first_names.insert(id, path.clone());
@@ -84,7 +84,7 @@ impl Image {
                     unfollowed(&path);
                     tracked.iter_mut().for_each(|it| it.writeback = Writeback::of(content.clone()));
                 }
-                Kind::File(content)
+                EntryKind::File(content)
             };
             image.insert(path, Saved { kind, metadata, tracked });
         }
@@ -95,7 +95,8 @@ impl Image {
     pub(super) fn exposed(&mut self, roots: &Roots) -> Vec<Exposed<'_>> {
         let mut exposed = Vec::new();
         for (path, saved) in &mut self.0 {
-            if let (Kind::File(content), Some(Tracked { serial, writeback, .. })) = (&mut saved.kind, &saved.tracked)
+            if let (EntryKind::File(content), Some(Tracked { serial, writeback, .. })) =
+                (&mut saved.kind, &saved.tracked)
                 && writeback.weight() > 0
             {
                 exposed.push((serial, Exposed { name: roots.shown(path), writeback, content }));
@@ -108,7 +109,7 @@ impl Image {
     /// Has all that it holds count as synced.
     pub(super) fn settle(&mut self) {
         for saved in self.0.values_mut() {
-            if let (Kind::File(content), Some(tracked)) = (&saved.kind, &mut saved.tracked) {
+            if let (EntryKind::File(content), Some(tracked)) = (&saved.kind, &mut saved.tracked) {
                 tracked.writeback = Writeback::of(content.clone());
             }
         }
@@ -131,7 +132,7 @@ impl Image {
                 Ok((found != *content).then_some(found))
             };
             let metadata = match (present.get(&path), &saved.kind) {
-                (Some(metadata), Kind::File(content)) => match is_file_of(content, metadata)? {
+                (Some(metadata), EntryKind::File(content)) => match is_file_of(content, metadata)? {
                     None => metadata.clone(),
                     Some(_) if !is_safe(&path) => continue,
                     Some(found) => saved.rewrite(&path, content, Some((metadata, &found)))?,
@@ -160,10 +161,10 @@ impl Saved {
     /// Whether what is `present` at its path can stay, if need be with other bytes.
     fn may_keep(&self, path: &Path, present: &Metadata) -> bool {
         match &self.kind {
-            Kind::Folder => present.is_dir(),
-            Kind::File(_) => present.is_file(),
-            Kind::Link(target) => fs::read_link(path).is_ok_and(|present| present == *target),
-            Kind::Alias(_) => false,
+            EntryKind::Folder => present.is_dir(),
+            EntryKind::File(_) => present.is_file(),
+            EntryKind::Link(target) => fs::read_link(path).is_ok_and(|present| present == *target),
+            EntryKind::Alias(_) => false,
         }
     }
 
@@ -173,13 +174,13 @@ impl Saved {
             remove_entry(path, &other)?;
         }
         match &self.kind {
-            Kind::File(content) => return self.rewrite(path, content, None),
-            Kind::Folder => fs::create_dir_all(path)?,
-            Kind::Alias(first) => fs::hard_link(first, path)?,
+            EntryKind::File(content) => return self.rewrite(path, content, None),
+            EntryKind::Folder => fs::create_dir_all(path)?,
+            EntryKind::Alias(first) => fs::hard_link(first, path)?,
             #[cfg(unix)]
-            Kind::Link(target) => std::os::unix::fs::symlink(target, path)?,
+            EntryKind::Link(target) => std::os::unix::fs::symlink(target, path)?,
             #[cfg(not(unix))]
-            Kind::Link(target) => return Err(io::Error::other(format!("a link to {} is gone", target.display()))),
+            EntryKind::Link(target) => return Err(io::Error::other(format!("a link to {} is gone", target.display()))),
         }
         fs::symlink_metadata(path)
     }

@@ -14,7 +14,7 @@ mod scratch;
 mod tests;
 mod unsynced;
 
-pub(crate) use disk::{Disk, Ending, FolderKey, Watcher};
+pub(crate) use disk::{Disk, FolderKey, Shutdown, Watcher};
 pub(crate) use image::Exposed;
 pub(crate) use scratch::{FOLDER, Scratch, masked, remove_tree};
 pub(crate) use unsynced::Loss;

@@ -159,7 +159,7 @@ fn note_all_synced() {
 
 type Bytes = *const c_void;
 type Parts = *const iovec;
-type Place = *mut off_t;
+type Offset = *mut off_t;
 
 hooks! {
     fn write(fd: c_int, from: Bytes, length: usize) -> isize = |real| {
@@ -178,10 +178,10 @@ hooks! {
         let call = || real(fd, parts, count, at);
         writing_parts(fd, Some(at), parts, count, call).unwrap_or_else(call)
     };
-    fn copy_file_range(from: c_int, source: Place, to: c_int, at: Place, most: usize, flags: c_uint) -> isize = |real| {
+    fn copy_file_range(from: c_int, source: Offset, to: c_int, at: Offset, most: usize, flags: c_uint) -> isize = |real| {
         copying(from, to, at.as_ref().copied(), most, || real(from, source, to, at, most, flags))
     };
-    fn sendfile64(to: c_int, from: c_int, source: Place, most: usize) -> isize = |real| {
+    fn sendfile64(to: c_int, from: c_int, source: Offset, most: usize) -> isize = |real| {
         copying(from, to, None, most, || real(to, from, source, most))
     };
 
