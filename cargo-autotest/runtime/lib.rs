@@ -28,10 +28,15 @@ pub static __autotest_instruments: Instruments = Instruments {
     on_atomic: AtomicPtr::new(null_mut()),
 };
 
-/// A binary that is not told where to put the counts of its lines leaves no file.
+/// A binary that is not told where to put the counts of its lines is to leave no file.
 #[cfg(unix)]
-#[unsafe(no_mangle)]
-pub static __llvm_profile_filename: [u8; 10] = *b"/dev/null\0";
+fn discard_counts_by_default() {
+    unsafe extern "C" {
+        fn setenv(name: *const core::ffi::c_char, value: *const core::ffi::c_char, overwrites: i32) -> i32;
+    }
+    // SAFETY: it runs before `main`, on the only thread.
+    unsafe { setenv(c"LLVM_PROFILE_FILE".as_ptr(), c"/dev/null".as_ptr(), 0) };
+}
 
 /// Calls the engine's function in a field, if there is one.
 macro_rules! tell {
@@ -47,6 +52,8 @@ macro_rules! tell {
 /// Each module tells of the counters of the whole binary.
 #[unsafe(no_mangle)]
 pub extern "C" fn __sanitizer_cov_8bit_counters_init(first: *mut u8, end: *mut u8) {
+    #[cfg(unix)]
+    discard_counts_by_default();
     __autotest_instruments.first_counter.store(first, Relaxed);
     __autotest_instruments.end_of_counters.store(end, Relaxed);
 }

@@ -69,6 +69,8 @@ impl Build {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.env("RUSTC_WRAPPER", env::current_exe()?).env(wrapper::VARIABLE, self.orders.child("orders"));
         cargo.env("CARGO_TARGET_DIR", &self.folder).env("CARGO_BUILD_BUILD_DIR", &self.folder);
+        // Optimised code is slower both to build and to run when it is built incrementally.
+        cargo.env("CARGO_INCREMENTAL", "0");
         // The profile tells build scripts how to compile C.
         cargo.env("CARGO_BUILD_TARGET", &self.target).env("CARGO_PROFILE_TEST_OPT_LEVEL", "2");
         Ok(cargo)

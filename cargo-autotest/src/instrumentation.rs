@@ -25,6 +25,7 @@ const BRANCHES: [&str; 5] = [
 const ATOMICS: [&str; 3] =
     ["-Cpasses=tsan", "-Cllvm-args=-tsan-instrument-func-entry-exit=0", "-Cllvm-args=-tsan-instrument-memintrinsics=0"];
 const STRINGS: &str = "-Clink-arg=-Wl,--wrap=bcmp,--wrap=memcmp";
+const ENGINE: [&str; 2] = ["--cfg=autotest_instrumented", "-Cdebuginfo=0"];
 const LINES: &str = "-Cinstrument-coverage";
 
 /// What each sort of crate is compiled with.
@@ -58,7 +59,7 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
     of_others.extend(target.contains("-linux-").then(|| STRINGS.to_owned()));
 
     let mut hasher = DefaultHasher::new();
-    (RUNTIME, &of_others, target, rustc().arg("-vV").output().context("rustc cannot be started")?.stdout)
+    (RUNTIME, ENGINE, &of_others, target, rustc().arg("-vV").output().context("rustc cannot be started")?.stdout)
         .hash(&mut hasher);
     let folder = home.join(format!("build-{:08x}", hasher.finish() as u32));
     fs::create_dir_all(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
@@ -84,7 +85,6 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
 
     of_others.push(format!("-Clink-arg={}", runtime.display()));
     let linking = of_others.iter().filter(|flag| flag.starts_with("-Clink-arg")).cloned();
-    let of_the_engine =
-        owned(&OPTIMISED).into_iter().chain(linking).chain(["--cfg=autotest_instrumented".to_owned()]).collect();
+    let of_the_engine = owned(&OPTIMISED).into_iter().chain(linking).chain(owned(&ENGINE)).collect();
     Ok((Flags { of_the_engine, of_others, of_members: Vec::from_iter(counts_lines.then(|| LINES.to_owned())) }, folder))
 }
