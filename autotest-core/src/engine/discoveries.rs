@@ -127,3 +127,26 @@ impl Discoveries {
         Some(place)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tape::Kind;
+
+    #[test]
+    fn a_case_is_kept_for_as_long_as_it_is_the_shortest_way_to_some_branch() {
+        let (mut discoveries, mut rng) = (Discoveries::default(), Rng::new(1));
+        let mut lengths_after = |length: usize, branches: &[u32]| {
+            let feedback = Feedback { branches: branches.to_vec(), ..Feedback::default() };
+            discoveries.learn(&vec![Choice::new(Kind::Int, 0, 0, 0); length], &feedback, &mut rng);
+            Vec::from_iter(discoveries.tapes().iter().map(|tape| tape.len()))
+        };
+        assert_eq!(lengths_after(9, &[8, 16]), [9]);
+        assert_eq!(lengths_after(9, &[8]), [9]);
+        assert_eq!(lengths_after(5, &[8]), [5, 9]);
+        assert_eq!(lengths_after(7, &[16]), [5, 7]);
+        assert_eq!(lengths_after(2, &[8, 16, 24]), [2]);
+        assert_eq!(lengths_after(LONGEST + 1, &[32]), [2]);
+        assert_eq!(discoveries.branches(), 4);
+    }
+}

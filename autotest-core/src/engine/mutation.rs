@@ -130,3 +130,45 @@ fn with_foreign_part(tape: &[Choice], other: &[Choice], rng: &mut Rng) -> Option
     let ((start, end), (from, to)) = (bounds(tape, at), bounds(other, theirs));
     Some(edit::refill(tape, at, &[&tape[at + 1..start], &other[from..to], &tape[end..end_of(tape, at)]].concat()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::discoveries::Discoveries;
+    use super::*;
+    use crate::draw::Feedback;
+    use crate::host::instruments::Comparison;
+
+    fn is_well_formed(forest: &[Choice]) -> bool {
+        let Some((root, rest)) = forest.split_first() else { return true };
+        rest.split_at_checked(root.len as usize)
+            .is_some_and(|(inside, after)| is_well_formed(inside) && is_well_formed(after))
+    }
+
+    #[test]
+    fn any_run_of_changes_leaves_a_tape_that_is_well_formed_and_within_its_steps() {
+        let node = |kind, len, high| Choice { len, ..Choice::new(kind, 1, 0, high) };
+        let call = [
+            node(Kind::Call, 4, 2),
+            node(Kind::List, 2, 99),
+            node(Kind::Int, 0, 255),
+            node(Kind::Int, 0, 255),
+            node(Kind::Int, 0, i128::MAX),
+        ];
+        let mut rng = Rng::new(3);
+        for steps in [0, 6].repeat(40) {
+            let first = call.repeat(1 + steps / 2);
+            let mut tape = first.clone();
+            for _ in 0..25 {
+                let contests = vec![Contest { position: rng.below(3), turn: 2 }];
+                let mut discoveries = Discoveries::default();
+                discoveries.learn(&tape, &Feedback { branches: vec![0], contests, ..Feedback::default() }, &mut rng);
+                let discovery = discoveries.get(0).unwrap();
+                let bytes = Comparison::Bytes([[1].into(), [7].into()]);
+                discovery.comparisons =
+                    Some(vec![bytes, Comparison::Numbers(8, [1, u64::MAX]), Comparison::Numbers(1, [2, 9])]);
+                tape = mutated(discovery, &Material { other: &first, constants: &[], extremes: true, steps }, &mut rng);
+                assert!(is_well_formed(&tape) && children(&tape, None).len() <= steps + 1);
+            }
+        }
+    }
+}

@@ -51,3 +51,17 @@ impl Pairs {
         falls_short.then_some(*pair)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pair_is_asked_for_and_a_contended_one_most() {
+        let mut pairs = Pairs::default();
+        (0..6).for_each(|first| pairs.note(&Meeting { operations: (first, 0), is_contended: first == 4 }));
+        let asked = Vec::from_iter(std::iter::from_fn(|| pairs.neglected(1000)));
+        let count = |pair| asked.iter().filter(|&&it| it == pair).count() as u64;
+        assert_eq!([count((2, 5)), count((5, 5)), count((0, 4))], [MEETINGS, MEETINGS, CONTENDED_MEETINGS]);
+    }
+}

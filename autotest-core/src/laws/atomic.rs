@@ -4,7 +4,7 @@ use super::blindness::Blindness;
 use super::{axis, comparing, unless_exercised};
 use crate::draw::effects::Act;
 use crate::plan::{Answer, Failure, Lens, Plan, Vacancy, Verdict};
-use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Snapshot, Step, StepResult, Tally};
+use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Past, Snapshot, Step, StepResult, Tally};
 use crate::world::files::Shutdown;
 
 const LOST_REPLY: &str = "Make the writes in one call. If this store cannot lose a reply, give `may_fail` the option \
@@ -17,6 +17,11 @@ struct Atomic {
     old: Snapshot,
     blindness: Blindness,
     refusals: u64,
+    /// With files: how the state began in this case, and whether any crash has left another. Until one has, all may have
+    /// been lost each time, or nothing of the files may be seen.
+    first_text: String,
+    has_survivor: bool,
+    blind_crashes: u64,
     /// A method whose refusal took the value with it.
     consumer: Option<String>,
 }
@@ -31,6 +36,9 @@ impl Declaration {
                 old: Snapshot::default(),
                 blindness: Blindness::default(),
                 refusals: 0,
+                first_text: String::new(),
+                has_survivor: false,
+                blind_crashes: 0,
                 consumer: None,
             })
         })
@@ -42,7 +50,8 @@ impl Atomic {
         case.past().experiment(|| {
             let mut whole = case.past().fork(step.since)?;
             whole.attempt(case, &step.call.clean())?;
-            Ok(case.sameness(&self.lens, step.arguments()).are_equal(case.state(), whole.state()))
+            let sameness = case.sameness(&self.lens, step.arguments());
+            Ok(sameness.are_equal(case.state(), whole.state()).then(|| sameness.count(None)).is_some())
         })
     }
 
@@ -115,6 +124,10 @@ impl Law for Atomic {
     }
 
     fn before(&mut self, case: &Case, step: &Step) -> Needs {
+        if !self.has_survivor && step.may_meet_a_fault && step.arguments.is_none() && case.instance.has_files() {
+            let start = Past::optional(|| case.past().rebuild(1).map(Some)).ok().flatten();
+            self.first_text = start.map(|start| case.sameness(&self.lens, &()).text(start.state())).unwrap_or_default();
+        }
         case.sameness(&self.lens, step.arguments()).retake(&mut self.old);
         Needs { refusal: !self.none_refuses, past: step.may_meet_a_fault.into(), ..Needs::NOTHING }
     }
@@ -128,7 +141,11 @@ impl Law for Atomic {
             self.consumer.get_or_insert_with(|| case.operation(&step.call).name.clone());
             return Ok(());
         }
-        self.refusals += 1;
+        let is_in_doubt =
+            !self.has_survivor && case.instance.has_files() && step.call.has(Act::Crash) && step.arguments.is_none();
+        let is_blind = is_in_doubt && case.sameness(&self.lens, &()).text(case.state()) == self.first_text;
+        self.has_survivor |= is_in_doubt && !is_blind;
+        *if is_blind { &mut self.blind_crashes } else { &mut self.refusals } += 1;
         if step.is_halted() || step.call.has(Act::LoseReply) {
             return self.all_or_nothing(case, step);
         }
@@ -152,6 +169,15 @@ impl Law for Atomic {
             return Some(Vacancy::new(
                 format!("`{name}` takes `self`, and no refusal handed the value back where it could be seen"),
                 "Hand it back as `Err(self)` or `Err((self, error))`, if need be from a wrapper in a `#[cfg(test)]` block.",
+            ));
+        }
+        if self.refusals == 0 && self.blind_crashes > 0 {
+            return Some(Vacancy::new(
+                format!(
+                    "after every crash, {} was as it is at the start, so all and nothing looked alike",
+                    self.lens.words
+                ),
+                "Have `view` show what is in the files. If it does, the restart loses it all: put `#[conserves(…)]` on that.",
             ));
         }
         let next =

@@ -3,7 +3,7 @@
 use super::reading::Reading;
 use super::{MAKE_IT_CHANGE, axis, unless_exercised};
 use crate::plan::{Failure, Lens, Measure, Plan, Traits, Vacancy, Verdict, cast};
-use crate::run::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
+use crate::run::{Case, Declaration, Difference, Judges, Law, Needs, Step, StepKind, StepResult, Tally};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -81,6 +81,31 @@ impl Law for Conserves {
             self.exercised += 1;
         }
         Ok(())
+    }
+
+    /// Time may change the quantity, so a restart during a wait is judged where the wait alone does not.
+    fn after_other(&mut self, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict {
+        let (StepKind::Wait(duration), true) = (step.kind, result.hides_a_restart) else { return Ok(()) };
+        let (lens, before) = (&self.quantity.lens, case.past().before(step)?);
+        let is_kept = |state: &dyn Any| {
+            let [mut old, mut new] = [None, None];
+            lens.read(before.state(), &(), &mut old);
+            lens.read(state, &(), &mut new);
+            old.zip(new).is_none_or(|(old, new)| (self.same)(&*old, &*new))
+        };
+        if is_kept(case.state()) {
+            return Ok(());
+        }
+        case.past().experiment(|| {
+            let mut unharmed = case.past().fork(step.since)?;
+            unharmed.wait(duration, &mut |_, _| true)?;
+            match case.sameness(lens, &()).against_case(before.version())?.filter(|_| is_kept(unharmed.state())) {
+                Some(Difference(new, old)) => {
+                    Failure::of_law(format!("{} was {} and became {}", lens.words, old.line, new.line)).raise()
+                }
+                None => Ok(()),
+            }
+        })
     }
 
     fn forget(&mut self) {

@@ -89,6 +89,11 @@ impl Ensures {
         if self.doubt.is_some() && case.sample(step.since, LOOKS_ONE_IN).is_some_and(|turn| turn > 0) {
             return Ok(false);
         }
+        if let (true, Promise::OfResult { holds, .. }) = (case.instance.has_files(), self.promise.clone())
+            && Past::optional(|| tells_folders_apart(&*holds, case, step))? == Some(true)
+        {
+            return self.is_false_in_one_folder(&*holds, case, step);
+        }
         let Some(left) = case.sameness(&case.lens, &()).noise()? else { return Ok(true) };
         if let Promise::OfResult { holds, .. } = &self.promise
             && Past::optional(|| is_false_whatever_the_noise(&**holds, case, step))? == Some(true)
@@ -100,6 +105,23 @@ impl Ensures {
             format!("it cannot judge `{name}`, as `old` is rebuilt and has noise, which differs in each run: {left}");
         self.doubt = Some(Vacancy::new(because, "Derive `Clone`, so that `old` is the state as it really was."));
         Ok(false)
+    }
+
+    /// Asks the promise of a clone and its original, whose paths are the same.
+    fn is_false_in_one_folder(&mut self, holds: &OfResult, case: &Case, step: &Step) -> Verdict<bool> {
+        let Some(clone) = case.plan().traits.clone else {
+            let name = &case.operation(&step.call).name;
+            let because =
+                format!("it cannot judge `{name}`, as it compares paths and `old` is rebuilt in another folder");
+            self.doubt = Some(Vacancy::new(because, "Compare the names of the files, or derive `Clone`."));
+            return Ok(false);
+        };
+        let mut fork = case.past().rebuild(step.since)?;
+        let old = clone(fork.state());
+        let output =
+            fork.attempt_altered(case, &step.call, None, &Request { keeps_result: true, ..Request::default() })?;
+        Ok(output.and_then(|output| holds(&*old, fork.state(), step.arguments(), output.result().unwrap_or(&())))
+            == Some(false))
     }
 
     fn holds_of_result(&self, holds: &OfResult, case: &Case, step: &Step, result: &StepResult<'_>) -> Verdict<bool> {
@@ -142,6 +164,14 @@ fn is_false_whatever_the_noise(holds: &OfResult, case: &Case, step: &Step) -> Ve
         }
     }
     Ok(Some(true))
+}
+
+/// Whether the promise says one thing of a state and itself, and another of that and its twin in another folder.
+fn tells_folders_apart(holds: &OfResult, case: &Case, step: &Step) -> Verdict<Option<bool>> {
+    let mut new = case.past().rebuild(step.since)?;
+    let output = new.attempt_altered(case, &step.call, None, &Request { keeps_result: true, ..Request::default() })?;
+    let ask = |old: &dyn Any| holds(old, new.state(), step.arguments(), output.as_ref()?.result().unwrap_or(&()));
+    Ok(Some(ask(case.state()) != ask(new.state()) && case.sameness(&case.lens, &()).noise()?.is_none()))
 }
 
 /// Whether the promise holds and, if not, the text of the result. `None` if the call could not be made again.

@@ -145,8 +145,8 @@ pub struct Operation {
     /// Whether its body has no points, and whether its calls could overlap others if it had.
     pub(crate) lacks_points: bool,
     pub(crate) could_overlap: bool,
-    /// Whether its body is one call of another function.
-    pub(crate) hands_on: bool,
+    /// The last line of its body, if that is one call of another function.
+    pub(crate) hands_on_until: Option<u32>,
     /// Present on a constructor that is the restart, and on the operation that stands for it.
     pub(crate) reopening: Option<Reopening>,
     pub(crate) body: Box<dyn Body>,
@@ -193,7 +193,7 @@ impl Operation {
             portable: None,
             lacks_points: false,
             could_overlap: false,
-            hands_on: false,
+            hands_on_until: None,
             reopening: None,
             body,
         }
@@ -277,8 +277,8 @@ impl Operation {
         Self { lacks_points, could_overlap, ..self }
     }
 
-    pub fn handing_on(self) -> Self {
-        Self { hands_on: true, ..self }
+    pub fn handing_on(self, last_line: u32) -> Self {
+        Self { hands_on_until: Some(last_line), ..self }
     }
 
     pub fn incidental(self) -> Self {

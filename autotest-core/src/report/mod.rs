@@ -108,6 +108,7 @@ impl Report {
                 let headline =
                     if about.is_property() && *phase == Phase::Call { "Property failed." } else { "A call panicked." };
                 let next = advice::on_panic(panic, *phase, evidence.is_function);
+                let next = failure.advice.filter(|_| !panic.wants_tokio()).unwrap_or(next);
                 (
                     headline.to_owned(),
                     format!("{} panicked", phase.culprit()),

@@ -5,6 +5,7 @@ use crate::plan::{Plan, Vacancy};
 use crate::world::Usage;
 use crate::world::files::Scratch;
 use std::fmt::Write;
+use std::sync::atomic::Ordering::Relaxed;
 
 const OWN_FOLDER: &str = "Take the folder from `#[with(gens::dir())]`, or make a new one in each case.";
 
@@ -13,6 +14,8 @@ pub(super) struct FileCounts {
     crashes: u64,
     crashed_restarts: u64,
     losses: u64,
+    /// A constructor whose values have had files, and could not be restarted.
+    pub unrestarted: Option<String>,
 }
 
 impl FileCounts {
@@ -60,6 +63,19 @@ impl FileCounts {
         }
         if let Some(file) = scratch.outside.get().filter(|_| hazards.crash_at_files && !self.has_crashed()) {
             warnings.push(format!("{file} lies outside the case's folders, so no crash reached it. {OWN_FOLDER}"));
+        }
+        if hazards.crash_at_files && scratch.has_missed_a_rename.load(Relaxed) {
+            warnings.push(
+                "two files were renamed in a row through rustix, as tempfile's `persist` does, and no crash fell between \
+                 them. To see those renames, set RUSTFLAGS=\"--cfg rustix_use_libc\"."
+                    .to_owned(),
+            );
+        }
+        if let Some(name) = self.unrestarted.as_ref().filter(|_| hazards.crash) {
+            warnings.push(format!(
+                "a value that began by `{name}` was never crashed, as only the restart's own arguments can bring one \
+                 back. Give those to the constructor that is the restart, or mark `{name}` `#[autotest(skip)]`."
+            ));
         }
         if hazards.cut_power && self.losses == 0 {
             warnings.push("`power_loss` was asked for, and no power cut ever found a byte to lose.".to_owned());

@@ -107,10 +107,11 @@ impl Act {
 }
 
 impl HazardCounts {
-    pub(super) fn add(&mut self, operation: usize, played: &Played) {
+    pub(super) fn add(&mut self, plan: &Plan, operation: usize, played: &Played) {
         self.overtakings += u64::from(played.met.iter().any(|met| met.effect.act == Act::GiveWay));
         self.let_through.extend(played.let_through.clone());
-        self.has_seen_inside |= played.has_seen_inside;
+        let end = plan.operations.all.get(operation).and_then(|it| it.hands_on_until);
+        self.has_seen_inside |= played.extent.is_wide || end.is_some_and(|end| played.extent.last_line > end);
         for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
             if self.files.add(&met.effect) {
                 continue;
@@ -149,7 +150,7 @@ impl HazardCounts {
                  that the law sees what a dead process leaves."
             ));
         }
-        if hazards.crash && Usage::PointOnAThread.is_seen() {
+        if hazards.crash && Usage::PointOnAThread.is_seen() && !self.files.has_crashed() {
             return Some(
                 "no crash fell at a point on a thread that the code started, though one has points.".to_owned(),
             );
@@ -166,7 +167,10 @@ impl HazardCounts {
         let warning = |wish: &str, is_exposed: fn(Hazards) -> bool, other_way: &str| {
             let methods = plan.operations.all.iter().filter(|it| it.role == Role::Method && !it.is_incidental);
             let exposed = Vec::from_iter(methods.filter(|it| is_exposed(of_operation(all, it))));
-            let name = &exposed.first().filter(|_| !self.has_seen_inside && exposed.iter().all(|it| it.hands_on))?.name;
+            let name = &exposed
+                .first()
+                .filter(|_| !self.has_seen_inside && exposed.iter().all(|it| it.hands_on_until.is_some()))?
+                .name;
             Some(format!(
                 "`{wish}` could act only in methods that hand their work to another function, such as `{name}`. To see \
                  inside, put `#[interruptible]` on that function{other_way}."

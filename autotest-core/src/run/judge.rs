@@ -7,9 +7,10 @@ use super::past::Archive;
 use super::scope::Selection;
 use super::watch::{Care, Watch};
 use super::{Case, Declaration, Judges, Law, Needs, Step, StepResult, Tally};
+use crate::draw::effects::Act;
 use crate::draw::{Feedback, Watching};
 use crate::host::runtime;
-use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Request, Verdict};
+use crate::plan::{Answer, Detail, Inspector, Output, Phase, Plan, Predicate, Request, Role, Verdict};
 use crate::world;
 use std::any::Any;
 use std::rc::Rc;
@@ -43,6 +44,8 @@ pub(super) struct Judge {
     /// What is asked of the next call.
     request: Request,
     keeps_replies: bool,
+    /// It judges every restart.
+    judges_restarts: bool,
     watch: Watch,
     deferred: Option<Deferred>,
 }
@@ -59,8 +62,12 @@ impl Judge {
             reads_items: declaration.about.axis.is_about_panics,
             ..Request::default()
         };
+        let mut operations = plan.operations.all.iter().zip(&selection.operations);
+        let judges_restarts =
+            declaration.when.is_none() && operations.any(|(it, &is_judged)| is_judged && it.role == Role::Restart);
         Self {
             request,
+            judges_restarts,
             interest: Interest::of(declaration, &*law),
             keeps_replies: law.keeps_replies(),
             when: declaration.when.clone(),
@@ -110,6 +117,7 @@ impl Judge {
             changed: false,
             is_judged,
             left_no_value: false,
+            hides_a_restart: false,
             output,
             replies: &[],
             stints: &[],
@@ -200,6 +208,7 @@ impl Judge {
             changed,
             is_judged,
             left_no_value: execution.left_no_value,
+            hides_a_restart: self.judges_restarts && step.is_wait() && step.call.has(Act::Crash),
             output,
             replies: &[],
             stints: &[],

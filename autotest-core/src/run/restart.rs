@@ -6,7 +6,7 @@ use super::instance::Instance;
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
 use crate::host::panics;
-use crate::plan::{Answer, Detail, Failure, KeptArguments, Operation, Output, Request, Stop, Verdict};
+use crate::plan::{Answer, Detail, Failure, KeptArguments, Operation, Output, Phase, Request, Stop, Verdict};
 use crate::tape::Choice;
 use crate::world;
 use crate::world::files::Shutdown;
@@ -49,7 +49,7 @@ impl Instance {
             instance.end_process(shutdown)?;
             disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(0, files)));
             let watch = effects.as_ref().and_then(|it| it.watch_files(&disk, Act::CrashRestart, source.is_narrated()));
-            let (output, is_stale) = instance.come_back(shutdown, births, source, request)?;
+            let (output, is_stale) = recovery(|| instance.come_back(shutdown, births, source, request))?;
             drop(watch);
             if !is_stale && !disk.is_frozen() {
                 return Ok(output);
@@ -57,7 +57,7 @@ impl Instance {
             let births = world::births();
             instance.end_process(Shutdown::Killed)?;
             disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(1, files)));
-            Ok(instance.come_back(Shutdown::Killed, births, source, request)?.0)
+            Ok(recovery(|| instance.come_back(Shutdown::Killed, births, source, request))?.0)
         })
     }
 
@@ -141,4 +141,12 @@ impl Instance {
             Ok(arguments)
         })
     }
+}
+
+/// A restart has no input to rule out, so its panic gets other advice than a call's.
+fn recovery<T>(come_back: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
+    panics::catch(come_back).unwrap_or_else(|caught| match Stop::from_caught(caught, Phase::Call) {
+        Stop::Failed(failure) => Failure { advice: Some(REFUSED_RESTART), ..failure }.raise(),
+        stop => stop.raise(),
+    })
 }

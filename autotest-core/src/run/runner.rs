@@ -25,6 +25,9 @@ const TRIES_IN_ONE_STYLE: usize = 4;
 const NO_GROUP_JUDGED: &str = "it judges lone calls only, and so none of those that overlapped. To find a race among them, \
                                put `#[linearizable]` on the block.";
 
+const NO_POWER_CUT: &str = "a law of this kind meets no restart, so no power was cut. To judge what survives one, put \
+                            `#[conserves(…)]` on the restart.";
+
 /// A law, and the means to run cases against it.
 pub(crate) struct Runner {
     declaration: Arc<Declaration>,
@@ -172,8 +175,10 @@ impl Runner {
         let law = &self.judge.law;
         let is_unjudged =
             self.tally.hazards.overlaps > 0 && !law.judges_groups(true) && !self.declaration.about.axis.is_about_panics;
+        let of_power =
+            (self.plan().settings.power_loss && law.exposure() == Exposure::None).then(|| NO_POWER_CUT.to_owned());
         let of_groups = is_unjudged.then(|| NO_GROUP_JUDGED.to_owned());
-        [self.tally.warnings(), law.warnings()].concat().into_iter().chain(of_groups).collect()
+        [self.tally.warnings(), law.warnings()].concat().into_iter().chain(of_groups).chain(of_power).collect()
     }
 
     /// What they have shown.
@@ -256,6 +261,13 @@ impl Runner {
         }
         let answer = if execution.left_no_value { Answer::Err } else { Answer::Done };
         self.tally.starts[drawn.step.call.operation].add_call(answer, None);
+        if self.case.instance.has_files() && !self.case.instance.can_restart() && !execution.left_no_value {
+            self.tally
+                .hazards
+                .files
+                .unrestarted
+                .get_or_insert_with(|| plan.starts.all[drawn.step.call.operation].name.clone());
+        }
         if !execution.left_no_value {
             self.judge.start(&mut self.case, &drawn.step, &output, &mut self.feedback, &mut self.tally)?;
         }

@@ -128,6 +128,8 @@ pub(crate) struct StepResult<'a> {
     pub is_judged: bool,
     /// Its call consumed the value and gave none back, so the case goes on with the one from before.
     pub left_no_value: bool,
+    /// It is a wait in which the process crashed, and the law is about restarts.
+    pub hides_a_restart: bool,
     /// What was asked of its lone call.
     pub output: &'a Output,
     /// What each of its calls gave, if the law keeps that.

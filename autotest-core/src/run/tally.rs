@@ -152,7 +152,7 @@ impl Tally {
     /// A step has met its scripts. The first call of a group is counted as any step is.
     pub(super) fn add_scripted(&mut self, scripted: &Scripted, has_ended: bool) {
         for (call, played) in &scripted.played {
-            self.hazards.add(call.operation, played);
+            self.hazards.add(&self.plan, call.operation, played);
         }
         let Some(overlap) = scripted.overlap.as_ref().filter(|_| has_ended) else { return };
         self.hazards.groups += 1;

@@ -1,6 +1,7 @@
 //! Whether a method only hands its work to another function, where its own points can show nothing.
 
-use proc_macro2::TokenTree;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
 use syn::{Block, Expr, Stmt};
 
 /// Methods of std by which a body does the work itself: it takes a lock, or makes one atomic operation.
@@ -23,7 +24,14 @@ const OWN_WORK: [&str; 14] = [
 /// Those that only pass a value on.
 const ADAPTERS: [&str; 9] = ["unwrap", "expect", "ok", "clone", "cloned", "copied", "into", "len", "is_empty"];
 
-pub(super) fn hands_on(body: &TokenTree) -> bool {
+/// The call that says so of its operation.
+pub(super) fn mark(body: &TokenTree) -> Option<TokenStream> {
+    let TokenTree::Group(braces) = body else { return None };
+    let last_line = quote_spanned!(braces.span_close()=> ::core::line!());
+    hands_on(body).then(|| quote!(.handing_on(#last_line)))
+}
+
+fn hands_on(body: &TokenTree) -> bool {
     let block = syn::parse2::<Block>(body.clone().into());
     matches!(block.as_ref().map(|block| &block.stmts[..]), Ok([Stmt::Expr(only, _)]) if calls_in(only).is_some_and(|calls| calls > 0))
 }

@@ -258,7 +258,7 @@ impl Method<'_> {
         };
         let gives_next = self.returns_next().filter(|_| could_overlap).into_iter();
         let is_exposed = self.owner.hazards.interrupt() && self.signature.receiver != Receiver::None;
-        let hands_on = (is_exposed && delegation::hands_on(&self.function.body)).then(|| quote!(.handing_on()));
+        let hands_on = is_exposed.then(|| delegation::mark(&self.function.body));
         quote!(#cancellation #overlap #hands_on #(.alone_if(#gives_next))*)
     }
 

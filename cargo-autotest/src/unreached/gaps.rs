@@ -11,8 +11,16 @@ const DEAD_ENDS: [&str; 2] = ["unreachable", "debug_assert"];
 
 #[derive(Debug, PartialEq)]
 pub enum Gap {
-    Function { line: usize, name: String },
-    Lines { first: usize, last: usize },
+    Function {
+        line: usize,
+        name: String,
+    },
+    /// `code` is what the first line has of them.
+    Lines {
+        first: usize,
+        last: usize,
+        code: String,
+    },
 }
 
 struct Finder<'a> {
@@ -55,7 +63,10 @@ impl Finder<'_> {
     }
 
     fn add_lines(&mut self, first: &dyn Spanned, last: &dyn Spanned) {
-        self.gaps.push(Gap::Lines { first: first.span().start().line, last: last.span().end().line });
+        let (start, end) = (first.span().start(), last.span().end());
+        let line = self.lines.get(start.line - 1).copied().unwrap_or_default().chars();
+        let code = line.take(if end.line == start.line { end.column } else { usize::MAX }).skip(start.column).collect();
+        self.gaps.push(Gap::Lines { first: start.line, last: end.line, code });
     }
 
     fn function(&mut self, attributes: &[Attribute], signature: &Signature, body: &Block) {
@@ -129,5 +140,39 @@ impl<'ast> Visit<'ast> for Finder<'_> {
             }
             body => self.visit_expr(body),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each line is a region, which has not run if it ends in `// no`, and has no counts if it ends in `// none`.
+    fn gaps(text: &str) -> Vec<String> {
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.ends_with("// none"));
+        let regions = lines.map(|(at, line)| Region {
+            start: (at, 1),
+            end: (at, line.len() + 1),
+            has_run: !line.ends_with("// no"),
+        });
+        let words = |gap| match gap {
+            Gap::Function { line, name } => format!("{line} {name}"),
+            Gap::Lines { first, last, code } => format!("{first}-{last} {code}"),
+        };
+        find(text, &syn::parse_file(text).unwrap(), &Vec::from_iter(regions)).into_iter().map(words).collect()
+    }
+
+    #[test]
+    fn runs_of_statements_arms_and_whole_functions_are_gaps() {
+        let text = "fn a(n: u8) {\n if n > 1 {\n é(); // no\n two(); // no\n }\n match n {\n 0 => zero(), // no\n \
+                    _ => unreachable!(), // no\n }\n}\nimpl Sale {\n fn b() { c() } // no\n}";
+        assert_eq!(gaps(text), ["3-4 é(); // no", "7-7 zero()", "12 Sale::b"]);
+    }
+
+    #[test]
+    fn tests_and_what_was_not_compiled_are_none() {
+        let text = "#[cfg(all(unix, test))] mod tests { fn a() {} } // no\n#[property] fn b() {} // no\nfn c() {} // none\n\
+                    const fn d() {} // no\n#[cfg(not(test))] fn e() {} // no";
+        assert_eq!(gaps(text), ["5 e"]);
     }
 }

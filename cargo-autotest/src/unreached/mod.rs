@@ -43,16 +43,16 @@ fn report(build: &Build, laws: &[Law], scratch: &Path) -> Result<String> {
         for gap in gaps::find(&source.text, &source.syntax, regions) {
             match gap {
                 Gap::Function { line, name } => functions.push((format!("{file}:{line}"), name)),
-                Gap::Lines { first, last } => {
+                Gap::Lines { first, last, code } => {
                     let place =
                         if first == last { format!("{file}:{first}") } else { format!("{file}:{first}-{last}") };
-                    lines.push((place, source.text.lines().nth(first - 1).unwrap_or_default().trim().to_owned()));
+                    lines.push((place, code));
                 }
             }
         }
     }
     let sections = |most| {
-        section("No case reached these lines, of functions that ran:", &lines, most)
+        section("No case reached this code, in functions that ran:", &lines, most)
             + &section("No case reached these functions:", &functions, most)
     };
     let file = build.home.join("unreached.txt");

@@ -108,7 +108,7 @@ impl<T: Clone> Split<T> {}
 #[should_panic(expected = "blocks disagree")]
 fn generic_blocks_that_disagree_are_an_error() {
     use autotest::__support::{Declaration, test};
-    test("", "", || Declaration::never_panics().simulate(false).test(std::any::TypeId::of::<Split<u8>>()));
+    test("", || Declaration::never_panics().simulate(false).test(std::any::TypeId::of::<Split<u8>>()));
 }
 
 #[ensures(|result| result.len() == N, N = 2, T = u8)]

@@ -29,3 +29,20 @@ impl Places {
         self.0.len()
     }
 }
+
+/// How far apart the points lie at which something could have happened to a call.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Extent {
+    first: Option<Site>,
+    /// One is in another function than the first, as far as their names and lines tell.
+    pub is_wide: bool,
+    pub last_line: u32,
+}
+
+impl Extent {
+    pub(super) fn add(&mut self, site: &Site) {
+        let first = self.first.get_or_insert(*site);
+        self.is_wide |= site.line < first.line || site.function != first.function || site.file != first.file;
+        self.last_line = self.last_line.max(site.line);
+    }
+}

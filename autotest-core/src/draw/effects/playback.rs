@@ -3,7 +3,7 @@
 use super::atomics::{Access, AtomicLog};
 use super::dead::DeadAttempts;
 use super::files::FileLog;
-use super::places::Places;
+use super::places::{Extent, Places};
 use super::{
     ANYWHERE, AT_FILES, Act, CodeStats, Effect, IN_MACROS, LAST_TURN, OUTSIDE_MACROS, Script, sharing, warm_up,
 };
@@ -59,8 +59,7 @@ pub(super) struct Playback {
     pub files: FileLog,
     pub atomics: AtomicLog,
     places: Places,
-    /// The function of the first point at which something could have happened, and whether there has been another.
-    functions: (Option<&'static str>, bool),
+    extent: Extent,
     /// The crash was due at a place that may be in the initialiser of a static.
     is_crash_put_off: bool,
     dead_attempts: DeadAttempts,
@@ -84,8 +83,7 @@ pub(crate) struct Played {
     pub has_missed_a_fault: bool,
     /// Its atomic operations, if it was part of a group in an instrumented build.
     pub accesses: Vec<Access>,
-    /// Whether something could have happened to it in more than one function.
-    pub has_seen_inside: bool,
+    pub extent: Extent,
     /// A function that ran after the crash, as a destructor kept on retrying it.
     pub let_through: Option<String>,
 }
@@ -194,13 +192,9 @@ impl Playback {
         self.met.push(Met { effect, name: name.to_owned(), file: site.file, line: site.line, deeds });
     }
 
-    fn note_function(&mut self, site: &Site) {
-        self.functions.1 |= *self.functions.0.get_or_insert(site.function) != site.function;
-    }
-
     /// Whether the call halts here.
     fn halts(&mut self, act: Act, counted_as: u32, site: &Site) -> bool {
-        self.note_function(site);
+        self.extent.add(site);
         let (turn, mut due) = self.due(act, counted_as);
         if act == Act::Crash && self.places.visit(site, &self.script.effects) {
             due = Some(Effect { function: counted_as, ..Effect::new(act, turn) });
@@ -230,7 +224,7 @@ impl Playback {
             let effect = self.atomics.due.take().inspect(|effect| self.note(effect.clone(), "", &NOWHERE));
             return (0, effect);
         }
-        site.inspect(|site| self.note_function(site));
+        site.inspect(|site| self.extent.add(site));
         let function = if site.is_some_and(|site| site.is_in_macro) { IN_MACROS } else { OUTSIDE_MACROS };
         let (turn, mut effect) = self.due(Act::Switch, function);
         if site.is_none() && effect.is_none() {
@@ -472,7 +466,7 @@ impl Effects {
             met,
             script,
             accesses: std::mem::take(&mut playback.atomics.accesses),
-            has_seen_inside: playback.functions.1,
+            extent: playback.extent,
             let_through,
             has_crashed: playback.is_restarted || playback.halt == Some(Act::Crash),
             has_missed_a_fault,

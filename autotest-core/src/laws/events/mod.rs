@@ -145,7 +145,8 @@ impl EventLaw {
 
 fn log_was_rewritten() -> Box<Stop> {
     let problem = "the event log shrank or was rewritten. `events` must give every event so far, oldest first: \
-                   keep a log that only grows, or mark the method that empties it `#[autotest(skip)]`";
+                   keep a log that only grows, or mark the method that empties it `#[autotest(skip)]`. For a \
+                   constructor that restarts, keep it in an argument that its clones share, such as an `Arc`";
     Box::new(Stop::Misuse(problem.to_owned()))
 }
 

@@ -58,6 +58,8 @@ pub(super) struct Shelf {
     pub descriptors: BTreeMap<i32, FileId>,
     pub frozen: Option<(Pause, Image)>,
     pub watcher: Option<Watcher>,
+    /// The files that have been made under the watcher, for as long as they are believed to have these names.
+    pub drafts: Vec<PathBuf>,
     pub recovery: Option<Recovery>,
 }
 
@@ -133,7 +135,21 @@ impl Disk {
 
     /// Gives the watcher that there was.
     pub(crate) fn watch(&self, watcher: Option<Watcher>) -> Option<Watcher> {
-        self.open(|shelf| std::mem::replace(&mut shelf.watcher, watcher))
+        self.open(|shelf| {
+            self.notice_moves(shelf);
+            shelf.drafts.clear();
+            std::mem::replace(&mut shelf.watcher, watcher)
+        })
+    }
+
+    /// Whether a draft has been renamed where no hook saw it, as tempfile does through rustix. Of two at once, the state
+    /// in between has been missed.
+    pub(super) fn notice_moves(&self, shelf: &mut Shelf) -> bool {
+        let (kept, moved): (Vec<_>, Vec<_>) =
+            shelf.drafts.drain(..).partition(|draft| fs::symlink_metadata(draft).is_ok());
+        shelf.drafts = kept;
+        self.scratch.has_missed_a_rename.fetch_or(moved.len() > 1 && shelf.frozen.is_none(), Relaxed);
+        !moved.is_empty()
     }
 
     /// Whether `size` bytes are within the limit. If not, the law is refused.
@@ -218,6 +234,8 @@ impl Disk {
                 Some(Recovery { shutdown, old_descriptors: old.collect(), have_destructors_written: false });
         });
         let outcome = restart();
+        // A method that takes `self` drops that last of all.
+        self.end_burial();
         let recovery = self.open(|shelf| {
             shelf.drop_suspicion();
             shelf.recovery.take()

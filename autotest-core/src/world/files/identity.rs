@@ -4,7 +4,7 @@ use super::unsynced::Writeback;
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 #[cfg(unix)]
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::{Duration, SystemTime};
 
 /// Its device, its inode and its birth, as an inode is soon used again.
@@ -66,4 +66,14 @@ pub(super) fn has_one_name(_: &Metadata) -> bool {
 #[cfg(not(unix))]
 pub(super) fn allocated(metadata: &Metadata) -> u64 {
     metadata.len()
+}
+
+#[cfg(unix)]
+pub(super) fn is_socket(metadata: &Metadata) -> bool {
+    metadata.file_type().is_socket()
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_socket(_: &Metadata) -> bool {
+    false
 }

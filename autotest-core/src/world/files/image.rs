@@ -1,7 +1,7 @@
 //! The files of an instance as they were at one moment, and the way back there.
 
 use super::content::Content;
-use super::identity::{FileId, Inventory, Tracked, has_one_name};
+use super::identity::{FileId, Inventory, Tracked, has_one_name, is_socket};
 use super::roots::{Listing, Roots, if_present, is_in_place, remove_entry};
 use super::unsynced::{Loss, Writeback};
 use crate::world::Usage;
@@ -16,6 +16,8 @@ enum EntryKind {
     /// A later name of the file at this path.
     Alias(PathBuf),
     Link(PathBuf),
+    /// Nobody listens at it any more.
+    Socket,
 }
 
 struct Saved {
@@ -71,6 +73,8 @@ impl Image {
                 EntryKind::Folder
             } else if metadata.is_symlink() {
                 EntryKind::Link(fs::read_link(&path)?)
+            } else if !metadata.is_file() {
+                EntryKind::Socket
             } else if let Some(first) = first_names.get(&id).filter(|_| cfg!(unix)) {
                 EntryKind::Alias(first.clone())
             } else {
@@ -135,7 +139,7 @@ impl Image {
                 (Some(metadata), EntryKind::File(content)) => match is_file_of(content, metadata)? {
                     None => metadata.clone(),
                     Some(_) if !is_safe(&path) => continue,
-                    Some(found) => saved.rewrite(&path, content, Some((metadata, &found)))?,
+                    Some(found) => saved.rewrite(&path, content, Some(&found))?,
                 },
                 (Some(metadata), _) => metadata.clone(),
                 (None, _) if !is_safe(&path) => continue,
@@ -165,6 +169,7 @@ impl Saved {
             EntryKind::File(_) => present.is_file(),
             EntryKind::Link(target) => fs::read_link(path).is_ok_and(|present| present == *target),
             EntryKind::Alias(_) => false,
+            EntryKind::Socket => is_socket(present),
         }
     }
 
@@ -179,20 +184,24 @@ impl Saved {
             EntryKind::Alias(first) => fs::hard_link(first, path)?,
             #[cfg(unix)]
             EntryKind::Link(target) => std::os::unix::fs::symlink(target, path)?,
+            #[cfg(unix)]
+            EntryKind::Socket => drop(std::os::unix::net::UnixListener::bind(path)?),
             #[cfg(not(unix))]
-            EntryKind::Link(target) => return Err(io::Error::other(format!("a link to {} is gone", target.display()))),
+            EntryKind::Link(_) | EntryKind::Socket => return Err(io::Error::other("a link is gone")),
         }
         fs::symlink_metadata(path)
     }
 
     /// A file stays the same file where it can, as a restart method may keep it open.
-    fn rewrite(&self, path: &Path, content: &Content, present: Option<(&Metadata, &Content)>) -> io::Result<Metadata> {
-        let kept = present.filter(|(metadata, _)| has_one_name(metadata) && !metadata.permissions().readonly());
+    fn rewrite(&self, path: &Path, content: &Content, present: Option<&Content>) -> io::Result<Metadata> {
+        // Its other names in the folders have just been removed.
+        let is_ours = |now: Metadata| has_one_name(&now) && !now.permissions().readonly();
+        let kept = present.filter(|_| fs::symlink_metadata(path).is_ok_and(is_ours));
         if kept.is_none() {
             if_present(fs::remove_file(path))?;
         }
         let file = File::options().write(true).create_new(kept.is_none()).open(path)?;
-        content.replace(kept.map_or(&Content::default(), |(_, found)| found), &file)?;
+        content.replace(kept.unwrap_or(&Content::default()), &file)?;
         file.set_modified(self.metadata.modified()?)?;
         file.set_permissions(self.metadata.permissions())?;
         file.metadata()

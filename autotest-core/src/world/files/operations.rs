@@ -19,6 +19,9 @@ use std::time::Duration;
 
 pub(in crate::world) use super::identity::{FileId, FileTimes};
 
+/// So many files that a call makes are watched for renames that no hook sees.
+const MOST_DRAFTS: usize = 16;
+
 /// A file of an instance, behind a descriptor.
 pub(in crate::world) struct OpenFile {
     disk: Arc<Disk>,
@@ -99,6 +102,7 @@ impl Disk {
             if let (Some(Pause::Burial), Some(recovery)) = (shelf.pause(), &mut shelf.recovery) {
                 recovery.have_destructors_written = true;
             }
+            self.notice_moves(shelf);
             let is_old = |fd: &i32| shelf.recovery.as_ref().is_some_and(|it| it.old_descriptors.contains(fd));
             match descriptor.filter(is_old) {
                 _ if self.scratch.is_closed() => return Err(refusal()),
@@ -121,6 +125,17 @@ impl Disk {
                 self.scratch.note_error(error);
             }
         })
+    }
+
+    /// A name has come or gone, which changes its folder.
+    fn note_name(&self, path: &Path) {
+        let folder = path.parent().and_then(|folder| fs::metadata(folder).ok());
+        self.open(|shelf| {
+            shelf.drafts.retain(|draft| !draft.starts_with(path));
+            if let Some(tracked) = folder.and_then(|folder| shelf.own.get_mut(&FileId::of(&folder))) {
+                tracked.times.modified = stamp();
+            }
+        });
     }
 
     /// Notes a change of a file. `change` is asked only if a restart could come.
@@ -199,9 +214,21 @@ impl OpenFile {
     }
 }
 
-/// All files are synced, or some of which it is not known which.
-pub(in crate::world) fn sync_all() {
-    let sync = |shelf: &mut Shelf| shelf.own.values_mut().for_each(|tracked| tracked.writeback.sync());
+/// The inode of the file that is mapped at an address.
+pub(in crate::world) fn mapped_at(address: usize) -> Option<u64> {
+    fs::read_to_string("/proc/self/maps").ok()?.lines().find_map(|mapping| {
+        let (start, end) = mapping.split(' ').next()?.split_once('-')?;
+        let range = usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?;
+        range.contains(&address).then(|| mapping.split_whitespace().nth(4)?.parse().ok())?
+    })
+}
+
+/// The file with an `inode` has been synced, or all have.
+pub(in crate::world) fn note_synced(inode: Option<u64>) {
+    let sync = |shelf: &mut Shelf| {
+        let synced = shelf.own.iter_mut().filter(|(id, _)| inode.is_none_or(|inode| inode == id.1));
+        synced.for_each(|(_, tracked)| tracked.writeback.sync());
+    };
     present_disk().inspect(|disk| disk.open(sync));
 }
 
@@ -235,6 +262,11 @@ pub(in crate::world) fn open(
     };
     if let Some(disk) = changed.clone().or_else(present_disk).filter(|disk| is_new && disk.has_files()) {
         track(&disk, &metadata, changed.is_some(), Content::default());
+        disk.note_name(path);
+        disk.open(|shelf| {
+            let is_watched = shelf.watcher.is_some() && shelf.drafts.len() < MOST_DRAFTS;
+            shelf.drafts.extend(is_watched.then(|| resolved(path)).flatten());
+        });
     }
     let id = FileId::of(&metadata);
     let tracker = tracker(id);
@@ -254,6 +286,11 @@ pub(in crate::world) fn open(
 /// A descriptor is about to be closed.
 pub(in crate::world) fn close(descriptor: i32) {
     if let Some(disk) = present_disk() {
+        // This is the first sign of such a rename, and so stands in for the moment after it.
+        if disk.open(|shelf| disk.notice_moves(shelf)) {
+            let path = fs::read_link(path_of(descriptor)).unwrap_or_default();
+            let _ = disk.admit(None, &|roots| format!("went on from renaming a file to {}", roots.shown(&path)));
+        }
         disk.open(|shelf| {
             shelf.descriptors.remove(&descriptor);
             shelf.recovery.iter_mut().for_each(|recovery| _ = recovery.old_descriptors.remove(&descriptor));
@@ -266,13 +303,13 @@ pub(in crate::world) fn close(descriptor: i32) {
 
 /// The `call` removes a file or a folder.
 pub(in crate::world) fn remove(path: &Path, call: impl FnOnce() -> io::Result<usize>) -> io::Result<usize> {
-    if let Some(path) = fs::symlink_metadata(path).ok().and_then(|_| resolved(path))
-        && let Some(disk) = holder(&path).filter(|disk| !disk.scratch.is_closed())
-    {
+    let Some(path) = fs::symlink_metadata(path).ok().and_then(|_| resolved(path)) else { return call() };
+    let holder = holder(&path).filter(|disk| !disk.scratch.is_closed());
+    if let Some(disk) = &holder {
         let admission = disk.admit(None, &|roots| format!("removed {}", roots.shown(&path)));
         admission.inspect_err(|_| disk.open(|shelf| shelf.roots.orphan(&path)))?;
     }
-    call()
+    call().inspect(|_| holder.or_else(present_disk).iter().for_each(|disk| disk.note_name(&path)))
 }
 
 /// The `call` gives a file or a folder another name.
@@ -281,6 +318,7 @@ pub(in crate::world) fn rename(from: &Path, to: &Path, call: impl FnOnce() -> io
     let Some(disk) = holder(&to).or_else(|| holder(&from)) else { return call() };
     disk.admit(None, &|roots| format!("renamed {} to {}", roots.shown(&from), roots.shown(&to)))?;
     let outcome = disk.make(call)?;
+    [&from, &to].into_iter().for_each(|path| disk.note_name(path));
     if let Ok(metadata) = fs::symlink_metadata(&to) {
         disk.open(|shelf| {
             let is_inside = shelf.roots.holding(&to).is_some();
@@ -299,6 +337,7 @@ pub(in crate::world) fn link(path: &Path, call: impl FnOnce() -> io::Result<usiz
     let Some((disk, path)) = resolved(path).and_then(|path| Some((holder(&path)?, path))) else { return call() };
     disk.admit(None, &|roots| format!("linked {}", roots.shown(&path)))?;
     let outcome = disk.make(call)?;
+    disk.note_name(&path);
     if let Some(metadata) = fs::symlink_metadata(&path).ok().filter(Metadata::is_symlink) {
         track(&disk, &metadata, true, Content::default());
     }
@@ -320,6 +359,7 @@ pub(in crate::world) fn make_folder(path: &Path, call: impl FnOnce() -> io::Resu
     };
     disk.admit(None, &|roots| format!("created {}", roots.shown(&path)))?;
     let outcome = disk.make(call)?;
+    disk.note_name(&path);
     fs::symlink_metadata(&path).iter().for_each(|metadata| track(&disk, metadata, true, Content::default()));
     Ok(outcome)
 }

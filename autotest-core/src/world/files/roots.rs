@@ -1,6 +1,6 @@
 //! The folders of an instance, which hold all that autotest may change.
 
-use super::identity::{FileId, Inventory};
+use super::identity::{FileId, Inventory, is_socket};
 use super::scratch::{FOLDER, remove_tree};
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
@@ -119,8 +119,8 @@ fn list(
             list(path, metadata, is_own, into)?;
         }
     }
-    // A socket or a pipe holds nothing.
-    if metadata.is_dir() || metadata.is_file() || metadata.is_symlink() {
+    // A pipe or a device is left as it is.
+    if metadata.is_dir() || metadata.is_file() || metadata.is_symlink() || is_socket(&metadata) {
         into.insert(path, metadata);
     }
     Ok(())

@@ -32,6 +32,7 @@ pub(crate) struct Scratch {
     /// A file of a case that was written in a way that no hook saw, and one outside that the code has written to.
     pub unfollowed: OnceLock<String>,
     pub outside: OnceLock<String>,
+    pub has_missed_a_rename: AtomicBool,
 }
 
 /// The text with [`FOLDER`] in place of each path that `gens::dir` has given.

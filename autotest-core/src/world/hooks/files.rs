@@ -154,7 +154,7 @@ pub(super) fn syncing(fd: c_int, call: impl Fn() -> c_int) -> c_int {
 }
 
 fn note_all_synced() {
-    is_following().then(|| in_private(operations::sync_all));
+    is_following().then(|| in_private(|| operations::note_synced(None)));
 }
 
 type Bytes = *const c_void;
@@ -205,7 +205,9 @@ hooks! {
         real(fd)
     };
     fn msync(address: *mut c_void, length: usize, flags: c_int) -> c_int = |real| {
-        note_all_synced();
+        if is_following() && flags & libc::MS_SYNC != 0 {
+            in_private(|| operations::note_synced(operations::mapped_at(address.addr())));
+        }
         real(address, length, flags)
     };
 

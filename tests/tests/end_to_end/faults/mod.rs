@@ -8,6 +8,7 @@ mod lost_replies;
 mod macros;
 mod named_futures;
 mod other_blocks;
+mod places;
 mod restarts;
 mod retries;
 mod tasks;

@@ -19,6 +19,7 @@ fn write_through_a_mapping(file: &File, byte: u8) {
     unsafe {
         let mapping = libc::mmap(std::ptr::null_mut(), 1, protection, libc::MAP_SHARED, descriptor, 0);
         mapping.cast::<u8>().write(byte);
+        libc::msync(mapping, 1, libc::MS_SYNC);
         libc::munmap(mapping, 1);
     }
 }
@@ -26,14 +27,15 @@ fn write_through_a_mapping(file: &File, byte: u8) {
 fn store(path: &Path, byte: u8) {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path).unwrap();
     file.set_len(if planted("is sparse") { 1 << 34 } else { 1 }).unwrap();
+    if planted("maps some") {
+        fs::write(path.with_extension("other"), [byte]).unwrap();
+    }
     if planted("maps") || planted("maps some") {
         write_through_a_mapping(&file, byte);
     } else {
         file.write_all_at(&vec![byte; if planted("is large") { 3 << 20 } else { 1 }], 0).unwrap();
     }
-    if planted("maps some") {
-        fs::write(path.with_extension("other"), [byte]).unwrap();
-    }
+
     file.sync_all().unwrap();
 }
 
@@ -55,7 +57,7 @@ impl Store {
 fn a_shared_mapping_is_a_vacancy_or_a_warning() {
     let blind_spot = "`<dir>/store` is written in a way that cannot be followed";
     law!(store_set_invariant).plant("maps").is_vacuous().says(blind_spot);
-    quick(law!(store_set_invariant)).plant("maps some").passes().says(blind_spot);
+    quick(law!(store_set_invariant)).plant("maps some").passes().says(blind_spot).says("A file lost unsynced writes");
 }
 
 #[test]

@@ -167,3 +167,67 @@ impl Cache {
 fn the_times_of_files_are_those_of_the_case() {
     law!(cache_is_fresh).plant("never expires").fails("Invariant failed.").calls(&["put()", "wait 1m", "get()"]);
 }
+
+struct Twins(PathBuf);
+
+fn save_both(dir: &Path, byte: u8) {
+    let drafts = [(); 2].map(|()| NamedTempFile::new_in(dir).unwrap());
+    drafts.iter().for_each(|draft| draft.as_file().write_all(&[byte]).unwrap());
+    let mut kept = Vec::new();
+    let names = if planted("closes each") || planted("keeps both") { ["a", "b"].as_slice() } else { &["a"] };
+    for (draft, name) in drafts.into_iter().zip(names) {
+        kept.extend(Some(draft.persist(dir.join(name)).unwrap()).filter(|_| planted("keeps both")));
+    }
+}
+
+#[autotest(view = |it| ["a", "b"].map(|name| read(it.0.join(name))), cases = 60, steps = 4)]
+impl Twins {
+    #[autotest(restart)]
+    pub fn open(#[with(gens::dir())] dir: PathBuf) -> Self {
+        Self(dir)
+    }
+
+    #[atomic]
+    pub fn set(&mut self, byte: u8) {
+        save_both(&self.0, byte);
+    }
+}
+
+#[test]
+fn a_crash_falls_between_two_renames_that_no_hook_sees_or_the_pass_says_so() {
+    law!(twins_set_atomic)
+        .plant("closes each")
+        .fails("Conservation failed.")
+        .says("went on from renaming a file to `<dir>/a`");
+    quick(law!(twins_set_atomic)).plant("keeps both").passes().says("two files were renamed in a row through rustix");
+    quick(law!(twins_set_atomic)).passes().lacks("warning");
+}
+
+/// It removes its socket as it is dropped.
+struct Server(PathBuf);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        fs::remove_file(&self.0).unwrap();
+    }
+}
+
+#[autotest(view = |it| it.0.exists(), cases = 10, steps = 3)]
+impl Server {
+    #[autotest(restart)]
+    #[never_panics]
+    pub fn open(#[with(gens::dir())] dir: &Path) -> Self {
+        let before = fs::metadata(dir).unwrap().modified().unwrap();
+        let _ = (!planted("trips over a stale socket")).then(|| fs::remove_file(dir.join("socket")));
+        fs::create_dir(dir.join("passing")).and_then(|()| fs::remove_dir(dir.join("passing"))).ok();
+        assert!(fs::metadata(dir).unwrap().modified().unwrap() > before || dir.join("passing").exists());
+        std::os::unix::net::UnixListener::bind(dir.join("socket")).unwrap();
+        Self(dir.join("socket"))
+    }
+}
+
+#[test]
+fn a_socket_stays_behind_and_a_panic_in_recovery_gets_its_own_advice() {
+    let report = law!(server_open_never_panics).plant("trips over a stale socket").fails("A call panicked.");
+    report.calls(&["open()"]).says("AddrInUse").says("must be fit to start from");
+}

@@ -3,6 +3,7 @@
 use super::{quick, read, replace};
 use crate::harness::planted;
 use autotest::prelude::*;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -73,4 +74,28 @@ fn chooses_a_folder(_number: u8) {
 #[test]
 fn a_folder_is_only_for_arguments() {
     law!(chooses_a_folder).plant("chooses").fails("This law cannot run.").says("put it in `#[with(…)]`");
+}
+
+#[derive(Debug, Clone)]
+struct Blobs {
+    dir: PathBuf,
+    files: BTreeSet<PathBuf>,
+}
+
+#[autotest(cases = 10, steps = 4)]
+impl Blobs {
+    pub fn open(#[with(gens::dir())] dir: PathBuf) -> Self {
+        Self { dir, files: BTreeSet::new() }
+    }
+
+    #[ensures(|old, new| old.files.is_subset(&new.files))]
+    pub fn add(&mut self, #[with(["a", "b"])] name: &str) {
+        planted("forgets").then(|| self.files.clear());
+        self.files.insert(self.dir.join(name));
+    }
+}
+
+#[test]
+fn a_promise_about_paths_is_judged_in_one_folder() {
+    law!(blobs_add_ensures).plant("forgets").fails("Invariant failed.").calls(&["add(\"a\")", "add(\"b\")"]);
 }

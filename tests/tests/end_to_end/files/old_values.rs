@@ -150,3 +150,37 @@ impl Notes {
 fn atomic_compares_with_what_an_orderly_end_would_have_saved() {
     law!(notes_add_atomic).plant("saves on drop").fails("Conservation failed.").says("Nothing gives [0]");
 }
+
+struct Level {
+    file: PathBuf,
+    level: Vec<u8>,
+}
+
+#[autotest(view = |it| it.level.clone(), cases = 40, steps = 8)]
+impl Level {
+    pub fn open(#[with(gens::dir().map(|dir| dir.join("level")))] file: PathBuf) -> Self {
+        Self { level: if planted("forgets") { Vec::new() } else { read(&file) }, file }
+    }
+
+    #[autotest(restart)]
+    #[conserves(|it| it.level.clone())]
+    pub fn reopen(self) -> Self {
+        Self::open(self.file.clone())
+    }
+
+    #[atomic]
+    pub fn set(&mut self, level: u8) {
+        super::replace(&self.file, &[level]);
+        self.level = vec![level];
+    }
+}
+
+#[test]
+fn a_restart_may_take_the_value() {
+    law!(level_reopen_conserves).plant("forgets").fails("Conservation failed.").calls(&["set(0)", "reopen()"]);
+}
+
+#[test]
+fn atomic_is_vacuous_where_every_crash_loses_everything() {
+    law!(level_set_atomic).plant("forgets").is_vacuous().says("all and nothing looked alike");
+}

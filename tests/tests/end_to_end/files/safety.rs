@@ -138,7 +138,7 @@ fn note(link: &Path, home: &Path) {
     append(&home.join("direct")).unwrap();
     let linked = home.join("linked");
     let _ = File::create_new(&linked);
-    if read(&linked).len() % 2 == 0 { symlink(linked, link) } else { fs::hard_link(linked, link) }.unwrap();
+    if read(&linked).len().is_multiple_of(2) { symlink(linked, link) } else { fs::hard_link(linked, link) }.unwrap();
     append(link).unwrap();
 }
 

@@ -59,6 +59,7 @@ struct Gauge {
 #[monotonic(|gauge| read(&gauge.file), name = "never_falls")]
 impl Gauge {
     #[autotest(restart)]
+    #[conserves(|gauge| read(&gauge.file))]
     pub fn open(#[with(gens::dir())] dir: &Path) -> io::Result<Self> {
         let file = dir.join("level");
         let lock = File::create(dir.join("lock"))?;
@@ -87,6 +88,11 @@ impl Gauge {
 fn a_thread_crashes_during_a_wait() {
     let report = law!(gauge_never_falls).plant("overwrites").fails("Monotonicity failed.");
     report.says("crashed before it wrote 1 byte to `<dir>/level`").says("restarted by `open`");
+}
+
+#[test]
+fn a_law_on_the_restart_judges_that_crash() {
+    law!(gauge_open_conserves).plant("overwrites").fails("Conservation failed.").says("crashed before it wrote 1 byte");
 }
 
 type Job = Box<dyn FnOnce() + Send>;

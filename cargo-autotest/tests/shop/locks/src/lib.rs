@@ -1,0 +1,36 @@
+//! It stands for a dependency, and knows nothing of autotest.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
+use std::sync::{LazyLock, Mutex};
+
+pub fn planted() -> bool {
+    static IS_PLANTED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("PLANTED").is_some());
+    *IS_PLANTED
+}
+
+#[derive(Debug, Default)]
+pub struct Tickets {
+    is_busy: AtomicBool,
+    visits: AtomicU32,
+    last: Mutex<u32>,
+}
+
+impl Tickets {
+    pub fn issue(&self) -> u32 {
+        // A call that is held up inside must not leave the others spinning for ever.
+        while self.is_busy.swap(true, SeqCst) {}
+        self.visits.fetch_add(1, SeqCst);
+        self.is_busy.store(false, SeqCst);
+        // A thousand operations that no other call has to do with.
+        let own = [(); 2].map(|()| AtomicU32::new(0));
+        (0..1000).for_each(|round| _ = std::hint::black_box(&own)[round % 2].fetch_add(1, SeqCst));
+        let mut last = self.last.lock().unwrap();
+        let next = *last + 1;
+        if planted() {
+            drop(last);
+            last = self.last.lock().unwrap();
+        }
+        *last = next;
+        next
+    }
+}

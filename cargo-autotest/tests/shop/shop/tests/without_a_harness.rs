@@ -1,0 +1,3 @@
+fn main() {
+    panic!("a binary without laws is never started");
+}
