@@ -27,6 +27,12 @@ pub fn finish(command: &mut Command) -> Result<String> {
     if output.status.success() { Ok(log) } else { Err(format!("cargo failed:\n{log}").into()) }
 }
 
+/// The target that cargo builds for unless it is told another.
+pub fn host() -> Result<String> {
+    let version = String::from_utf8(command(package()).arg("-vV").output()?.stdout)?;
+    Ok(version.lines().find_map(|line| line.strip_prefix("host: ")).ok_or("cargo named no host")?.to_owned())
+}
+
 /// Builds the test target that holds the subjects, and gives the path of its executable.
 pub fn build_subjects(profile: Profile) -> Result<PathBuf> {
     build_tests(package(), &["--test", "subjects"], profile)
@@ -38,7 +44,12 @@ pub fn build_tests(folder: &Path, options: &[&str], profile: Profile) -> Result<
         Profile::Debug => "test",
         Profile::Release => "release",
     };
-    let log = finish(command(folder).args(["test", "--no-run", "--profile", profile]).args(options))?;
+    executable_of(command(folder).args(["test", "--no-run", "--profile", profile]).args(options), folder)
+}
+
+/// Runs a command that builds one test target in a folder, and gives the path of its executable.
+pub fn executable_of(build: &mut Command, folder: &Path) -> Result<PathBuf> {
+    let log = finish(build)?;
     let path =
         log.lines().find_map(|line| line.trim().strip_prefix("Executable ")?.split_once('(')?.1.strip_suffix(')'));
     Ok(folder.join(path.ok_or("cargo named no test executable")?))

@@ -10,6 +10,7 @@ mod sections;
 mod table;
 mod tool;
 mod tune;
+mod unseen;
 
 use sections::SECTIONS;
 use std::process::ExitCode;

@@ -10,7 +10,8 @@ use std::time::Duration;
 use std::{fs, io, ptr};
 
 /// The first lines of the reports that mean a bug, as against a vacuous law or a misuse.
-const VERDICTS: [&str; 4] = ["Invariant failed.", "Property failed.", "A call panicked.", "Calls deadlocked."];
+const VERDICTS: [&str; 5] =
+    ["Invariant failed.", "Property failed.", "Linearizability failed.", "A call panicked.", "Calls deadlocked."];
 /// What a tool is told that it has, when the operating system is to stop it.
 const ENDLESS_MILLIS: u64 = 3_600_000;
 
@@ -26,19 +27,23 @@ pub struct Bug {
 }
 
 pub fn bugs() -> Result<Vec<Bug>> {
-    bugs_in("bugs")
+    bugs_in(&package(), "bugs")
 }
 
-/// The bugs in one of the package's folders.
-pub fn bugs_in(group: &'static str) -> Result<Vec<Bug>> {
-    let folder = package().join("src").join(group);
+/// The bugs in one of a package's folders.
+pub fn bugs_in(package: &Path, group: &'static str) -> Result<Vec<Bug>> {
+    let folder = package.join("src").join(group);
     let read = |module: &str| {
         let source = fs::read_to_string(folder.join(module).with_extension("rs"))?;
         let title = source.lines().next().and_then(|line| line.strip_prefix("//! "));
         Ok(Bug { group, module: module.to_owned(), title: title.ok_or(format!("{module} has no header"))?.to_owned() })
     };
     let index = fs::read_to_string(folder.join("mod.rs"))?;
-    index.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).map(read).collect()
+    index
+        .lines()
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
+        .map(read)
+        .collect()
 }
 
 pub struct Search {

@@ -14,6 +14,8 @@ pub const AUTOTEST: Tool = Tool { name: "autotest", test: "by_autotest" };
 pub const PROPTEST: Tool = Tool { name: "proptest", test: "by_proptest" };
 pub const QUICKCHECK: Tool = Tool { name: "quickcheck", test: "by_quickcheck" };
 pub const CHAOS_THEORY: Tool = Tool { name: "chaos_theory", test: "by_chaos_theory" };
+pub const LIBFUZZER: Tool = Tool { name: "libFuzzer", test: "by_libfuzzer" };
+pub const STRESS_LOOP: Tool = Tool { name: "stress loop", test: "by_stress" };
 pub const HAND_LOOP: Tool = Tool { name: "hand loop", test: "by_hand" };
 
 /// The tools that have a harness for each published bug.

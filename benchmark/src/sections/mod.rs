@@ -14,6 +14,7 @@ mod scaling;
 mod shrinking;
 mod speed;
 mod time;
+mod unseen;
 
 use crate::Result;
 
@@ -26,6 +27,8 @@ pub struct Section {
 pub const SECTIONS: &[Section] = &[
     Section { name: "published", title: "Published bugs", measure: published::measure },
     Section { name: "time", title: "Published bugs of time", measure: time::measure },
+    Section { name: "unseen", title: "Unseen bugs", measure: unseen::measure_bugs },
+    Section { name: "unseen-races", title: "Unseen races", measure: unseen::measure_races },
     Section { name: "finding", title: "Finding", measure: finding::measure },
     Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },

@@ -3,12 +3,11 @@
 use crate::Result;
 use crate::races::{Code, Outcome, Race, Searcher, races};
 use crate::table::{Table, rounded};
-use crate::tool::{AUTOTEST, Tool};
+use crate::tool::{AUTOTEST, STRESS_LOOP, Tool};
 
 const SEEDS: u64 = 20;
 const SHUTTLE_RANDOM: Tool = Tool { name: "shuttle, random", test: "by_shuttle_random" };
 const SHUTTLE_PCT: Tool = Tool { name: "shuttle, PCT", test: "by_shuttle_pct" };
-const STRESS_LOOP: Tool = Tool { name: "stress loop", test: "by_stress" };
 /// Each with the feature that builds the races for it.
 const TOOLS: [(Tool, &str); 4] =
     [(AUTOTEST, "autotest"), (SHUTTLE_RANDOM, "shuttle"), (SHUTTLE_PCT, "shuttle"), (STRESS_LOOP, "")];

@@ -31,7 +31,7 @@ fn share_and_time(times: &[Duration]) -> String {
 }
 
 pub fn measure() -> Result<String> {
-    let (build, bugs) = (build_tests(&package(), &["--lib"], Profile::Debug)?, bugs_in("time")?);
+    let (build, bugs) = (build_tests(&package(), &["--lib"], Profile::Debug)?, bugs_in(&package(), "time")?);
     let scales = MINUTES.map(|minute| format!("{}, {minute:?}", PROPTEST.name));
     let headings = [AUTOTEST.name].into_iter().chain(scales.iter().map(String::as_str));
     let mut table = Table::new(&format!("Runs of {SEEDS} that find it (median wall time)"), headings);
