@@ -41,7 +41,13 @@ impl Source {
             self.recorder.value_start = at;
         }
         self.chooser.subject = name;
-        let value = draw(self);
+        let value = if self.key.is_kept {
+            let (mut draw, mut value) = (Some(draw), None);
+            self.keyed(name, &mut |source| value = draw.take().and_then(|draw| draw(source)));
+            value
+        } else {
+            draw(self)
+        };
         if let (Some(_), Some(value)) = (&self.recorder.wording, &value) {
             self.speak(name, at, debug.map(|debug| debug_text::safely(&|out| debug(value, out), false)));
         }

@@ -11,6 +11,7 @@ mod fingerprint;
 mod folders;
 mod handles;
 mod input;
+mod keys;
 mod leaves;
 mod observer;
 mod recorder;
@@ -57,6 +58,7 @@ pub struct Source {
     pub(crate) chooser: Chooser,
     pub(crate) handles: Handles,
     pub(crate) folders: folders::Folders,
+    key: keys::SharedKey,
     pub(crate) builder: Option<&'static dyn Builder>,
     /// Why a call was last passed over.
     pub(crate) skip: Skip,
@@ -77,6 +79,7 @@ impl Source {
             chooser: Chooser::new(constants),
             handles: Handles::default(),
             folders: folders::Folders::default(),
+            key: keys::SharedKey::default(),
             builder: None,
             skip: Skip::Requires,
         }
@@ -89,6 +92,7 @@ impl Source {
         self.cursor.ties = (input.profile.watching == Watching::Tied).then(ties::Ties::default);
         self.recorder.begin(narrated);
         self.chooser.begin(input);
+        self.begin_key(input);
         self.handles.by_recorded_position = false;
     }
 

@@ -13,6 +13,8 @@ const MOST_OPERATIONS: usize = 128;
 struct PairRecord {
     meetings: u64,
     is_contended: bool,
+    /// How often it has been the favourite.
+    turns: u64,
 }
 
 #[derive(Default)]
@@ -20,6 +22,12 @@ pub(super) struct Pairs {
     /// Those that have been part of a group.
     operations: Vec<usize>,
     records: BTreeMap<(usize, usize), PairRecord>,
+}
+
+impl PairRecord {
+    fn share(&self) -> u64 {
+        if self.is_contended { CONTENDED_MEETINGS } else { MEETINGS }
+    }
 }
 
 impl Pairs {
@@ -39,11 +47,17 @@ impl Pairs {
         self.records.entry((second, first)).and_modify(|record| record.is_contended |= is_contended);
     }
 
+    /// Each pair in turn, and those that share something more often.
+    pub(super) fn favourite(&mut self) -> Option<(usize, usize)> {
+        let (pair, record) = self.records.iter_mut().min_by_key(|(_, it)| (it.turns + 1) * 1000 / it.share())?;
+        record.turns += 1;
+        Some(*pair)
+    }
+
     /// The pair that is furthest from its share of so many `fresh` cases, if any falls short.
     pub(super) fn neglected(&mut self, fresh: u64) -> Option<(usize, usize)> {
         // It is in thousandths, so that it can be held against the cases.
-        let progress =
-            |it: &PairRecord| it.meetings * 1000 / if it.is_contended { CONTENDED_MEETINGS } else { MEETINGS };
+        let progress = |it: &PairRecord| it.meetings * 1000 / it.share();
         let (pair, record) = self.records.iter_mut().min_by_key(|(_, record)| progress(record))?;
         let falls_short = progress(record) < fresh;
         // A pair whose preconditions keep it apart must not be asked for again and again.

@@ -20,9 +20,10 @@ const FEW_CASES: u64 = 100;
 const LARGE_SIZE_EVERY: u64 = 50;
 /// Where branches are seen, so many kept cases are varied for each fresh one.
 const MUTATIONS: u64 = 8;
-/// How many cases about one pair of operations there may be for each fresh one, once there have been so many of those.
-const DUELS: u64 = 2;
-const CASES_BEFORE_DUELS: u64 = 200;
+/// Some cases are about one pair of operations. There are more while pairs are left that chance has passed over.
+const FRESH_CASES_TO_A_DUEL: u64 = 2;
+const MOST_DUELS: u64 = 2;
+const CASES_BEFORE_NEGLECT: u64 = 200;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -212,17 +213,16 @@ impl Search {
         Some(Input { seed: self.rng.word(), profile, ..Input::following(&tape, Mode::Search) })
     }
 
-    /// A short case in which two operations overlap that seldom have.
+    /// A short case in which two operations overlap.
     fn duel(&mut self) -> Option<Input> {
-        if self.fresh < CASES_BEFORE_DUELS || self.duels >= self.fresh * DUELS {
+        if self.fresh <= self.ramp() || self.duels >= self.fresh * MOST_DUELS {
             return None;
         }
-        let Some(pair) = self.pairs.neglected(self.fresh) else {
-            self.duels = self.duels.max(self.fresh * DUELS);
-            return None;
-        };
+        let is_owed = self.duels * FRESH_CASES_TO_A_DUEL < self.fresh;
+        let neglected = (self.fresh >= CASES_BEFORE_NEGLECT).then(|| self.pairs.neglected(self.fresh)).flatten();
+        let pair = neglected.or_else(|| is_owed.then(|| self.pairs.favourite())?)?;
         self.duels += 1;
-        let calls = self.limits.steps.min(3 + self.rng.below(4));
+        let calls = self.limits.steps.min(4 + self.rng.below(6));
         let profile = Profile { calls, pair: Some(pair), extremes: self.limits.extremes, ..Profile::default() };
         Some(Input { seed: self.rng.word(), profile, ..Input::following(&[], Mode::Search) })
     }

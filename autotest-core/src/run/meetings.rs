@@ -33,7 +33,7 @@ pub(super) fn tell(played: &[(Call, Played)], overlap: &Overlap, feedback: &mut 
         .filter(|met| matches!(met.effect.act, Act::Switch | Act::Stall));
     // Each call begins once, and goes on once after each switch. Any other handover is down to a wait.
     let has_waited = overlap.handovers.len() > played.len() + switches.count();
-    let is_contended = has_waited || feedback.contests.len() > contests;
+    let is_contended = has_waited || overlap.has_suspended || feedback.contests.len() > contests;
     if overlap.stints.did_overlap() {
         let meeting = |(other, _): &(Call, Played)| Meeting {
             operations: (played[0].0.operation, other.operation),

@@ -202,12 +202,12 @@ impl EffectChooser {
             return 1;
         }
         self.groups_left -= 1;
-        self.begin_group(rng, most)
+        self.begin_group(rng, most, PAIR)
     }
 
-    /// The size, up to `most`, of a group that is sure to come.
-    pub(super) fn begin_group(&mut self, rng: &mut Rng, most: usize) -> usize {
-        let size = if most == 2 || rng.chance(PAIR) { 2 } else { 3 + rng.below(most - 2) };
+    /// The size, up to `most`, of a group that is sure to come. So many of 256 are `pairs`.
+    pub(super) fn begin_group(&mut self, rng: &mut Rng, most: usize, pairs: u8) -> usize {
+        let size = if most == 2 || rng.chance(pairs) { 2 } else { 3 + rng.below(most - 2) };
         let interleaving = match rng.below(8) {
             0..2 => Interleaving::Loose,
             2..5 if size == 2 => Interleaving::Crossed,

@@ -15,6 +15,10 @@ const DOUBLE_CLICK: u8 = 64;
 const VARIED: u8 = 128;
 /// In a case about a pair of operations, a step is their group.
 const MEETS: u8 = 150;
+/// The first call of that group then comes again.
+const LOOKS_AGAIN: u8 = 160;
+/// No third call joins them.
+const MEETS_ALONE: u8 = 110;
 /// A value that is being built takes its arguments from its own type's code, as that is where it validates them.
 const OWN_CONSTANTS: u8 = 128;
 /// Calls follow the constructor of such a value.
@@ -36,7 +40,7 @@ pub(crate) struct StepChooser {
     pub operations: Operations,
     /// Present in a case whose calls are given scripts.
     effects: Option<EffectChooser>,
-    /// The place on the tape of the latest call, if a fault made it refuse.
+    /// The place on the tape of a call that may come again: one that a fault made refuse, or the first of a pair.
     retry: Option<usize>,
     /// How many calls the latest step is to have.
     group_size: usize,
@@ -72,10 +76,10 @@ impl StepChooser {
 
     #[inline]
     pub(crate) fn next(&mut self, rng: &mut Rng) -> Origin {
-        self.group_size = 1;
+        (self.group_size, self.partner) = (1, None);
         if let Some(at) = self.retry {
             self.retry = None;
-            if rng.chance(RETRY) {
+            if rng.chance(if self.pair.is_some() { LOOKS_AGAIN } else { RETRY }) {
                 return Origin::Twin(at);
             }
         }
@@ -109,7 +113,7 @@ impl StepChooser {
         let mut script = effects.script(rng, operation, hazards);
         if hazards.overlap && others == 0 {
             self.group_size = match self.partner {
-                Some(_) => effects.begin_group(rng, most),
+                Some(_) => effects.begin_group(rng, most, MEETS_ALONE),
                 None => effects.group_size(rng, operation, most),
             };
             self.is_group_varied = self.group_size > 2 && rng.chance(VARIED);
@@ -130,6 +134,8 @@ impl StepChooser {
         can_overlap: impl Fn(usize) -> bool,
     ) -> Option<Origin> {
         if operations.len() >= self.group_size {
+            // What a race has left behind is likeliest to show to the call that lost it.
+            self.retry = self.retry.or((self.pair.is_some() && operations.len() > 1).then_some(first));
             return None;
         }
         if let Some(partner) = self.partner.take() {

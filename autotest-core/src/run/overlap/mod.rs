@@ -55,6 +55,8 @@ pub(super) struct Overlap {
     pub handovers: Vec<usize>,
     /// Whether tasks are left that could have run between them.
     pub has_tasks: bool,
+    /// Whether an async call has had to wait.
+    pub has_suspended: bool,
     /// Who did what, in order. It is empty unless it was asked for.
     pub trace: Vec<(usize, Moment)>,
     /// The members that wait for ever, each with the last point that it passed. The value is then gone.
@@ -70,6 +72,7 @@ impl Overlap {
             stints: Stints::default(),
             handovers: Vec::new(),
             has_tasks: false,
+            has_suspended: false,
             trace: Vec::new(),
             stuck: Vec::new(),
         }

@@ -42,6 +42,7 @@ impl TaskGroup<'_> {
             self.overlap.replies[member] = Some(reply);
         } else if !self.holds[member].is_on() {
             self.overlap.trace.extend((has_moved && whom.is_none()).then_some((member, Moment::Waited)));
+            self.overlap.has_suspended |= whom.is_none();
             return whom;
         }
         self.overlap.stints.end(member);

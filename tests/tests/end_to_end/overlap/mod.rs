@@ -2,6 +2,7 @@
 
 mod deadlocks;
 mod linearizable;
+mod one_key;
 mod other_laws;
 mod results;
 mod tasks;
