@@ -8,7 +8,12 @@ use bits::{BitReader, BitWriter, SYMBOL_BITS};
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-const VERSION: u8 = 1;
+/// The first format, and the one that adds runs of equal leaves. A token is in the first unless it has a long run.
+const PLAIN: u8 = 1;
+const WITH_RUNS: u8 = 2;
+const LONG_RUN: usize = 32;
+/// A short token with runs could otherwise stand for more choices than there is memory for.
+const MOST_CHOICES: usize = 1 << 18;
 const CHECKSUM_SYMBOLS: usize = 4;
 const LAW_BITS: u32 = 20;
 const LONG_NAME_BITS: u32 = 30;
@@ -39,13 +44,31 @@ fn checksum(symbols: &[u8]) -> [u8; CHECKSUM_SYMBOLS] {
     std::array::from_fn(|symbol| (hash >> (symbol as u32 * SYMBOL_BITS)) as u8 & 31)
 }
 
+/// How many copies of the first of some `siblings` follow it, if that is a leaf.
+fn copies(siblings: &[Choice]) -> usize {
+    let key = |it: &Choice| (it.kind, it.value, if it.kind == Kind::Handle { it.name } else { 0 });
+    siblings[1..].iter().take_while(|other| other.kind.is_leaf() && key(other) == key(&siblings[0])).count()
+}
+
+fn has_long_run(tape: &[Choice]) -> bool {
+    let lists = (0..tape.len()).filter(|&at| tape[at].kind == Kind::List);
+    lists
+        .map(|list| &tape[list + 1..end_of(tape, list)])
+        .any(|items| items.windows(LONG_RUN).any(|run| copies(run) + 1 == LONG_RUN))
+}
+
 /// The token for a case, or `None` if it would be too long.
 pub(crate) fn encode(law: u32, tape: &[Choice]) -> Option<String> {
+    if tape.len() > MOST_CHOICES {
+        return None;
+    }
+    let version = if has_long_run(tape) { WITH_RUNS } else { PLAIN };
     let mut out = BitWriter::default();
-    out.bits(VERSION.into(), SYMBOL_BITS);
+    out.bits(version.into(), SYMBOL_BITS);
     out.bits(law.into(), LAW_BITS);
     let mut open: Vec<usize> = Vec::new();
-    for (at, choice) in tape.iter().enumerate() {
+    let mut at = 0;
+    while let Some(choice) = tape.get(at) {
         if open.is_empty() {
             out.flag(true);
         } else if let Some(tag) = COMMON.iter().position(|&kind| kind == choice.kind) {
@@ -56,8 +79,15 @@ pub(crate) fn encode(law: u32, tape: &[Choice]) -> Option<String> {
         write_choice(&mut out, choice);
         if !choice.kind.is_leaf() {
             open.push(end_of(tape, at));
+        } else if version == WITH_RUNS {
+            let copies = copies(&tape[at..*open.last()?]);
+            if out.flag(copies > 0) {
+                out.number(copies as i128);
+            }
+            at += copies;
         }
-        while open.pop_if(|end| *end == at + 1).is_some() {
+        at += 1;
+        while open.pop_if(|end| *end == at).is_some() {
             out.bits(END, 3);
         }
     }
@@ -119,7 +149,7 @@ fn read_choice(input: &mut BitReader<'_>, kind: Kind) -> Option<Choice> {
     Some(choice)
 }
 
-fn read_body(input: &mut BitReader<'_>) -> Option<Token> {
+fn read_body(input: &mut BitReader<'_>, version: u8) -> Option<Token> {
     let (law, mut tape, mut open) = (input.bits(LAW_BITS)? as u32, Vec::<Choice>::new(), Vec::<usize>::new());
     while !open.is_empty() || input.flag()? {
         let kind = match if open.is_empty() { None } else { Some(input.bits(3)?) } {
@@ -135,7 +165,13 @@ fn read_body(input: &mut BitReader<'_>) -> Option<Token> {
         if !kind.is_leaf() {
             open.push(tape.len());
         }
-        tape.push(read_choice(input, kind)?);
+        let choice = read_choice(input, kind)?;
+        let has_copies = version == WITH_RUNS && kind.is_leaf() && input.flag()?;
+        let copies = if has_copies { usize::try_from(input.number()?).ok()? } else { 0 };
+        if copies >= MOST_CHOICES - tape.len() {
+            return None;
+        }
+        tape.resize(tape.len() + 1 + copies, choice);
     }
     (input.is_at_end() && !tape.is_empty()).then_some(Token { law, tape })
 }
@@ -160,13 +196,13 @@ pub(crate) fn decode(text: &str) -> Result<Token, String> {
     if *sum != checksum(body) {
         return Err("does not match its checksum: it was mistyped or cut short".to_owned());
     }
-    if body[0] != VERSION {
+    if !(PLAIN..=WITH_RUNS).contains(&body[0]) {
         return Err(format!(
-            "is in format {}, and this release of autotest reads format {VERSION}: upgrade autotest",
+            "is in format {}, and this release of autotest reads formats {PLAIN} and {WITH_RUNS}: upgrade autotest",
             body[0]
         ));
     }
-    read_body(&mut BitReader::new(&body[1..])).ok_or_else(|| "does not hold a case".to_owned())
+    read_body(&mut BitReader::new(&body[1..]), body[0]).ok_or_else(|| "does not hold a case".to_owned())
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ fn every_typo_and_every_truncation_is_refused() {
 fn arbitrary_bodies_with_a_valid_checksum_give_a_bounded_tape_or_an_error() {
     let (mut rng, mut accepted) = (Rng::seed_from_u64(4), 0);
     for _ in 0..20_000 {
-        let symbols: Vec<u8> = [VERSION]
+        let symbols: Vec<u8> = [PLAIN]
             .into_iter()
             .chain((0..rng.random_range(0..24_usize)).map(|_| rng.random_range(0..32_usize) as u8))
             .collect();
@@ -97,5 +97,53 @@ fn errors_name_their_cause() {
     assert!(cause(&"1".repeat(LONGEST + 1)).contains("longer than"));
     assert!(cause("1ab").contains("too short"));
     assert!(cause("1abcdu!").contains("'u'"));
-    assert!(cause(&sealed(vec![2, 0, 0, 0, 0, 0])).contains("format 2"));
+    assert!(cause(&sealed(vec![3, 0, 0, 0, 0, 0])).contains("format 3"));
+}
+
+/// One call with a list of so many zeros, and then a zero that is not in the list.
+fn zeros(count: usize) -> Vec<Choice> {
+    let holding = |kind, count: usize| Choice { len: count as u32, ..Choice::new(kind, 0, 0, -1) };
+    [vec![holding(Kind::Call, count + 2), holding(Kind::List, count)], vec![holding(Kind::Int, 0); count + 1]].concat()
+}
+
+#[test]
+fn only_a_long_run_takes_the_second_format() {
+    for (count, version) in [(LONG_RUN - 1, '1'), (LONG_RUN, '2'), (100_000, '2')] {
+        let token = encode(7, &zeros(count)).unwrap();
+        assert!(token.starts_with(version) && token.len() < 70, "{token}");
+        assert_eq!(decode(&token), Ok(Token { law: 7, tape: zeros(count) }));
+    }
+}
+
+#[test]
+fn every_tape_comes_back_beside_a_run() {
+    let mut rng = Rng::seed_from_u64(5);
+    for _ in 0..200 {
+        let tape = [random_token(&mut rng).0, zeros(LONG_RUN), random_token(&mut rng).0].concat();
+        assert_eq!(decode(&encode(7, &tape).unwrap()), Ok(Token { law: 7, tape }));
+    }
+}
+
+#[test]
+fn a_released_run_keeps_its_meaning() {
+    assert_eq!(encode(7, &zeros(4096)).unwrap(), "20007g190yzzh0800376j");
+}
+
+#[test]
+fn a_run_cannot_fill_the_memory() {
+    assert_eq!(encode(7, &zeros(MOST_CHOICES)), None);
+    for (copies, is_read) in [(3, true), (MOST_CHOICES as i128, false), (i128::MAX, false), (-1, false)] {
+        let mut out = BitWriter::default();
+        out.bits(WITH_RUNS.into(), SYMBOL_BITS);
+        out.bits(7, LAW_BITS);
+        out.flag(true);
+        write_choice(&mut out, &Choice::new(Kind::Call, 0, 0, 0));
+        // An Int of 0 with copies, and the ends of the call and of the case.
+        out.bits(1, 3);
+        out.number(0);
+        out.flag(true);
+        out.number(copies);
+        out.bits(END, 4);
+        assert_eq!(decode(&sealed(out.symbols)).is_ok(), is_read, "{copies}");
+    }
 }
