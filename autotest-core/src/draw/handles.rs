@@ -2,8 +2,14 @@
 
 use super::{Mismatch, Mode, Source};
 use crate::tape::{Choice, Kind};
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::rc::Rc;
+
+// Probabilities are out of 256.
+/// An argument that could also be made afresh is one that a call returned.
+const RETURNED: u8 = 110;
+/// An id is. A fresh one names nothing, so a few of those are enough.
+const RETURNED_ID: u8 = 216;
 
 /// A type's `Clone::clone`, with the type erased.
 pub type Cloner = fn(&dyn Any) -> Box<dyn Any>;
@@ -40,6 +46,12 @@ fn as_number(value: &dyn Any) -> Option<i128> {
         ($($type:ty),*) => { None$(.or_else(|| value.downcast_ref::<$type>().map(|&number| number as i128)))* };
     }
     first_of!(usize, u64, u32, i64, i32, u16, i16, u8, i8, isize)
+}
+
+/// Whether a type is named as ids are, like `Uuid`, `OrderId` or `Id<Order>`.
+fn is_id(type_name: &str) -> bool {
+    let path = type_name.split('<').next().unwrap_or(type_name);
+    ["Uuid", "Id", "ID"].iter().any(|ending| path.ends_with(ending))
 }
 
 impl Handles {
@@ -130,7 +142,8 @@ impl Handles {
 impl Source {
     /// A value that an earlier call returned. If the type `has_other_source`, that gets its turns too.
     pub(crate) fn handle<T: 'static>(&mut self, has_other_source: bool) -> Option<T> {
-        let value = self.erased_handle(TypeId::of::<T>(), has_other_source, std::mem::needs_drop::<T>())?;
+        let index = self.choose_handle(TypeId::of::<T>(), type_name::<T>(), has_other_source)?;
+        let value = self.take_handle(index, std::mem::needs_drop::<T>())?;
         value.downcast().ok().map(|value| *value)
     }
 
@@ -139,8 +152,7 @@ impl Source {
         !self.handles.entries.is_empty() || matches!(self.cursor.upcoming(), Some(Choice { kind: Kind::Handle, .. }))
     }
 
-    fn erased_handle(&mut self, id: TypeId, has_other_source: bool, needs_drop: bool) -> Option<Box<dyn Any>> {
-        let index = self.choose_handle(id, has_other_source)?;
+    fn take_handle(&mut self, index: usize, needs_drop: bool) -> Option<Box<dyn Any>> {
         self.mark_made_by_code();
         let entry = &self.handles.entries[index];
         let (low, high) = entry.number.map_or((0, -1), |number| (number, number));
@@ -154,11 +166,11 @@ impl Source {
         if needs_drop {
             self.handles.last_taker = self.handles.position.0 + 1;
         }
-        self.handles.taken.push((id, (entry.recorded, entry.followed)));
+        self.handles.taken.push((entry.id, (entry.recorded, entry.followed)));
         Rc::into_inner(entry.value)
     }
 
-    fn choose_handle(&mut self, id: TypeId, has_other_source: bool) -> Option<usize> {
+    fn choose_handle(&mut self, id: TypeId, type_name: &str, has_other_source: bool) -> Option<usize> {
         let wanted = self.cursor.upcoming().copied();
         let Handles { entries, by_recorded_position, .. } = &self.handles;
         let newest = entries.iter().rposition(|entry| entry.id == id);
@@ -167,7 +179,7 @@ impl Source {
             if !self.is_searching() {
                 return (!has_other_source).then(|| self.note(Mismatch::Shape)).map(|()| newest);
             }
-            if has_other_source && !self.chooser.rng.chance(110) {
+            if has_other_source && !self.chooser.rng.chance(if is_id(type_name) { RETURNED_ID } else { RETURNED }) {
                 return None;
             }
             let any = self.chooser.rng.below(newest + 1);
@@ -195,5 +207,34 @@ impl Source {
         };
         self.cursor.skip();
         Some(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::Input;
+
+    #[derive(Clone, Default)]
+    struct Uuid;
+    #[derive(Clone, Default)]
+    struct Id<T>(T);
+    #[derive(Clone, Default)]
+    struct Amount<T>(T);
+
+    /// How many of 1,000 arguments that could be made afresh are the value that a call returned.
+    fn returned<T: Clone + Default + 'static>() -> usize {
+        let mut source = Source::new(std::sync::Arc::default());
+        source.begin(&Input::following(&[], Mode::Search), false);
+        source.handles.wanted.push(TypeId::of::<T>());
+        source.handles.offer(Box::new(T::default()), 0, Some(|_| Box::new(T::default())));
+        (0..1000).filter(|_| source.handle::<T>(true).is_some()).count()
+    }
+
+    #[test]
+    fn most_ids_are_returned_ones_and_most_other_values_are_not() {
+        assert!((780..920).contains(&returned::<Uuid>()));
+        assert!((780..920).contains(&returned::<Id<u8>>()));
+        assert!((350..500).contains(&returned::<Amount<Uuid>>()));
     }
 }
