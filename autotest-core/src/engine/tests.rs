@@ -169,3 +169,24 @@ fn two_numbers_do_not_take_turns_to_go_down_by_one() {
     assert_eq!(smallest, [10, -10]);
     assert!(runs < 1000, "{runs} runs");
 }
+
+#[test]
+fn a_long_list_shrinks_in_few_runs() {
+    let list = Vec::from_iter((0..3000).map(|at| at % 7));
+    let (smallest, runs) = shrunk_list(&list, |numbers| numbers.len() > 2000 && numbers[1000] != 0);
+    assert_eq!(smallest, Vec::from_iter((0..2001).map(|at| i128::from(at == 1000))));
+    assert!(runs < 500, "{runs} runs");
+}
+
+#[test]
+fn a_threshold_is_not_searched_for_periods() {
+    let (smallest, runs) = shrunk_list(&[30_000], |numbers| numbers.iter().any(|&number| number >= 20_000));
+    assert_eq!(smallest, [20_000]);
+    assert!(runs < 200, "{runs} runs");
+}
+
+#[test]
+fn any_modest_period_is_found() {
+    let (smallest, _) = shrunk_list(&[613 * 41 + 500], |numbers| matches!(numbers, [number] if number % 613 == 500));
+    assert_eq!(smallest, [500]);
+}

@@ -1,6 +1,6 @@
 //! Passes that take calls and list items out.
 
-use super::Shrinker;
+use super::{Shrinker, long};
 use crate::tape::order::simplest;
 use crate::tape::{Choice, Kind, children, digest, edit, end_of, subtree};
 use std::ops::Range;
@@ -29,11 +29,13 @@ impl Shrinker<'_> {
 pub(super) fn runs(shrinker: &mut Shrinker<'_>) {
     shrinker.each_sequence(|shrinker, parent, first| {
         shrinker.delete(parent, first..shrinker.count(parent));
-        if parent.is_none() {
-            whole_operations(shrinker);
+        match parent {
+            None => whole_operations(shrinker),
+            Some(list) if long::is_long(&shrinker.best, list) => shrinker.simplify_long(list),
+            Some(_) => {}
         }
         let mut size = shrinker.count(parent) / 2;
-        while size > 2 {
+        while size > parent.map_or(0, |list| long::too_fine(&shrinker.best, list)).max(2) {
             let (mut start, shrinks) = (first, shrinker.shrinks);
             while start < shrinker.count(parent) && !shrinker.is_out_of_budget {
                 let end = shrinker.count(parent).min(start + size);
@@ -48,7 +50,13 @@ pub(super) fn runs(shrinker: &mut Shrinker<'_>) {
             while shrinker.delete(parent, start..start + size) {
                 size *= 2;
             }
-            start += usize::from(size == 1);
+            if size == 1 {
+                start = shrinker.next_child(parent, start);
+            }
+        }
+        // Once each list is as short as it can be, a merged one would seldom have quite the right length.
+        if parent.is_none() {
+            long::merges(shrinker);
         }
     });
 }
@@ -86,7 +94,9 @@ pub(super) fn with_shift(shrinker: &mut Shrinker<'_>) {
                 .iter()
                 .filter(|group| !group.is_empty())
                 .any(|group| shrinker.adopt(&edit::set(&shorter, group.iter().map(|&at| (at, shorter[at].value - 1)))));
-            child += usize::from(!adopted);
+            if !adopted {
+                child = shrinker.next_child(parent, child);
+            }
         }
     });
 }

@@ -7,8 +7,10 @@ use crate::engine::Outcome;
 use crate::tape::{Choice, Kind, children, digest, edit, subtree};
 use std::time::{Duration, Instant};
 
-/// The work of one search for a shorter case, in calls, and its limit in time.
+/// The work of one search for a shorter case, in calls.
 const CALLS: usize = 24_000;
+/// Its work in choices, which only cases with long values reach.
+const CHOICES: usize = 1_000_000;
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MOST_TRIES: usize = 4000;
 /// A group costs as much as a hundred calls. A lone pair gets so many tries, and longer cases, which have more to gain, more.
@@ -30,7 +32,7 @@ pub(super) fn shorter_cases(shrinker: &mut Shrinker<'_>) {
     let (mut rng, tape, started) = (Rng::new(count as u64), shrinker.best.clone(), Instant::now());
     let extremes = tape.iter().any(|choice| choice.extreme);
     let most = if effects::has_groups(&tape) { TRIES_WITH_GROUPS * (count - 2).pow(2) } else { MOST_TRIES };
-    for _ in 0..(CALLS / count).min(most) {
+    for _ in 0..(CALLS / count).min(CHOICES / tape.len()).min(most) {
         let mut kept: Vec<usize> = (0..count).collect();
         let mut fresh = 0;
         if rng.chance(150) {

@@ -40,7 +40,7 @@ const PERIODS_OF_THE_CLOCK: [i128; 3] = [60_000, 3_600_000, 86_400_000];
 
 impl Shrinker<'_> {
     /// Gives the leaves at `places` of `base` one value.
-    fn assign(&mut self, base: &[Choice], places: &[usize], value: i128) -> bool {
+    pub(super) fn assign(&mut self, base: &[Choice], places: &[usize], value: i128) -> bool {
         let fits = |&at: &usize| match &base[at] {
             leaf if leaf.kind == Kind::Float => (float(leaf.low)..=float(leaf.high)).contains(&float(value)),
             leaf => (leaf.low..=leaf.high).contains(&value),

@@ -3,7 +3,10 @@
 mod delete;
 mod explore;
 mod keys;
+mod long;
 mod lower;
+mod periods;
+mod ratios;
 mod regrow;
 mod relate;
 mod reshape;
@@ -20,9 +23,10 @@ const BUDGET: Duration = Duration::from_secs(20);
 type Pass = fn(&mut Shrinker<'_>);
 
 /// A stage runs only when those before it find nothing, so the costly ones see small cases.
-const STAGES: [&[Pass]; 5] = [
+const STAGES: [&[Pass]; 6] = [
     &[delete::runs, relate::equals, relate::neighbours, lower::each],
     &[
+        long::lengths,
         delete::dimensions,
         reshape::built_as_case,
         reshape::siblings,
@@ -38,12 +42,15 @@ const STAGES: [&[Pass]; 5] = [
         relate::character_pairs,
         keys::lists,
         lower::numerals,
+        ratios::factors,
+        ratios::zeros,
         relate::trades,
         relate::some_equals,
         regrow::trees,
         lower::each_thoroughly,
     ],
     &[tie::to_state],
+    &[periods::numbers],
     &[explore::shorter_cases],
 ];
 
@@ -66,6 +73,8 @@ pub(crate) struct Shrinker<'a> {
     is_tying: bool,
     /// The length of the longest case around which shorter ones have been searched for in vain.
     explored: usize,
+    /// What is left of the work that may go into trying periods.
+    period_work: usize,
     deadline: Instant,
 }
 
@@ -81,6 +90,7 @@ impl<'a> Shrinker<'a> {
             tried,
             is_tying: false,
             explored: 0,
+            period_work: periods::WORK,
             deadline,
         }
     }
@@ -137,12 +147,21 @@ impl<'a> Shrinker<'a> {
         true
     }
 
-    /// Visits each position of the best case, which `visit` may change.
+    /// Visits each position of the best case, which `visit` may change. It skips the inside of long runs.
     fn each_position(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
         let mut at = 0;
         while at < self.best.len() && !self.is_out_of_budget {
             visit(self, at);
             at += 1;
+            at += long::inside_run(&self.best, at);
+        }
+    }
+
+    /// The number of the next child of `parent` that is worth a visit.
+    fn next_child(&self, parent: Option<usize>, child: usize) -> usize {
+        match parent {
+            Some(list) if long::is_long(&self.best, list) => child + 1 + long::inside_run(&self.best, list + child + 2),
+            _ => child + 1,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Passes that change several values together, where a failure depends on how they relate.
 
-use super::Shrinker;
 use super::lower::{descend, is_reducible, toward};
+use super::{Shrinker, long};
 use crate::tape::order::{compare_at, simplest};
 use crate::tape::{Choice, Kind, children, edit, end_of};
 
@@ -120,7 +120,7 @@ pub(super) fn pairs(shrinker: &mut Shrinker<'_>) {
             .collect();
         let shrinks = shrinker.shrinks;
         for b in partners {
-            if shrinker.shrinks == shrinks && !shrinker.has_large_size() {
+            if shrinker.shrinks == shrinks && !shrinker.has_large_size() && !long::is_item(&shrinker.best, b) {
                 shrinker.shift_amount(a, b);
             }
             if shrinker.shrinks == shrinks && is_reducible(&shrinker.best[b]) {
@@ -139,7 +139,7 @@ pub(super) fn trades(shrinker: &mut Shrinker<'_>) {
         }
         let tape = shrinker.best.clone();
         let can_rise = |&b: &usize| tape[b].kind == Kind::Int && (0..tape[b].high).contains(&tape[b].value);
-        for b in (a + 1..tape.len()).filter(can_rise).take(2) {
+        for b in (a + 1..tape.len()).filter(can_rise).take(2).filter(|&b| !long::is_item(&tape, b)) {
             let product = value.saturating_mul(tape[b].value);
             let in_proportion =
                 |lowered: i128| (product.saturating_add(lowered - 1) / lowered.max(1)).min(tape[b].high);
@@ -171,7 +171,9 @@ pub(super) fn merges(shrinker: &mut Shrinker<'_>) {
                     .take(PARTNERS)
                     .any(|at| shrinker.adopt(&edit::set(&shorter, [(at, sum(&shorter[at], amount.value))])))
             });
-            child += usize::from(!adopted);
+            if !adopted {
+                child = shrinker.next_child(parent, child);
+            }
         }
     });
 }

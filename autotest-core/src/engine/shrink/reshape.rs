@@ -1,6 +1,6 @@
 //! Passes that change the shape of values: variants, and the order of siblings.
 
-use super::Shrinker;
+use super::{Shrinker, long};
 use crate::tape::order::compare_at;
 use crate::tape::{Choice, Kind, children, edit, end_of, subtree};
 
@@ -48,7 +48,8 @@ fn sort_children(shrinker: &mut Shrinker<'_>, parent: Option<usize>) {
     if is_uniform && parent.is_some() {
         sorted.sort_by(|&a, &b| compare_at(&tape, places[a], &tape, places[b]));
     }
-    if shrinker.adopt(&edit::select(&tape, parent, &sorted)) {
+    // Swaps would move an item through a long list one place at a time.
+    if shrinker.adopt(&edit::select(&tape, parent, &sorted)) || parent.is_some_and(|list| long::is_long(&tape, list)) {
         return;
     }
     for a in first..places.len() {
@@ -84,7 +85,7 @@ pub(super) fn move_items(shrinker: &mut Shrinker<'_>) {
             };
             (call > 0 && shrinker.adopt(&edit::remove(&moved(from + 1), None, call..call + 1)))
                 || shrinker.adopt(&moved(from + 1))
-                || shrinker.adopt(&moved(items[items.len() - 1]))
+                || (!long::is_long(&tape, from) && shrinker.adopt(&moved(items[items.len() - 1])))
         });
     });
 }
