@@ -32,6 +32,10 @@ impl Source {
         let followed = if self.cursor.is_free() { None } else { self.followed_integer(span) };
         let (value, tie) = match followed {
             Some(value) => (value, self.cursor.tie_of(value)),
+            None if self.chooser.style.respells => {
+                let respelled = self.chooser.respelled(span, &self.recorder.tape);
+                (respelled.unwrap_or_else(|| self.chooser.integer(span)), 0)
+            }
             None => (self.chooser.integer(span), 0),
         };
         let mut choice = Choice::new(Kind::Int, value, span.low, span.high);
@@ -121,9 +125,10 @@ impl Source {
     }
 
     pub(crate) fn string(&mut self) -> String {
-        let mut string = String::new();
+        let (mut string, start) = (String::new(), self.position());
         if self.is_free() {
-            string = self.chooser.string(self.room());
+            let room = self.room();
+            string = self.chooser.bulk_string(room).unwrap_or_else(|| self.chooser.string(room));
             let frame = self.open(Choice::new(Kind::List, 0, 0, UNBOUNDED as i128));
             for char in string.chars() {
                 self.record(Choice::new(Kind::Char, char as i128, 0, char::MAX as i128));
@@ -132,22 +137,27 @@ impl Source {
         } else {
             self.list(0, UNBOUNDED, &mut |source| string.push(source.character('\0', char::MAX)));
         }
-        if self.is_searching() {
+        // A remembered string may come again at any later position.
+        if self.is_searching() && self.chooser.may_repeat(self.position() - start, usize::MAX) {
             self.chooser.remember_string(&string);
         }
         string
     }
 
-    /// Now and then has `draw`, which records a list of bytes, follow composed ones.
+    /// Now and then has `draw`, which records a list of bytes, follow long or composed ones.
     pub(crate) fn bytes<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let may_compose = self.is_free() && !self.room().is_spent;
-        let Some(bytes) = may_compose.then(|| self.chooser.composed_bytes()).flatten() else { return draw(self) };
+        let Some(bytes) = self.made_up_bytes() else { return draw(self) };
         let mut list = vec![Choice { len: bytes.len() as u32, ..Choice::new(Kind::List, 0, 0, 0) }];
         // Marked as extreme, they are followed even where extremes are off.
         list.extend(
             bytes.into_iter().map(|byte| Choice { extreme: true, ..Choice::new(Kind::Int, byte.into(), 0, 255) }),
         );
         self.following(&list, draw)
+    }
+
+    fn made_up_bytes(&mut self) -> Option<Vec<u8>> {
+        let room = self.is_free().then(|| self.room())?;
+        self.chooser.bulk_bytes(room).or_else(|| if room.is_spent { None } else { self.chooser.composed_bytes() })
     }
 
     /// A wait in whole milliseconds. `aims` are waits that would end at a moment of interest.

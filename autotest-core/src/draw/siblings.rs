@@ -113,6 +113,6 @@ impl Source {
         let at = model[found].at;
         // A recursive value must come to an end, and even an empty variant may stand for a branch of it.
         let is_affordable = self.recorder.depth <= 1 || self.recorder.tape[at].kind.is_leaf() || !self.room().is_spent;
-        is_affordable.then_some(at)
+        (is_affordable && self.has_room_for(at)).then_some(at)
     }
 }

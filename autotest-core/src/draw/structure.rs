@@ -62,9 +62,19 @@ impl Source {
         {
             return None;
         }
+        self.earlier_of_type(id).filter(|&at| self.has_room_for(at))
+    }
+
+    /// The place on the tape of some earlier value of a type.
+    pub(crate) fn earlier_of_type(&mut self, id: TypeId) -> Option<usize> {
         (0..6).find_map(|_| {
             self.chooser.rng.pick(&self.chooser.earlier.values).filter(|value| value.0 == id).map(|value| value.1)
         })
+    }
+
+    /// Whether the case can afford the value at `at` once more.
+    pub(super) fn has_room_for(&self, at: usize) -> bool {
+        self.chooser.may_repeat(self.recorder.tape[at].len as usize, self.position())
     }
 
     /// Makes what `draw` records a single tree.
@@ -87,6 +97,7 @@ impl Source {
         Room {
             is_spent: self.recorder.depth > DEEP || size > 24 + 12 * self.chooser.style.length as usize,
             is_outermost: size <= 1,
+            position: self.position(),
         }
     }
 

@@ -1,4 +1,4 @@
-use crate::support::{always, law, smallest};
+use crate::support::{always, assert_share, law, smallest, tried};
 use autotest::gens::any;
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -38,4 +38,14 @@ fn long_fractions_end_in_zeros() {
     let has_many_zeros =
         |amount: &Decimal| !amount.fract().is_zero() && amount.scale() > amount.normalize().scale() + 9;
     assert_eq!(smallest(any, has_many_zeros).scale(), 11);
+}
+
+#[test]
+fn two_decimals_are_one_value_at_two_scales() {
+    // Chance alone would not repeat so many digits.
+    let is_rescaled =
+        |(a, b): &(Decimal, Decimal)| a == b && a.scale() != b.scale() && a.normalize().scale() > 1 && *a > 99.into();
+    assert_share(&tried(any()), 1..=20, is_rescaled);
+    let (a, b) = smallest(any, |(a, b): &(Decimal, Decimal)| a == b && a.scale() != b.scale() && !a.fract().is_zero());
+    assert_eq!([a.to_string(), b.to_string()], ["0.1", "0.10"]);
 }

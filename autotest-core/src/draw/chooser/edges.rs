@@ -9,8 +9,23 @@ const UNITS: [u64; 20] = {
     let (page, day, billion) = (1 << 16, 86_400, 1_000_000_000);
     [8, 10, 32, 60, 64, 64, 100, 100, 256, 256, 1000, 1000, 1024, 4096, page, page, page, day, billion, page * page]
 };
+/// Where a count carries over into the next larger unit, smallest first.
+const CARRIES: [i128; 12] = [7, 10, 12, 24, 60, 60, 100, 256, 1000, 3600, 86_400, 1_000_000];
+/// Out of 256: the last number before a carry is the last of its range.
+const END_OF_RANGE: u8 = 110;
 
 impl Chooser {
+    /// The last number before a carry, up to `most`. A bug in rounding up needs all parts of a value there at once.
+    pub(super) fn brink(&mut self, most: i128) -> i128 {
+        match self.rng.pick(&CARRIES[..CARRIES.partition_point(|&carry| carry <= most)]) {
+            Some(&carry) if !self.rng.chance(END_OF_RANGE) => {
+                let most_times = self.rng.one_of([1, 5, i128::MAX]).min(most / carry);
+                carry * self.rng.up_to(most_times as u128).max(1) as i128 - 1
+            }
+            _ => most,
+        }
+    }
+
     /// A unit that goes at least twice into `most`, or zero. Small ones are met by chance, so they come less often.
     pub(super) fn unit(&mut self, most: u128) -> u64 {
         let fitting = UNITS.partition_point(|&unit| u128::from(unit) <= most / 2);

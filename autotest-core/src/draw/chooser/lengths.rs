@@ -10,6 +10,8 @@ pub(in crate::draw) struct Room {
     pub is_spent: bool,
     /// Nothing of it has been drawn yet.
     pub is_outermost: bool,
+    /// How many choices the whole case has so far.
+    pub position: usize,
 }
 
 impl Chooser {

@@ -1,5 +1,6 @@
 //! Makes the choices that no tape dictates. All tuning lives here, so it cannot change what a token means.
 
+mod bulk;
 mod compose;
 mod edges;
 mod effects;
@@ -9,6 +10,8 @@ mod lookalikes;
 mod memory;
 mod numbers;
 mod operations;
+mod scripts;
+mod spellings;
 mod steps;
 mod style;
 mod text;
@@ -33,6 +36,8 @@ pub(crate) struct Chooser {
     pub(super) subject: &'static str,
     pub(super) seen: Seen,
     pub(super) earlier: Earlier,
+    /// The place on the tape and the value of the second number of a pair whose first has just been chosen.
+    second_of_pair: Option<(usize, i128)>,
 }
 
 impl Chooser {
@@ -45,6 +50,7 @@ impl Chooser {
             subject: "",
             seen: Seen::default(),
             earlier: Earlier::default(),
+            second_of_pair: None,
         }
     }
 
@@ -55,6 +61,7 @@ impl Chooser {
         self.style = Style::choose(&mut self.rng, input, &self.offered);
         self.seen.clear();
         self.earlier.clear();
+        self.second_of_pair = None;
     }
 
     /// Whether to depart from the followed tape here.

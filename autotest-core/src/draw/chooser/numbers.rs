@@ -103,8 +103,10 @@ impl Chooser {
     /// A number from the code, the state, earlier in the case or an edge of the range, or a neighbour of one.
     fn related_integer(&mut self, span: &Span, word: u64, is_wide: bool) -> Option<i128> {
         let (low, high) = if is_wide { (span.low, span.high) } else { (span.ordinary_low, span.ordinary_high) };
-        if let Leaning::Steps = self.style.leaning {
-            return self.multiple(low, high, word);
+        match self.style.leaning {
+            Leaning::Steps => return self.multiple(low, high, word),
+            Leaning::Brinks => return Some(self.brink(high)).filter(|&brink| brink >= low),
+            _ => {}
         }
         let pool = self.pool((word >> 8) as u8 & 15);
         let numbers: &[i128] = match pool {

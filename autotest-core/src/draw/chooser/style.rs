@@ -1,7 +1,13 @@
 //! The leanings that one case draws its values with.
 
 use super::Chooser;
+use super::bulk::Bulk;
 use crate::draw::{Constants, Input, Rng};
+
+// Probabilities are out of 256.
+/// A case writes pairs of numbers in other ways. A lone call has few numbers, and so fewer chances in each case.
+const RESPELLS: u8 = 20;
+const LONE_RESPELLS: u8 = 50;
 
 /// The one sort of related number that a case has, if it keeps to one.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -13,6 +19,8 @@ pub(crate) enum Leaning {
     Earlier,
     Limits,
     Edges,
+    /// The last numbers before a carry, as in 23:59:59.999.
+    Brinks,
     /// Multiples of one unit.
     Steps,
 }
@@ -48,6 +56,9 @@ pub(crate) struct Style {
     pub unit: u64,
     /// One size may yet be large.
     pub has_large_size: bool,
+    /// Two numbers in a row may be an earlier two, written in another way.
+    pub respells: bool,
+    pub bulk: Bulk,
 }
 
 impl Style {
@@ -56,15 +67,20 @@ impl Style {
         let (word, profile) = (rng.word(), &input.profile);
         let (mutation, echo) = (profile.mutation, ECHOES[(word >> 24 & 7) as usize]);
         let is_lone = profile.calls == 0 && profile.size == u32::MAX;
-        let style = Self { mutation, echo, is_lone, ..Self::from_word(word, profile.size, profile.extremes) };
+        let respells = ((word >> 32) as u8) < if is_lone { LONE_RESPELLS } else { RESPELLS };
+        let bulk = Bulk::choose(rng, input);
+        let style =
+            Self { mutation, echo, is_lone, respells, bulk, ..Self::from_word(word, profile.size, profile.extremes) };
         // A long number or text may have to meet another.
         let style = if is_lone && word >> 27 & 15 == 0 { Self { length: 150, ..style } } else { style };
+        // The bulk of a lone call lies in the items of a list, so it needs enough of those.
+        let style = if is_lone && bulk.is_on() { Self { length: 20, ..style } } else { style };
         let wide = Self { related: 225, near: 240, extremes: profile.extremes && word >> 9 & 3 > 0, ..style };
         match word >> 16 & 31 {
             // Sizes are often multiplied, so the others are tiny.
             _ if profile.has_large_size => {
                 let (reach, length) = (rng.one_of([1, 1, 2, 3]), style.length.min(4));
-                Self { has_large_size: true, related: 0, near: 255, reach, length, echo: 0, ..style }
+                Self { has_large_size: true, related: 0, near: 255, reach, length, echo: 0, respells: false, ..style }
             }
             // Several arguments at once from the code, or each from what the code compares it with.
             0..4 => Self { related: 235, near: 245, leaning: Leaning::Code, farther: 1, ..style },
@@ -79,6 +95,7 @@ impl Style {
             17..20 => Self { leaning: Leaning::Limits, related: 200, near: 215, farther: 0, ..wide },
             20..24 => Self { leaning: Leaning::Edges, ..wide },
             24..28 => Self { leaning: Leaning::Earlier, related: 190, near: 200, farther: 18, ..style },
+            roll @ 28..30 if is_lone || roll == 28 => Self { leaning: Leaning::Brinks, ..wide },
             _ if input.is_watched() => Self { farther: 6, ..style },
             _ => style,
         }
@@ -129,6 +146,7 @@ impl Chooser {
     /// Changes how values lean, for when the present style gives none that will do.
     pub(crate) fn lean_otherwise(&mut self) {
         let other = Style::from_word(self.rng.word(), u32::MAX, self.style.tolerates_extremes);
-        self.style = Style { extremes: self.style.extremes, echo: self.style.echo, ..other };
+        self.style =
+            Style { extremes: self.style.extremes, echo: self.style.echo, bulk: self.style.bulk.spent(), ..other };
     }
 }

@@ -10,6 +10,11 @@ const PUNCTUATION: &str = "  \t\n\r/\\.,:;-_\"'%&<>=+*#@?!(){}[]|~$^`";
 /// Those that terminals, shells and protocols act on.
 const CONTROLS: &str = "\x1b\x1b\x08\x07\0\t\r\n";
 
+// Probabilities are out of 256.
+/// A fresh string is of a script beyond ASCII. A function of a string is more likely to look inside it than a method.
+const SCRIPT: u8 = 24;
+const LONE_SCRIPT: u8 = 50;
+
 impl Chooser {
     pub(in crate::draw) fn code_point(&mut self, low: char, high: char) -> i128 {
         match self.random_char() {
@@ -19,7 +24,7 @@ impl Chooser {
     }
 
     /// The wider ones come more often.
-    fn char_of(&mut self, chars: &str) -> char {
+    pub(super) fn char_of(&mut self, chars: &str) -> char {
         let last = scale(self.rng.word(), chars.len());
         (0..=last).rev().find_map(|at| chars.get(at..)?.chars().next()).unwrap_or_default()
     }
@@ -37,7 +42,8 @@ impl Chooser {
             130..160 => among(b'0', 10),
             160..185 => among(b'A', (self.style.reach + 1).min(26)),
             185..228 => self.char_of(PUNCTUATION),
-            228..250 => self.char_of(AWKWARD),
+            228..244 => self.char_of(AWKWARD),
+            244..250 => self.script_char(),
             250..253 => among(0, 256),
             _ => char::from_u32(self.rng.below(0x11_0000) as u32).unwrap_or('\u{fffd}'),
         }
@@ -46,7 +52,8 @@ impl Chooser {
     /// One that code may treat specially, or one that such code may trip over.
     pub(super) fn awkward_char(&mut self) -> char {
         match self.rng.below(10) {
-            0..4 => self.char_of(AWKWARD),
+            0..3 => self.char_of(AWKWARD),
+            3 => self.script_char(),
             4 | 5 => self.char_of(CONTROLS),
             6 | 7 => self.char_of(PUNCTUATION),
             _ => self.random_char(),
@@ -68,6 +75,10 @@ impl Chooser {
         }
         let manner = self.rng.below(12);
         let length = self.length(room, 0, UNBOUNDED);
+        if self.rng.chance(if self.style.is_lone { LONE_SCRIPT } else { SCRIPT }) {
+            // A piece has two or three characters.
+            return self.script_text(length.div_ceil(2));
+        }
         let (mut string, mut last) = (String::with_capacity(length), 'a');
         for position in 0..length {
             last = match manner {
@@ -110,7 +121,7 @@ impl Chooser {
     fn altered(&mut self, mut known: String) -> String {
         // A word that ends in a separator is waiting for what comes after it.
         let is_prefix = known.len() > 1 && known.ends_with(|char: char| !char.is_alphanumeric());
-        match if is_prefix && self.rng.chance(170) { 8 + self.rng.below(5) } else { self.rng.below(15) } {
+        match if is_prefix && self.rng.chance(170) { 8 + self.rng.below(5) } else { self.rng.below(16) } {
             0 | 1 => known = known.to_uppercase(),
             2 => known = known.to_lowercase(),
             3 => drop(known.pop()),
@@ -124,6 +135,7 @@ impl Chooser {
             }
             11 | 13 => known += &self.known_string().unwrap_or_default(),
             12 => known.extend((0..=self.rng.below(6)).map(|_| self.random_char())),
+            14 => known += &self.script_text(1),
             _ => known = (0..=self.rng.below(6)).map(|_| self.random_char()).chain(known.chars()).collect(),
         }
         known.chars().take(1024).collect()

@@ -4,17 +4,20 @@
 
 use super::{aim, generate};
 use crate::draw::{Chooser, Source, Span};
-use crate::tape::{Choice, Kind};
+use crate::tape::{Choice, Kind, subtree};
 use ::rust_decimal::Decimal;
+use std::any::TypeId;
 
 const GREATEST_MANTISSA: i128 = (1 << 96) - 1;
 const GREATEST_SCALE: usize = 28;
 /// With so few digits, sums of ordinary decimals are exact, and products and quotients of two do not overflow.
 const ORDINARY_SCALE: usize = 8;
 const WHOLE: Span = Span::with_ordinary(0, GREATEST_MANTISSA, 0, u32::MAX as i128);
+/// Out of 256: a decimal is an earlier one at another scale.
+const RESCALED: u8 = 60;
 
 generate! {
-    Decimal: Fields = |source| match source.free_chooser().and_then(aimed) {
+    Decimal: Fields = |source| match rescaled(source).or_else(|| source.free_chooser().and_then(aimed)) {
         Some(choices) => source.following(&choices, decimal),
         None => decimal(source),
     };
@@ -33,6 +36,21 @@ fn decimal(source: &mut Source) -> Decimal {
     let aim = source.free_chooser().map(|chooser| chooser.rng.chance(64).into());
     let is_negative = aim::integer(source, Span::written(0, 1), aim) == 1;
     Decimal::from_i128_with_scale(if is_negative { -mantissa } else { mantissa }, scale as u32)
+}
+
+/// Now and then, the choices of an earlier decimal with another number of trailing zeros: 1.50 after 1.5.
+fn rescaled(source: &mut Source) -> Option<Vec<Choice>> {
+    if !source.free_chooser()?.rng.chance(RESCALED) {
+        return None;
+    }
+    let at = source.earlier_of_type(TypeId::of::<Decimal>())?;
+    let [_, whole, list, ref digits @ .., sign] = *subtree(source.tape(), at) else { return None };
+    let mut digits = digits.to_vec();
+    let least = digits.iter().rposition(|digit| digit.value != 0).map_or(0, |last| last + 1);
+    let most = if source.chooser.style.extremes { GREATEST_SCALE } else { ORDINARY_SCALE };
+    let scale = (least + source.chooser.rng.one_of([0, 1, 1, 2, 3, most])).min(most.max(least));
+    digits.resize(scale, Choice::new(Kind::Int, 0, 0, 9));
+    Some([&[whole, Choice { len: scale as u32, ..list }], &digits[..], &[sign]].concat())
 }
 
 /// Now and then, the choices for a mantissa at any scale, often with trailing zeros. Arithmetic works on those two.

@@ -1,6 +1,7 @@
 //! What a case is made of: start values, operations and arguments.
 
 mod built_arguments;
+mod bulk;
 mod carried_state;
 mod extremes;
 mod formats;
@@ -11,10 +12,13 @@ mod helpers;
 mod hidden_changes;
 mod inputs;
 mod operations;
+mod periods;
+mod scripts;
 mod search;
 mod shared_references;
 mod shared_state;
 mod smallest;
+mod spellings;
 mod starts;
 
 use crate::harness::{Child, Printed};
