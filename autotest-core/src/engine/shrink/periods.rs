@@ -4,6 +4,7 @@ use super::lower::{descend, is_reducible, toward};
 use super::{Shrinker, failing};
 use crate::tape::order::simplest;
 use crate::tape::{Choice, Kind, edit};
+use std::time::{Duration, Instant};
 
 /// Every period up to this one is tried.
 const LONGEST_TRIED: u128 = 1024;
@@ -12,6 +13,8 @@ const LONG_PERIODS: [u128; 12] =
     [1440, 1461, 3600, 4096, 10_000, 60_000, 65_536, 86_400, 146_097, 604_800, 1_000_000, 1_000_000_000];
 /// The work that one shrinking may spend on trying periods, in choices.
 pub(super) const WORK: usize = 40_000;
+/// Where the tries for one number take this long, the code is too slow for any more of them.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
 /// Where larger numbers are tried, in thousandths of the room above. They share no factor with a round period.
 const PROBES: [u128; 4] = [137, 389, 613, 947];
 
@@ -46,9 +49,11 @@ impl Shrinker<'_> {
         // Where a number is at the end of its type, it is more likely there for an overflow.
         let is_limit = base[places[0]].extreme && (value == base[places[0]].low || value == base[places[0]].high);
         let short = 1..=if is_limit { 0 } else { LONGEST_TRIED };
+        let started = Instant::now();
         // The long ones are few, and go first in case the work runs out.
         let found = long.into_iter().chain(short).filter(|&stride| stride <= distance).find(|stride| {
-            self.period_work = self.period_work.saturating_sub(base.len());
+            let work = if started.elapsed() > TIME_LIMIT { WORK } else { base.len() };
+            self.period_work = self.period_work.saturating_sub(work);
             self.period_work > 0 && self.assign(&base, places, toward(origin, value, distance - stride))
         });
         let Some(stride) = found else { return };
