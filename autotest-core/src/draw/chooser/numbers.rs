@@ -164,7 +164,8 @@ impl Chooser {
             value <= KNOWN_SIZE || constant.is_some_and(|it| value.abs_diff(it) <= NEIGHBOURHOOD && is_affordable(it))
         } else {
             // Where extremes are off, only the code's own numbers and their neighbours are tried.
-            self.style.tolerates_extremes || (constant.is_some() && value.unsigned_abs() < span.high as u128 / 2)
+            let is_neighbour = || constant.is_some_and(|it| value.abs_diff(it) <= NEIGHBOURHOOD);
+            self.style.tolerates_extremes || (is_neighbour() && value.unsigned_abs() < span.high as u128 / 2)
         }
     }
 
