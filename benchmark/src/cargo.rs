@@ -54,3 +54,10 @@ pub fn executable_of(build: &mut Command, folder: &Path) -> Result<PathBuf> {
         log.lines().find_map(|line| line.trim().strip_prefix("Executable ")?.split_once('(')?.1.strip_suffix(')'));
     Ok(folder.join(path.ok_or("cargo named no test executable")?))
 }
+
+/// The same under this checkout's `cargo autotest`.
+pub fn build_instrumented(folder: &Path, options: &[&str]) -> Result<PathBuf> {
+    let mut build = command(folder);
+    build.args(["run", "-q", "--manifest-path"]).arg(package().join("../Cargo.toml"));
+    executable_of(build.args(["-p", "cargo-autotest", "--", "autotest", "--no-run"]).args(options), folder)
+}

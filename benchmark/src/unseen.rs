@@ -24,10 +24,7 @@ pub fn build_plain(features: &str) -> Result<PathBuf> {
 }
 
 pub fn build_with_cargo_autotest(features: &str) -> Result<PathBuf> {
-    let mut build = cargo::command(&package());
-    build.args(["run", "-q", "--manifest-path"]).arg(cargo::package().join("../Cargo.toml"));
-    build.args(["-p", "cargo-autotest", "--", "autotest", "--no-run"]).args(only(features));
-    executable_of(&mut build, &package())
+    cargo::build_instrumented(&package(), &only(features))
 }
 
 pub fn build_for_libfuzzer(features: &str) -> Result<PathBuf> {

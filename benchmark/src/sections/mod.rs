@@ -4,6 +4,7 @@ mod build_cost;
 mod faults;
 mod files;
 mod finding;
+mod instrumented;
 mod law_cost;
 mod long_failure;
 mod mirroring;
@@ -33,6 +34,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "shrinking", title: "Shrinking", measure: shrinking::measure },
     Section { name: "long-failure", title: "Shrinking a long failure", measure: long_failure::measure },
     Section { name: "speed", title: "Speed", measure: speed::measure },
+    Section { name: "instrumented", title: "Cost of instrumentation", measure: instrumented::measure_cost },
+    Section { name: "memory", title: "Memory of a long search", measure: instrumented::measure_memory },
     Section { name: "mirroring", title: "Models", measure: mirroring::measure },
     Section { name: "races", title: "Races", measure: races::measure },
     Section { name: "faults", title: "Cost of faults", measure: faults::measure },
