@@ -5,7 +5,7 @@ use crate::draw::{Input, Rng};
 use crate::tape::hash::{combine, of_bytes};
 
 /// What the lengths of one case lie around.
-const SIZES: [usize; 8] = [256, 512, 512, 1024, 1024, 1024, 2048, 4096];
+const SIZES: [usize; 8] = [256, 512, 1024, 1024, 1024, 1024, 2048, 4096];
 /// A case has room for so many values of its size, and for a few pages in any event.
 const VALUES: usize = 8;
 const LEAST_VOLUME: usize = 10_000;
@@ -20,11 +20,11 @@ const KEYS: [&str; 4] = ["key", "name", "id", "path"];
 
 // Probabilities are out of 256.
 /// A case is bulky.
-const IN_SHORT_CASE: u8 = 24;
-const IN_LONG_CASE: u8 = 5;
+const IN_SHORT_CASE: u8 = 48;
+const IN_LONG_CASE: u8 = 11;
 const IN_LONE_CALL: u8 = 12;
 /// Any other parameter or field is long throughout such a case.
-const SUBJECT: u8 = 216;
+const SUBJECT: u8 = 236;
 /// One of its values is.
 const VALUE: u8 = 230;
 /// The characters of a long string take several bytes each, so that one may straddle the end of a page.
