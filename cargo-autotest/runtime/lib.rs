@@ -222,3 +222,22 @@ mod atomics {
     #[unsafe(no_mangle)]
     pub extern "C" fn __tsan_atomic_signal_fence() {}
 }
+
+/// Stands in for a method of `Condvar`. None of them takes more than four words, and each takes the address first.
+#[allow(unused_macros)]
+macro_rules! condvar_operation {
+    ($symbol:literal) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("__wrap_", $symbol))]
+            pub unsafe extern "C" fn wrapper(condvar: usize, b: usize, c: usize, d: usize) -> usize {
+                unsafe extern "C" {
+                    #[link_name = concat!("__real_", $symbol)]
+                    fn real(condvar: usize, b: usize, c: usize, d: usize) -> usize;
+                }
+                tell!(on_atomic(condvar => usize, true => bool));
+                // SAFETY: it gets the registers that the caller has filled for it.
+                unsafe { real(condvar, b, c, d) }
+            }
+        };
+    };
+}

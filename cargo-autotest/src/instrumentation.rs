@@ -1,5 +1,6 @@
 //! The flags with which the compiler instruments code, and the runtime that such code calls.
 
+use crate::condvars;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -22,8 +23,12 @@ const BRANCHES: [&str; 5] = [
     // A comparison with a short string would otherwise be spelt out, where nothing sees it.
     "-Cllvm-args=-max-loads-per-memcmp=0",
 ];
-const ATOMICS: [&str; 3] =
-    ["-Cpasses=tsan", "-Cllvm-args=-tsan-instrument-func-entry-exit=0", "-Cllvm-args=-tsan-instrument-memintrinsics=0"];
+const ATOMICS: [&str; 3] = [
+    // The first pass leaves `fetch_max` and `fetch_min`. They are made loops of `compare_exchange` for the second.
+    "-Cpasses=tsan atomic-expand tsan",
+    "-Cllvm-args=-tsan-instrument-func-entry-exit=0",
+    "-Cllvm-args=-tsan-instrument-memintrinsics=0",
+];
 const STRINGS: &str = "-Clink-arg=-Wl,--wrap=bcmp,--wrap=memcmp";
 const ENGINE: [&str; 2] = ["--cfg=autotest_instrumented", "-Cdebuginfo=0"];
 const LINES: &str = "-Cinstrument-coverage";
@@ -59,7 +64,14 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
     of_others.extend(target.contains("-linux-").then(|| STRINGS.to_owned()));
 
     let mut hasher = DefaultHasher::new();
-    (RUNTIME, ENGINE, &of_others, target, rustc().arg("-vV").output().context("rustc cannot be started")?.stdout)
+    (
+        RUNTIME,
+        condvars::WRAPPER,
+        ENGINE,
+        &of_others,
+        target,
+        rustc().arg("-vV").output().context("rustc cannot be started")?.stdout,
+    )
         .hash(&mut hasher);
     let folder = home.join(format!("build-{:08x}", hasher.finish() as u32));
     fs::create_dir_all(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
@@ -72,7 +84,14 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
     let probe =
         |flags: &[String]| compile(rustc(), "pub fn probe(a: u8) -> bool { a > 1 }", &for_target(flags), &draft);
     let counts_lines = probe(&[LINES.to_owned()])?.is_ok();
-    let compiled = probe(&of_others)?.and(compile(rustc(), RUNTIME, &for_target(&of_runtime), &draft)?);
+    let mut runtime = RUNTIME.to_owned();
+    if has_atomics && compile(rustc(), condvars::PROBE, &for_target(&owned(&OPTIMISED)), &draft)?.is_ok() {
+        for symbol in condvars::symbols_in(&fs::read(&draft)?) {
+            runtime += &condvars::WRAPPER.replace("SYMBOL", symbol);
+            of_others.push(format!("-Clink-arg=-Wl,--wrap={symbol}"));
+        }
+    }
+    let compiled = probe(&of_others)?.and(compile(rustc(), &runtime, &for_target(&of_runtime), &draft)?);
     let _ = fs::remove_file(draft.with_extension("rs"));
     if let Err(complaint) = compiled {
         let _ = fs::remove_file(draft);

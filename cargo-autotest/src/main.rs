@@ -4,6 +4,7 @@
 //! flags, and in place of each test binary, to learn how cargo would run that.
 
 mod build;
+mod condvars;
 mod discovery;
 mod instrumentation;
 mod options;

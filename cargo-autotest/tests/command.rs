@@ -131,6 +131,12 @@ fn a_race_inside_a_dependency_is_shown_with_its_lines() {
 }
 
 #[test]
+fn a_call_is_held_up_before_a_wait_on_a_condvar_and_before_a_fetch_max() {
+    autotest("--workspace hall_", &[SEED, PLANTED]).ends(false).says("Calls deadlocked.");
+    autotest("--workspace lot_", &[SEED, PLANTED]).ends(false).says("Linearizability failed.");
+}
+
+#[test]
 fn the_next_run_starts_from_the_stored_cases_and_passes_over_damaged_ones() {
     let folder = SHOP.join("stored");
     let _ = fs::remove_dir_all(&folder);

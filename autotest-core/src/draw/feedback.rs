@@ -1,6 +1,6 @@
 //! What a case tells the search, besides whether it failed.
 
-use crate::host::instruments::{self, Comparison};
+use crate::host::instruments::{self, Operands};
 
 /// Something that is true of a state or of a result. Places are hashes.
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +48,7 @@ pub(crate) struct Feedback {
     pub meetings: Vec<Meeting>,
     /// The rest is known only in an instrumented build. A branch is its number times eight, plus a class for how often.
     pub branches: Vec<u32>,
-    pub comparisons: Vec<Comparison>,
+    pub comparisons: Vec<Operands>,
     pub contests: Vec<Contest>,
     /// Hashes that stand for the ways in which calls have met at contested addresses.
     pub encounters: Vec<u64>,

@@ -1,7 +1,7 @@
 //! The part of the corpus that instrumentation fills: for each branch, the shortest case that is known to take it.
 
 use crate::draw::{Contest, Feedback, Rng};
-use crate::host::instruments::Comparison;
+use crate::host::instruments::Operands;
 use crate::tape::Choice;
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ struct Reach {
 pub(super) struct Discovery {
     pub tape: Arc<[Choice]>,
     /// Absent until it has been run once more to note them.
-    pub comparisons: Option<Vec<Comparison>>,
+    pub comparisons: Option<Vec<Operands>>,
     pub contests: Vec<Contest>,
     /// Those that it is kept for.
     goals: Vec<u32>,

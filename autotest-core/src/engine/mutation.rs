@@ -133,10 +133,10 @@ fn with_foreign_part(tape: &[Choice], other: &[Choice], rng: &mut Rng) -> Option
 
 #[cfg(test)]
 mod tests {
-    use super::super::discoveries::Discoveries;
     use super::*;
     use crate::draw::Feedback;
-    use crate::host::instruments::Comparison;
+    use crate::engine::discoveries::Discoveries;
+    use crate::host::instruments::Operands;
 
     fn is_well_formed(forest: &[Choice]) -> bool {
         let Some((root, rest)) = forest.split_first() else { return true };
@@ -163,9 +163,9 @@ mod tests {
                 let mut discoveries = Discoveries::default();
                 discoveries.learn(&tape, &Feedback { branches: vec![0], contests, ..Feedback::default() }, &mut rng);
                 let discovery = discoveries.get(0).unwrap();
-                let bytes = Comparison::Bytes([[1].into(), [7].into()]);
+                let bytes = Operands::Bytes([[1].into(), [7].into()]);
                 discovery.comparisons =
-                    Some(vec![bytes, Comparison::Numbers(8, [1, u64::MAX]), Comparison::Numbers(1, [2, 9])]);
+                    Some(vec![bytes, Operands::Numbers(8, [1, u64::MAX]), Operands::Numbers(1, [2, 9])]);
                 tape = mutated(discovery, &Material { other: &first, constants: &[], extremes: true, steps }, &mut rng);
                 assert!(is_well_formed(&tape) && children(&tape, None).len() <= steps + 1);
             }

@@ -1,7 +1,7 @@
 //! Where the code has compared a value that is on the tape with another, puts that other in its place.
 
 use crate::draw::Rng;
-use crate::host::instruments::Comparison;
+use crate::host::instruments::Operands;
 use crate::tape::{Choice, Kind, children, edit, end_of};
 
 /// A list grows to no more than this to have a length that the code has asked for.
@@ -49,10 +49,10 @@ fn with_bytes(tape: &[Choice], list: usize, bytes: &[u8], rng: &mut Rng) -> Vec<
 }
 
 /// The ways in which each side of a comparison could stand in a string or among bytes.
-fn spellings(comparison: &Comparison) -> Vec<[Vec<u8>; 2]> {
+fn spellings(comparison: &Operands) -> Vec<[Vec<u8>; 2]> {
     match *comparison {
-        Comparison::Bytes(ref sides) => vec![sides.clone().map(Vec::from)],
-        Comparison::Numbers(width, sides) => {
+        Operands::Bytes(ref sides) => vec![sides.clone().map(Vec::from)],
+        Operands::Numbers(width, sides) => {
             // A number may have been widened on its way to the comparison.
             let least = (64 - (sides[0] | sides[1]).leading_zeros()).div_ceil(8).next_power_of_two() as usize;
             let mut spellings = vec![sides.map(|side| readings(width, side)[1].to_string().into_bytes())];
@@ -74,14 +74,14 @@ fn is_value(choice: &Choice) -> bool {
 }
 
 /// The comparisons that are worth keeping with a tape: above all those that have a side on it.
-pub(super) fn relevant(tape: &[Choice], comparisons: &[Comparison], rng: &mut Rng) -> Vec<Comparison> {
+pub(super) fn relevant(tape: &[Choice], comparisons: &[Operands], rng: &mut Rng) -> Vec<Operands> {
     let texts = texts(tape);
     let lengths =
         (0..tape.len()).filter(|&at| tape[at].kind == Kind::List).map(|at| children(tape, Some(at)).len() as i128);
     let mut numbers = Vec::from_iter(tape.iter().filter(|it| is_value(it)).map(|it| it.value).chain(lengths));
     numbers.sort_unstable();
-    let is_on_the_tape = |comparison: &Comparison| {
-        let is_a_number = matches!(*comparison, Comparison::Numbers(width, sides)
+    let is_on_the_tape = |comparison: &Operands| {
+        let is_a_number = matches!(*comparison, Operands::Numbers(width, sides)
             if sides.iter().flat_map(|&side| readings(width, side)).any(|it| numbers.binary_search(&it).is_ok()));
         let is_in_a_text = |side: &Vec<u8>| texts.iter().any(|(_, text)| !places_in(text, side).is_empty());
         is_a_number || (!texts.is_empty() && spellings(comparison).iter().flatten().any(is_in_a_text))
@@ -98,21 +98,21 @@ pub(super) fn relevant(tape: &[Choice], comparisons: &[Comparison], rng: &mut Rn
     related
 }
 
-fn weight(comparison: &Comparison) -> u64 {
-    if let Comparison::Numbers(_, [a, b]) = comparison { *a.max(b) } else { u64::MAX }
+fn weight(comparison: &Operands) -> u64 {
+    if let Operands::Numbers(_, [a, b]) = comparison { *a.max(b) } else { u64::MAX }
 }
 
 /// `extremes` says whether a number may be put where it is not an ordinary one.
 pub(super) fn substituted(
     tape: &[Choice],
-    comparison: &Comparison,
+    comparison: &Operands,
     extremes: bool,
     rng: &mut Rng,
 ) -> Option<Vec<Choice>> {
     let first = rng.below(2);
     let sides = [(first, 1 - first), (1 - first, first)];
     let as_a_number = |rng: &mut Rng| {
-        let &Comparison::Numbers(width, numbers) = comparison else { return None };
+        let &Operands::Numbers(width, numbers) = comparison else { return None };
         let ways = sides
             .into_iter()
             .flat_map(|(from, to)| readings(width, numbers[from]).into_iter().zip(readings(width, numbers[to])));
@@ -160,8 +160,8 @@ fn with_text(tape: &[Choice], from: &[u8], to: &[u8], rng: &mut Rng) -> Option<V
 }
 
 /// One side goes anywhere that it fits, as the code may have changed an argument before it compared that.
-fn offered(tape: &[Choice], comparison: &Comparison, extremes: bool, rng: &mut Rng) -> Option<Vec<Choice>> {
-    if let Comparison::Numbers(width, sides) = *comparison {
+fn offered(tape: &[Choice], comparison: &Operands, extremes: bool, rng: &mut Rng) -> Option<Vec<Choice>> {
+    if let Operands::Numbers(width, sides) = *comparison {
         let side = rng.below(2);
         let [value, other] = [sides[side], sides[1 - side]].map(|number| readings(width, number)[1]);
         let at = rng.pick(&Vec::from_iter((0..tape.len()).filter(|&at| is_value(&tape[at])))).copied();

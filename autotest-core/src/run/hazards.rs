@@ -85,6 +85,7 @@ pub(super) struct HazardCounts {
     pub files: FileCounts,
     /// Whether something could have happened to a call in a function that it called.
     has_seen_inside: bool,
+    has_seen_atomics: bool,
     /// The functions that have run after a crash.
     let_through: BTreeSet<String>,
     /// How many groups there have been, and in how many the calls did overlap.
@@ -111,6 +112,7 @@ impl HazardCounts {
         self.overtakings += u64::from(played.met.iter().any(|met| met.effect.act == Act::GiveWay));
         self.let_through.extend(played.let_through.clone());
         let end = plan.operations.all.get(operation).and_then(|it| it.hands_on_until);
+        self.has_seen_atomics |= !played.accesses.is_empty();
         self.has_seen_inside |= played.extent.is_wide || end.is_some_and(|end| played.extent.last_line > end);
         for met in played.met.iter().filter(|met| met.effect.act.is_fault()) {
             if self.files.add(&met.effect) {
@@ -163,7 +165,11 @@ impl HazardCounts {
 
     /// Says so if all that was asked for could happen only in methods that hand their work on.
     pub(super) fn blind_spot(&self, plan: &Plan, all: Hazards) -> Option<String> {
-        let sees_atomics = instruments::ARE_PRESENT && all.give_way;
+        let by_atomics = match (instruments::ARE_PRESENT, all.give_way) {
+            (false, _) => Some(", or run `cargo autotest`, which sees every lock"),
+            (true, false) => Some(", or give the law a world, without which its locks are not seen"),
+            (true, true) => (!self.has_seen_atomics).then_some(", as it takes no lock"),
+        };
         let warning = |wish: &str, is_exposed: fn(Hazards) -> bool, other_way: &str| {
             let methods = plan.operations.all.iter().filter(|it| it.role == Role::Method && !it.is_incidental);
             let exposed = Vec::from_iter(methods.filter(|it| is_exposed(of_operation(all, it))));
@@ -176,10 +182,10 @@ impl HazardCounts {
                  inside, put `#[interruptible]` on that function{other_way}."
             ))
         };
-        (warning("concurrent", |it| it.overlap, ", or run `cargo autotest`, which sees every lock")
-            .filter(|_| !sees_atomics))
-        .or_else(|| warning("restart", |it| it.crash, "").filter(|_| !self.files.has_crashed()))
-        .or_else(|| warning("cancel", |it| it.cancel, ""))
+        by_atomics
+            .and_then(|other_way| warning("concurrent", |it| it.overlap, other_way))
+            .or_else(|| warning("restart", |it| it.crash, "").filter(|_| !self.files.has_crashed()))
+            .or_else(|| warning("cancel", |it| it.cancel, ""))
     }
 
     pub(super) fn table(&self) -> String {

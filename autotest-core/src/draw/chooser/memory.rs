@@ -57,7 +57,7 @@ impl Listener for Seen {
 
 /// What the case has drawn so far.
 #[derive(Default)]
-pub(in crate::draw) struct Earlier {
+pub(in crate::draw) struct SoFar {
     numbers: Vec<i128>,
     pub floats: Vec<f64>,
     pub waits: Vec<i128>,
@@ -69,7 +69,7 @@ pub(in crate::draw) struct Earlier {
     pub families: usize,
 }
 
-impl Earlier {
+impl SoFar {
     pub(super) fn clear(&mut self) {
         self.numbers.clear();
         self.floats.clear();

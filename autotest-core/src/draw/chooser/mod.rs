@@ -22,7 +22,7 @@ pub(super) use memory::Seen;
 pub(crate) use steps::{Origin, StepChooser};
 
 use super::{Constants, Input, Rng};
-use memory::Earlier;
+use memory::SoFar;
 use std::sync::Arc;
 use style::Style;
 
@@ -35,7 +35,7 @@ pub(crate) struct Chooser {
     /// The name of the parameter or the field being drawn.
     pub(super) subject: &'static str,
     pub(super) seen: Seen,
-    pub(super) earlier: Earlier,
+    pub(super) earlier: SoFar,
     /// The place on the tape and the value of the second number of a pair whose first has just been chosen.
     second_of_pair: Option<(usize, i128)>,
 }
@@ -49,7 +49,7 @@ impl Chooser {
             constants,
             subject: "",
             seen: Seen::default(),
-            earlier: Earlier::default(),
+            earlier: SoFar::default(),
             second_of_pair: None,
         }
     }

@@ -4,7 +4,7 @@
 //! which lets a token that needs none of them mean the same in any build.
 
 use super::{AT_ATOMICS, Act, Effect, Effects, current};
-use crate::host::instruments::places;
+use crate::host::instruments::{self, places};
 use crate::host::threads;
 use crate::world::{self, Usage};
 use std::cell::Cell;
@@ -67,7 +67,7 @@ fn is_spinning(Access { address, writes }: Access) -> bool {
 /// Is called before each atomic operation. Nothing may unwind from here.
 pub(crate) extern "C" fn on_atomic(address: usize, writes: bool) {
     let is_in_a_job = threads::is_in_a_job();
-    if (is_in_a_job || Usage::Threads.is_seen()) && world::is_inside() {
+    if (is_in_a_job || Usage::Threads.is_seen()) && world::is_inside() && !instruments::is_unwatched() {
         let access = Access { address, writes };
         if is_in_a_job { pass_in_a_group(access) } else { pass_beside_threads(access) }
     }

@@ -10,7 +10,7 @@ const MOST: usize = 2048;
 const LONGEST: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Comparison {
+pub(crate) enum Operands {
     /// Two numbers of so many bytes. Whether they have a sign is not known.
     Numbers(u8, [u64; 2]),
     Bytes([Box<[u8]>; 2]),
@@ -18,11 +18,11 @@ pub(crate) enum Comparison {
 
 thread_local! {
     /// Present in a case whose comparisons are wanted.
-    static NOTED: RefCell<Option<BTreeSet<Comparison>>> = const { RefCell::new(None) };
+    static NOTED: RefCell<Option<BTreeSet<Operands>>> = const { RefCell::new(None) };
 }
 
 /// Noting one compares and allocates, and so may come here again.
-fn note(comparison: impl FnOnce() -> Comparison) {
+fn note(comparison: impl FnOnce() -> Operands) {
     let _ = NOTED.try_with(|noted| {
         if let Ok(Some(noted)) = noted.try_borrow_mut().as_deref_mut()
             && noted.len() < MOST
@@ -34,7 +34,7 @@ fn note(comparison: impl FnOnce() -> Comparison) {
 
 extern "C" fn on_numbers(width: u8, a: u64, b: u64) {
     if a != b {
-        note(|| Comparison::Numbers(width, [a, b]));
+        note(|| Operands::Numbers(width, [a, b]));
     }
 }
 
@@ -44,7 +44,7 @@ extern "C" fn on_numbers(width: u8, a: u64, b: u64) {
 unsafe extern "C" fn on_bytes(a: *const u8, b: *const u8, length: usize) {
     if (1..=LONGEST).contains(&length) {
         // SAFETY: the caller has said so.
-        note(|| Comparison::Bytes([a, b].map(|bytes| unsafe { std::slice::from_raw_parts(bytes, length) }.into())));
+        note(|| Operands::Bytes([a, b].map(|bytes| unsafe { std::slice::from_raw_parts(bytes, length) }.into())));
     }
 }
 
@@ -75,6 +75,6 @@ pub(super) fn begin_call(is_rerun: bool) -> Option<Listening> {
     })
 }
 
-pub(super) fn end_case(into: &mut Vec<Comparison>) {
+pub(super) fn end_case(into: &mut Vec<Operands>) {
     into.extend(NOTED.take().into_iter().flatten());
 }

@@ -7,8 +7,9 @@ mod branches;
 mod comparisons;
 pub(crate) mod places;
 
-pub(crate) use comparisons::Comparison;
+pub(crate) use comparisons::Operands;
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 pub(crate) const ARE_PRESENT: bool = cfg!(autotest_instrumented);
@@ -43,6 +44,20 @@ pub(crate) fn watch_atomics(act: extern "C" fn(usize, bool)) {
     linked().inspect(|it| it.on_atomic.store(act as *mut (), Relaxed));
 }
 
+thread_local!(static IS_UNWATCHED: Cell<bool> = const { Cell::new(false) });
+
+/// Runs an operation on a `Condvar` of the engine's own, which the linker cannot tell from one of the code's.
+pub(crate) fn unwatched<T>(operation: impl FnOnce() -> T) -> T {
+    IS_UNWATCHED.set(true);
+    let result = operation();
+    IS_UNWATCHED.set(false);
+    result
+}
+
+pub(crate) fn is_unwatched() -> bool {
+    IS_UNWATCHED.get()
+}
+
 /// A case begins. Its comparisons are noted only if they are `wanted`.
 #[inline(always)]
 pub(crate) fn begin_case(are_comparisons_wanted: bool) {
@@ -65,7 +80,7 @@ pub(crate) fn begin_call(is_rerun: bool) -> Option<impl Sized> {
 
 /// Adds what the calls of the case have done.
 #[inline(always)]
-pub(crate) fn end_case(branches: &mut Vec<u32>, comparisons: &mut Vec<Comparison>) {
+pub(crate) fn end_case(branches: &mut Vec<u32>, comparisons: &mut Vec<Operands>) {
     if ARE_PRESENT {
         branches::end_case(branches);
         comparisons::end_case(comparisons);

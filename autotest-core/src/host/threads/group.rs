@@ -4,6 +4,7 @@ use super::detector::BlockDetector;
 use super::pool::{MOST_JOBS, Work, Worker};
 use super::state::State;
 use super::{Conductor, GroupRun, Job, Picker, Point, Until, lock};
+use crate::host::instruments::unwatched;
 use crate::world;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -94,11 +95,11 @@ impl Player {
             state = group.wake(state, next);
         }
         if state.absent == 0 {
-            group.all_still.notify_one();
+            unwatched(|| group.all_still.notify_one());
         }
         // Not `park`, which would swallow an `unpark` that was meant for the job's own code.
         while state.is_held(self.job) {
-            state = group.turns[self.job].wait(state).unwrap_or_else(PoisonError::into_inner);
+            state = unwatched(|| group.turns[self.job].wait(state)).unwrap_or_else(PoisonError::into_inner);
             // A task has blocked on a lock of a stalled job's, and with it the thread that would end the stall.
             if state.has_stalled() && world::is_stuck() {
                 state.end_stall();
@@ -126,7 +127,7 @@ impl Group {
         drop(state);
         match start {
             Some((worker, task)) => worker.send(task).expect("a worker lives as long as its pool"),
-            None => self.turns[job].notify_one(),
+            None => unwatched(|| self.turns[job].notify_one()),
         }
         lock(&self.state)
     }
@@ -134,7 +135,7 @@ impl Group {
     /// Waits until the jobs may have moved.
     fn wait<'a>(&'a self, state: MutexGuard<'a, State>, conductor: &mut Conductor<'_>) -> MutexGuard<'a, State> {
         if let BlockDetector::Waiting { .. } = state.detector {
-            return self.all_still.wait_timeout(state, NAP).unwrap_or_else(PoisonError::into_inner).0;
+            return unwatched(|| self.all_still.wait_timeout(state, NAP)).unwrap_or_else(PoisonError::into_inner).0;
         }
         let (is_settled, arrivals) = (state.detector.is_settled(), state.arrivals);
         let instants = if state.has_stalled() { INSTANTS_OF_A_STALL } else { world::MOST_INSTANTS };

@@ -1,7 +1,7 @@
 //! It stands for a dependency, and knows nothing of autotest.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Condvar, LazyLock, Mutex};
 
 pub fn planted() -> bool {
     static IS_PLANTED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("PLANTED").is_some());
@@ -33,4 +33,30 @@ impl Tickets {
         *last = next;
         next
     }
+}
+
+#[derive(Debug, Default)]
+pub struct Door {
+    pub is_open: AtomicBool,
+    latch: Mutex<()>,
+    opening: Condvar,
+}
+
+impl Door {
+    pub fn open(&self) {
+        let _latch = (!planted()).then(|| self.latch.lock().unwrap());
+        self.is_open.store(true, SeqCst);
+        self.opening.notify_all();
+    }
+
+    pub fn enter(&self) {
+        drop(self.opening.wait_while(self.latch.lock().unwrap(), |()| !self.is_open.load(SeqCst)));
+    }
+}
+
+/// Whether the `bid` is higher than any before.
+pub fn outbids(highest: &AtomicU32, bid: u32) -> bool {
+    let before = highest.load(SeqCst);
+    let replaced = highest.fetch_max(bid, SeqCst);
+    bid > if planted() { before } else { replaced }
 }
