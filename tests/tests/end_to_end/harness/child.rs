@@ -74,6 +74,7 @@ impl Child {
     }
 
     /// Has the law take a process of its own, as it does where the harness may run other tests.
+    #[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
     pub fn beside_others(self) -> Self {
         Self { other: Some("no_such_test"), ..self }
     }
