@@ -67,7 +67,7 @@ fn is_spinning(Access { address, writes }: Access) -> bool {
 /// Is called before each atomic operation. Nothing may unwind from here.
 pub(crate) extern "C" fn on_atomic(address: usize, writes: bool) {
     let is_in_a_job = threads::is_in_a_job();
-    if (is_in_a_job || Usage::Threads.is_seen()) && world::is_inside() && !instruments::is_unwatched() {
+    if (is_in_a_job || Usage::Threads.is_seen()) && world::is_inside() && instruments::is_of_the_code(address) {
         let access = Access { address, writes };
         if is_in_a_job { pass_in_a_group(access) } else { pass_beside_threads(access) }
     }

@@ -2,7 +2,7 @@
 
 use super::linked;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,25 +16,32 @@ pub(crate) enum Operands {
     Bytes([Box<[u8]>; 2]),
 }
 
-thread_local! {
-    /// Present in a case whose comparisons are wanted.
-    static NOTED: RefCell<Option<BTreeSet<Operands>>> = const { RefCell::new(None) };
+/// Two sorted sets. They have their room beforehand, as a comparison may be made under the allocator's own lock.
+struct Noted {
+    numbers: Vec<(u8, [u64; 2])>,
+    bytes: Vec<(usize, [[u8; LONGEST]; 2])>,
 }
 
-/// Noting one compares and allocates, and so may come here again.
-fn note(comparison: impl FnOnce() -> Operands) {
+thread_local! {
+    /// Present in a case whose comparisons are wanted.
+    static NOTED: RefCell<Option<Noted>> = const { RefCell::new(None) };
+}
+
+/// Noting one compares, and so may come here again.
+fn note<T: Ord>(set: fn(&mut Noted) -> &mut Vec<T>, comparison: impl FnOnce() -> T) {
     let _ = NOTED.try_with(|noted| {
-        if let Ok(Some(noted)) = noted.try_borrow_mut().as_deref_mut()
-            && noted.len() < MOST
-        {
-            noted.insert(comparison());
+        let Ok(mut noted) = noted.try_borrow_mut() else { return };
+        let Some(set) = noted.as_mut().map(set).filter(|set| set.len() < MOST) else { return };
+        let comparison = comparison();
+        if let Err(place) = set.binary_search(&comparison) {
+            set.insert(place, comparison);
         }
     });
 }
 
 extern "C" fn on_numbers(width: u8, a: u64, b: u64) {
     if a != b {
-        note(|| Operands::Numbers(width, [a, b]));
+        note(|noted| &mut noted.numbers, || (width, [a, b]));
     }
 }
 
@@ -43,8 +50,13 @@ extern "C" fn on_numbers(width: u8, a: u64, b: u64) {
 /// Each must point to `length` bytes, as `memcmp` demands.
 unsafe extern "C" fn on_bytes(a: *const u8, b: *const u8, length: usize) {
     if (1..=LONGEST).contains(&length) {
-        // SAFETY: the caller has said so.
-        note(|| Operands::Bytes([a, b].map(|bytes| unsafe { std::slice::from_raw_parts(bytes, length) }.into())));
+        let padded = |bytes| {
+            let mut padded = [0; LONGEST];
+            // SAFETY: the caller has said so.
+            padded[..length].copy_from_slice(unsafe { std::slice::from_raw_parts(bytes, length) });
+            padded
+        };
+        note(|noted| &mut noted.bytes, || (length, [a, b].map(padded)));
     }
 }
 
@@ -65,7 +77,7 @@ impl Drop for Listening {
 }
 
 pub(super) fn begin_case(is_wanted: bool) {
-    NOTED.set(is_wanted.then(BTreeSet::new));
+    NOTED.set(is_wanted.then(|| Noted { numbers: Vec::with_capacity(MOST), bytes: Vec::with_capacity(MOST) }));
 }
 
 pub(super) fn begin_call(is_rerun: bool) -> Option<Listening> {
@@ -76,5 +88,7 @@ pub(super) fn begin_call(is_rerun: bool) -> Option<Listening> {
 }
 
 pub(super) fn end_case(into: &mut Vec<Operands>) {
-    into.extend(NOTED.take().into_iter().flatten());
+    let Some(Noted { numbers, bytes }) = NOTED.take() else { return };
+    into.extend(numbers.into_iter().map(|(width, pair)| Operands::Numbers(width, pair)));
+    into.extend(bytes.into_iter().map(|(length, pair)| Operands::Bytes(pair.map(|it| it[..length].into()))));
 }

@@ -3,6 +3,7 @@
 //! That command links a small runtime into each binary, and compiles this crate without instrumentation and with the
 //! `autotest_instrumented` cfg. In any other build, nothing here does anything.
 
+mod allocator;
 mod branches;
 mod comparisons;
 pub(crate) mod places;
@@ -41,7 +42,10 @@ fn linked() -> Option<&'static Instruments> {
 
 /// Has `act` told of each atomic operation before it is made: its address, and whether it may write.
 pub(crate) fn watch_atomics(act: extern "C" fn(usize, bool)) {
-    linked().inspect(|it| it.on_atomic.store(act as *mut (), Relaxed));
+    let Some(instruments) = linked() else { return };
+    let watch = |act: extern "C" fn(usize, bool)| instruments.on_atomic.store(act as *mut (), Relaxed);
+    allocator::probe(watch);
+    watch(act);
 }
 
 thread_local!(static IS_UNWATCHED: Cell<bool> = const { Cell::new(false) });
@@ -54,8 +58,9 @@ pub(crate) fn unwatched<T>(operation: impl FnOnce() -> T) -> T {
     result
 }
 
-pub(crate) fn is_unwatched() -> bool {
-    IS_UNWATCHED.get()
+/// Whether an operation on this address is neither the engine's nor the allocator's.
+pub(crate) fn is_of_the_code(address: usize) -> bool {
+    !IS_UNWATCHED.get() && !allocator::owns(address)
 }
 
 /// A case begins. Its comparisons are noted only if they are `wanted`.
