@@ -131,7 +131,8 @@ impl Scheduler {
             while !is_over() {
                 idle(&is_over);
             }
-            table = self.table();
+            // Once its wait is over, the monitor may take its turn.
+            table = self.check_in(me);
             table.ready.retain(|&other| other != me);
             table.change(me, |driver| driver.activity = Activity::Running);
         } else {

@@ -117,6 +117,19 @@ fn a_thread_that_loses_its_turn_before_it_wakes_gets_another() {
 }
 
 #[test]
+fn a_driver_that_loses_its_turn_as_its_wait_ends_gets_another() {
+    let Stage { scheduler, driver, .. } = Stage::new();
+    let idle = |_: &dyn Fn() -> bool| {
+        let mut table = scheduler.table();
+        table.end_wait(driver, true);
+        table.change(driver, |it| it.activity = Activity::Astray);
+        table.pass_the_turn();
+    };
+    scheduler.wait(driver, Awaited::Time, None, || true, idle);
+    assert_eq!(scheduler.table().running, Some(driver));
+}
+
+#[test]
 fn a_thread_gives_way_to_the_one_that_it_names() {
     let stage = Stage::new();
     stage.spawn(|stage, me| (stage.scheduler.give_way(me, 1), stage.note("first")).1);
