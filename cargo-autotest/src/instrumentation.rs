@@ -34,7 +34,7 @@ const ENGINE: [&str; 2] = ["--cfg=autotest_instrumented", "-Cdebuginfo=0"];
 const LINES: &str = "-Cinstrument-coverage";
 
 /// What each sort of crate is compiled with.
-#[derive(Hash, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Flags {
     pub of_the_engine: Vec<String>,
     pub of_others: Vec<String>,

@@ -2,7 +2,7 @@
 
 use super::refusals::{Refusals, unexcused};
 use super::{axis, unless_exercised};
-use crate::plan::{Answer, Plan, Request, Slot, Stop, Vacancy, Verdict};
+use crate::plan::{Answer, Output, Plan, Request, Slot, Stop, Vacancy, Verdict};
 use crate::run::{Case, Declaration, Earlier, Exposure, Fork, Judges, Law, Needs, Past, Step, StepResult, Tally};
 use std::any::Any;
 use std::cell::Cell;
@@ -118,8 +118,7 @@ impl Ensures {
         };
         let mut fork = case.past().rebuild(step.since)?;
         let old = clone(fork.state());
-        let output =
-            fork.attempt_altered(case, &step.call, None, &Request { keeps_result: true, ..Request::default() })?;
+        let output = attempt_for_its_result(&mut fork, case, step)?;
         Ok(output.and_then(|output| holds(&*old, fork.state(), step.arguments(), output.result().unwrap_or(&())))
             == Some(false))
     }
@@ -145,17 +144,20 @@ impl Ensures {
     }
 }
 
+fn attempt_for_its_result(fork: &mut Fork, case: &Case, step: &Step) -> Verdict<Option<Output>> {
+    fork.attempt_altered(case, &step.call, None, &Request { keeps_result: true, ..Request::default() })
+}
+
 /// Makes the step again on rebuilt states. The promise must be false of them each time, and must not tell a state from
 /// one that the same calls made.
 fn is_false_whatever_the_noise(holds: &OfResult, case: &Case, step: &Step) -> Verdict<Option<bool>> {
     if step.arguments.is_some() && (case.operation(&step.call).reads_state || step.call.takes_a_handle(case.tape())) {
         return Ok(None);
     }
-    let request = Request { keeps_result: true, ..Request::default() };
     for _ in 0..case.reruns() {
         let old = case.past().rebuild(step.since)?;
         let mut new = case.past().rebuild(step.since)?;
-        let output = new.attempt_altered(case, &step.call, None, &request)?;
+        let output = attempt_for_its_result(&mut new, case, step)?;
         let Some(output) = output.filter(|output| output.answer != Answer::Err) else { return Ok(None) };
         let twin = case.past().rebuild(case.history.len())?;
         let ask = |old: &Fork| holds(old.state(), new.state(), step.arguments(), output.result().unwrap_or(&()));
@@ -169,7 +171,7 @@ fn is_false_whatever_the_noise(holds: &OfResult, case: &Case, step: &Step) -> Ve
 /// Whether the promise says one thing of a state and itself, and another of that and its twin in another folder.
 fn tells_folders_apart(holds: &OfResult, case: &Case, step: &Step) -> Verdict<Option<bool>> {
     let mut new = case.past().rebuild(step.since)?;
-    let output = new.attempt_altered(case, &step.call, None, &Request { keeps_result: true, ..Request::default() })?;
+    let output = attempt_for_its_result(&mut new, case, step)?;
     let ask = |old: &dyn Any| holds(old, new.state(), step.arguments(), output.as_ref()?.result().unwrap_or(&()));
     Ok(Some(ask(case.state()) != ask(new.state()) && case.sameness(&case.lens, &()).noise()?.is_none()))
 }

@@ -146,7 +146,7 @@ impl Case {
         &self.plan().operations.all[call.operation]
     }
 
-    /// Whether the latest step was cut short, or was or a restart that had the work of some call to lose.
+    /// Whether the latest step was cut short, or was a restart that had the work of some call to lose.
     pub(crate) fn risked_a_loss(&self, step: &Step) -> bool {
         let is_restart = || step.lone_call().is_some_and(|call| self.operation(call).role == Role::Restart);
         let is_work = |call: &Call| self.operation(call).role == Role::Method;

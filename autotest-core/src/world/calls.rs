@@ -2,6 +2,7 @@
 
 use super::clock::Face;
 use super::driver::HOST;
+use super::files::operations::present_disk;
 use super::lives::has_company;
 use super::membership::{self, IDENTITY, MEMBERSHIP, Membership, in_private};
 use super::scheduler::{SCHEDULER, Waking};
@@ -109,7 +110,7 @@ pub(super) fn wake(address: usize, mask: u32, most: usize) -> usize {
     if MEMBERSHIP.get() == Membership::Private || HOST.get().is_none() {
         return 0;
     }
-    let disk = (Usage::Folder.is_seen() && membership::is_inside()).then(|| membership::current()?.disk()).flatten();
+    let disk = (Usage::Folder.is_seen() && membership::is_inside()).then(present_disk).flatten();
     let is_alive = !disk.is_some_and(|disk| disk.is_paused());
     in_private(|| SCHEDULER.table().wake_at(address, mask, most, IDENTITY.get().map(|(me, _)| me), is_alive))
 }

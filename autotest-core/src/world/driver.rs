@@ -124,8 +124,8 @@ impl World {
         let is_over = self.is_over();
         in_private(|| {
             let mut table = SCHEDULER.table();
-            let is_own = |thread: &Thread| thread.world.as_deref().is_some_and(|world| std::ptr::eq(world, self));
-            let at = table.unjoined.iter().position(|thread| is_own(thread) && (is_over || !thread.is_joinable))?;
+            let is_due = |thread: &Thread| thread.belongs_to(self) && (is_over || !thread.is_joinable);
+            let at = table.unjoined.iter().position(is_due)?;
             table.unjoined.remove(at).panic
         })
     }

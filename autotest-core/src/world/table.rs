@@ -76,6 +76,10 @@ pub(super) struct Thread {
 }
 
 impl Thread {
+    pub(super) fn belongs_to(&self, world: &World) -> bool {
+        self.world.as_deref().is_some_and(|own| std::ptr::eq(own, world))
+    }
+
     /// Whether it is a free thread that may act without being woken.
     fn is_astir(&self) -> bool {
         self.freedom.is_some()
@@ -339,8 +343,7 @@ impl Table {
     }
 
     pub(super) fn declare_dead(&mut self, world: &World, are_dead: bool) {
-        let is_own = |thread: &&Thread| thread.world.as_deref().is_some_and(|own| std::ptr::eq(own, world));
-        for id in Vec::from_iter(self.insiders().filter(is_own).map(|thread| thread.id)) {
+        for id in Vec::from_iter(self.insiders().filter(|thread| thread.belongs_to(world)).map(|thread| thread.id)) {
             self.change(id, |thread| thread.is_dead = are_dead);
         }
     }

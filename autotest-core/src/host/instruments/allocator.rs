@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::hint::black_box;
-use std::sync::OnceLock;
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// An allocator may have a lock for each size of block.
@@ -21,8 +21,8 @@ extern "C" fn note(address: usize, _writes: bool) {
 
 /// Uses the allocator in each way, once `watch` has the atomic operations told to the function that it is given.
 pub(super) fn probe(watch: impl FnOnce(extern "C" fn(usize, bool))) {
-    static DONE: OnceLock<()> = OnceLock::new();
-    DONE.get_or_init(|| {
+    static PROBE: Once = Once::new();
+    PROBE.call_once(|| {
         watch(note);
         IS_PROBING.set(true);
         for size in SIZES.map(|power| 1 << power) {

@@ -2,7 +2,6 @@
 
 use super::linked;
 use std::cell::RefCell;
-
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -1,12 +1,10 @@
 //! A group whose calls each run on a real thread.
 
 use super::{Member, Moment, Overlap, Pace, call_shared, other};
-use crate::draw::effects::Effects;
-use crate::draw::effects::{self, Access};
-use crate::host::Site;
+use crate::draw::effects::{self, Access, Effects};
 use crate::host::instruments::places;
 use crate::host::threads::{self, Conductor, Job, Others, Picker, Segment, Threads, Timeouts, Turn, Until};
-use crate::host::{Skip, panics, runtime};
+use crate::host::{Site, Skip, panics, runtime};
 use crate::plan::{Lent, Phase, Sharing, Stop, Verdict};
 use crate::run::instance::Instance;
 use crate::run::surroundings::Surroundings;

@@ -36,7 +36,7 @@ pub(super) fn stamp() -> Duration {
 }
 
 /// That of the instance whose world this thread is in.
-fn present_disk() -> Option<Arc<Disk>> {
+pub(in crate::world) fn present_disk() -> Option<Arc<Disk>> {
     membership::current()?.disk()
 }
 
