@@ -16,6 +16,8 @@ const MOST_SHOWN: usize = 6;
 const EARLY_RERUNS: usize = 3;
 /// In such code, all the orders are tried so many more times before the code is blamed.
 const SECOND_CHANCES: usize = 10;
+/// Noise that sends a rerun another way stops it, and is never left out. A witness must then happen on the case's way.
+const CHANCES_TO_FOLLOW: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Explanation {
@@ -52,8 +54,8 @@ impl Explanation {
         }
         let Some(mismatch) = mismatch else { return Ok(()) };
         let mut sought = Sought::Endless;
-        if reorder(&mut self.history, mismatch) {
-            sought = self.seek(case, Timeouts::QUICK)?;
+        if let Some(explained) = reorder(&mut self.history, mismatch) {
+            sought = self.seek(case, explained, Timeouts::QUICK)?;
         }
         // An order may have been passed over for its noise, so the search begins anew after one rerun and after all.
         for reruns in [1, case.reruns()] {
@@ -68,8 +70,17 @@ impl Explanation {
             }
             sought = self.seek_anew(case, if reruns > 1 { Timeouts::THOROUGH } else { Timeouts::QUICK })?;
         }
+        let stopped = self.reruns.iter().filter(|rerun| rerun.is_stopped).count();
+        if matches!(sought, Sought::Refuted(_)) && 2 * stopped > self.reruns.len() {
+            return Stop::Discarded(Skip::Unrepeatable).raise();
+        }
         // A witness has noise too, and may have had a rare kind that no rerun showed.
-        for _ in 0..if case.noise().is_seen() { SECOND_CHANCES } else { 0 } {
+        let chances = match stopped {
+            0 if case.noise().is_seen() => SECOND_CHANCES,
+            0 => 0,
+            _ => CHANCES_TO_FOLLOW,
+        };
+        for _ in 0..chances {
             if matches!(sought, Sought::Refuted(_)) && matches!(self.seek_anew(case, Timeouts::QUICK)?, Sought::Found) {
                 return Ok(());
             }
@@ -77,9 +88,6 @@ impl Explanation {
         match sought {
             Sought::Found => Ok(()),
             Sought::Endless => Stop::Discarded(Skip::Because("its groups could be ordered in too many ways")).raise(),
-            Sought::Refuted(_) if self.reruns.iter().all(|rerun| rerun.is_stopped) => {
-                Stop::Discarded(Skip::Unrepeatable).raise()
-            }
             Sought::Refuted(mut accounts) => {
                 accounts.sort();
                 let detail = "no order of the same calls, made one at a time, gives what these gave".to_owned();
@@ -92,21 +100,25 @@ impl Explanation {
         for observed in &mut self.history {
             observed.order = 0;
         }
-        self.seek(case, timeouts)
+        self.seek(case, 0, timeouts)
     }
 
-    /// Tries the present way to order the groups, and those after it.
-    fn seek(&mut self, case: &Case, timeouts: Timeouts) -> Verdict<Sought> {
+    /// Tries the present way to order the groups, and those after it. A witness has `explained` so many records in their
+    /// present orders.
+    fn seek(&mut self, case: &Case, mut explained: usize, timeouts: Timeouts) -> Verdict<Sought> {
         let mut accounts = Vec::new();
         for _ in 0..MOST_TRIES {
             self.witness = None;
             let Some(mismatch) = self.mismatch(case, timeouts)? else { return Ok(Sought::Found) };
+            // This one differs from it by chance, which says nothing against the order.
+            if mismatch < explained {
+                continue;
+            }
             if self.history[0].first_line > 0 && accounts.len() < MOST_SHOWN {
                 accounts.extend(self.account(case));
             }
-            if !reorder(&mut self.history, mismatch) {
-                return Ok(Sought::Refuted(accounts));
-            }
+            let Some(reordered) = reorder(&mut self.history, mismatch) else { return Ok(Sought::Refuted(accounts)) };
+            explained = reordered;
         }
         Ok(Sought::Endless)
     }

@@ -43,14 +43,13 @@ impl Observed {
     }
 }
 
-/// Moves on to the next way to order the groups that could change the record at `mismatch`. False if there is none.
-pub(super) fn reorder(history: &mut [Observed], mismatch: usize) -> bool {
-    let Some(at) = history[..=mismatch].iter().rposition(|observed| observed.order + 1 < observed.orders.len()) else {
-        return false;
-    };
+/// Moves on to the next way to order the groups that could change the record at `mismatch`, if there is one. Gives the
+/// first record that has a new order.
+pub(super) fn reorder(history: &mut [Observed], mismatch: usize) -> Option<usize> {
+    let at = history[..=mismatch].iter().rposition(|observed| observed.order + 1 < observed.orders.len())?;
     history[at].order += 1;
     for later in &mut history[at + 1..] {
         later.order = 0;
     }
-    true
+    Some(at)
 }

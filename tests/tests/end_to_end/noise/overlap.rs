@@ -3,7 +3,9 @@ use crate::harness::planted;
 use autotest::prelude::*;
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 #[derive(Debug, Default)]
@@ -146,4 +148,38 @@ impl Spares {
 #[test]
 fn a_race_is_found_beside_a_choice_by_hash_order() {
     law!(spares_are_taken_once).plant("lets go").fails("Linearizability failed.");
+}
+
+/// One raffle in four is closed. Its calls pass fewer points, so a rerun cannot follow them to show that as noise.
+#[derive(Debug)]
+pub struct Raffle {
+    is_closed: bool,
+    sold: AtomicU32,
+}
+
+#[autotest(cases = 60)]
+#[linearizable(name = "sells_each_ticket_once")]
+impl Raffle {
+    pub fn new() -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let draw = BuildHasherDefault::<DefaultHasher>::new().hash_one(MADE.fetch_add(1, Relaxed));
+        Self { is_closed: draw.is_multiple_of(4), sold: AtomicU32::new(0) }
+    }
+
+    pub fn sell(&self) -> Option<u32> {
+        if self.is_closed {
+            return None;
+        }
+        let ticket = self.sold.load(Relaxed);
+        if planted("counts late") {
+            self.sold.store(ticket + 1, Relaxed);
+            return Some(ticket);
+        }
+        Some(self.sold.fetch_add(1, Relaxed))
+    }
+}
+
+#[test]
+fn a_race_is_found_beside_noise_that_stops_reruns() {
+    law!(raffle_sells_each_ticket_once).plant("counts late").fails("Linearizability failed.");
 }
