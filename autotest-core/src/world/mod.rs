@@ -38,7 +38,11 @@ pub(crate) use usage::Usage;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// No lock here guards anything that a panic could leave half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Takes a lock that hooks take too. They wake nobody who waits in a world, so the wait for it is a real one. None of
+/// these locks guards anything that a panic could leave half done.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.try_lock().unwrap_or_else(|refusal| {
+        drop(refusal);
+        membership::in_private(|| mutex.lock()).unwrap_or_else(PoisonError::into_inner)
+    })
 }

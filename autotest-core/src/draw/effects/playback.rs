@@ -14,7 +14,7 @@ use crate::tape::{Choice, hash};
 use crate::world;
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// After this many values in one call, `choose` gives the simplest, so that a loop on it ends.
 const MOST_CHOSEN: u32 = 64;
@@ -268,7 +268,7 @@ impl Effects {
     }
 
     pub(super) fn playback(&self) -> MutexGuard<'_, Playback> {
-        self.0.playback.lock().unwrap_or_else(PoisonError::into_inner)
+        world::lock(&self.0.playback)
     }
 
     /// An allocator may make an atomic operation while this very thread holds the lock.

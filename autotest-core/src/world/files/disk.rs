@@ -68,6 +68,8 @@ pub(crate) struct Disk {
     /// The most that its files may hold, in MiB. Absent if the instance never restarts, so that no copy is ever made.
     pub(super) limit: Option<u64>,
     has_files: AtomicBool,
+    /// Whether the shelf holds an image.
+    is_paused: AtomicBool,
     shelf: Mutex<Shelf>,
 }
 
@@ -92,7 +94,13 @@ impl Shelf {
 
 impl Disk {
     pub(crate) fn new(scratch: Arc<Scratch>, limit: Option<u64>) -> Arc<Self> {
-        Arc::new(Self { scratch, limit, has_files: AtomicBool::new(false), shelf: Mutex::default() })
+        Arc::new(Self {
+            scratch,
+            limit,
+            has_files: AtomicBool::new(false),
+            is_paused: AtomicBool::new(false),
+            shelf: Mutex::default(),
+        })
     }
 
     /// An empty one for another instance.
@@ -107,7 +115,12 @@ impl Disk {
 
     /// No hook sees what `act` does.
     pub(super) fn open<T>(&self, act: impl FnOnce(&mut Shelf) -> T) -> T {
-        in_private(|| act(&mut lock(&self.shelf)))
+        in_private(|| {
+            let mut shelf = lock(&self.shelf);
+            let outcome = act(&mut shelf);
+            self.is_paused.store(shelf.frozen.is_some(), Relaxed);
+            outcome
+        })
     }
 
     pub(super) fn add_root(self: &Arc<Self>, shelf: &mut Shelf, path: PathBuf, maker: Maker) {
@@ -200,9 +213,10 @@ impl Disk {
         self.has_files() && self.open(|shelf| shelf.pause() == Some(Pause::Death))
     }
 
-    /// Whether what runs now is only what is left of a dead process.
+    /// Whether what runs now is only what is left of a dead process. Each wake-up asks, so it takes no lock: the thread
+    /// that is to be woken may hold it.
     pub(in crate::world) fn is_paused(&self) -> bool {
-        self.has_files() && self.open(|shelf| shelf.frozen.is_some())
+        self.is_paused.load(Relaxed)
     }
 
     /// Puts the files back, less what `cut_power` takes. All that the next process finds counts as synced.

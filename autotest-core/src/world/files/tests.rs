@@ -89,3 +89,12 @@ fn a_full_disk_is_said_in_a_sentence() {
     scratch.note_error(&io::ErrorKind::StorageFull.into());
     assert!(scratch.trouble.get().unwrap().contains("is full: free some space, or set TMPDIR"));
 }
+
+#[test]
+fn a_wake_up_does_not_wait_for_the_lock_of_a_disk() {
+    let disk = Disk::new(Arc::new(Scratch::default()), Some(1));
+    disk.folder(None).unwrap();
+    assert!(!disk.open(|_| disk.is_paused()));
+    disk.freeze();
+    assert!(disk.open(|_| disk.is_paused()));
+}
