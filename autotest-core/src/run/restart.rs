@@ -45,19 +45,16 @@ impl Instance {
         let _dead = effects::share_with_the_old(Effects::of_the_dead());
         self.meeting(None, |instance| {
             let disk = instance.surroundings.disk.clone();
-            let births = world::births();
-            instance.end_process(shutdown)?;
-            disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(0, files)));
-            let watch = effects.as_ref().and_then(|it| it.watch_files(&disk, Act::CrashRestart, source.is_narrated()));
-            let (output, is_stale) = recovery(|| instance.come_back(shutdown, births, source, request))?;
-            drop(watch);
-            if !is_stale && !disk.is_frozen() {
-                return Ok(output);
-            }
-            let births = world::births();
-            instance.end_process(Shutdown::Killed)?;
-            disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(1, files)));
-            Ok(recovery(|| instance.come_back(Shutdown::Killed, births, source, request))?.0)
+            let mut round = |round: u32, shutdown: Shutdown| {
+                let births = world::births();
+                instance.end_process(shutdown)?;
+                disk.thaw(|files| effects.iter().for_each(|effects| effects.cut_power(round, files)));
+                let crashing = effects.as_ref().filter(|_| round == 0);
+                let _watch = crashing.and_then(|it| it.watch_files(&disk, Act::CrashRestart, source.is_narrated()));
+                recovery(|| instance.come_back(shutdown, births, source, request))
+            };
+            let (output, is_stale) = round(0, shutdown)?;
+            if is_stale || disk.is_frozen() { Ok(round(1, Shutdown::Killed)?.0) } else { Ok(output) }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::clock::Face;
 use super::driver::HOST;
-use super::files::operations::present_disk;
+use super::files::ownership::present_disk;
 use super::lives::has_company;
 use super::membership::{self, IDENTITY, MEMBERSHIP, Membership, in_private};
 use super::scheduler::{SCHEDULER, Waking};

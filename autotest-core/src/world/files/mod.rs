@@ -8,6 +8,7 @@ mod disk;
 mod identity;
 mod image;
 pub(super) mod operations;
+pub(super) mod ownership;
 mod roots;
 mod scratch;
 #[cfg(test)]

@@ -6,9 +6,9 @@
 use super::Disk;
 use super::content::Content;
 use super::disk::{Pause, Shelf, refusal};
-use super::identity::has_one_name;
+use super::ownership::{disks, holder, owner, present_disk, resolved, track, tracker};
 use super::roots::{Maker, Roots};
-use super::unsynced::{Change, Writeback, bytes};
+use super::unsynced::{Change, bytes};
 use crate::world::clock::{Clock, Face};
 use crate::world::{Usage, lives, membership};
 use std::fs::{self, Metadata};
@@ -35,62 +35,9 @@ pub(super) fn stamp() -> Duration {
     Face::Date.origin() + membership::current().map_or(Duration::ZERO, |world| world.with_clock(Clock::stamp))
 }
 
-/// That of the instance whose world this thread is in.
-pub(in crate::world) fn present_disk() -> Option<Arc<Disk>> {
-    membership::current()?.disk()
-}
-
-/// A law looks at the values of other instances from the case's own world, so any disk may be meant.
-fn disks() -> impl Iterator<Item = Arc<Disk>> {
-    let present = present_disk();
-    let others = present
-        .clone()
-        .into_iter()
-        .flat_map(|disk| disk.scratch.disks().into_iter().filter(move |it| !Arc::ptr_eq(it, &disk)));
-    present.into_iter().chain(others)
-}
-
 /// The name by which the file behind a descriptor can be opened.
 pub(in crate::world) fn path_of(descriptor: i32) -> PathBuf {
     PathBuf::from(format!("/proc/self/fd/{descriptor}"))
-}
-
-/// The path without links, but for one that is its last part.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    let parent = path.parent().map(|parent| if parent == Path::new("") { Path::new(".") } else { parent });
-    Some(parent?.canonicalize().ok()?.join(path.file_name()?))
-}
-
-/// The disk whose folders hold a resolved path.
-fn holder(path: &Path) -> Option<Arc<Disk>> {
-    let present = present_disk()?;
-    disks().find(|disk| match disk.open(|shelf| shelf.roots.holding(path).map(|(_, maker)| maker)) {
-        Some(maker) => maker == Maker::Autotest || Arc::ptr_eq(disk, &present),
-        None => false,
-    })
-}
-
-/// The disk that tracks a file, and whether that lies in its folders.
-fn tracker(id: FileId) -> Option<(Arc<Disk>, bool)> {
-    disks().find_map(|disk| disk.open(|shelf| Some(shelf.own.get(&id)?.is_inside)).map(|is_inside| (disk, is_inside)))
-}
-
-/// The same for a file that is about to change, which is tracked from now on if no hook saw it being made.
-fn owner(metadata: &Metadata, path: impl FnOnce() -> io::Result<PathBuf>) -> Option<(Arc<Disk>, bool)> {
-    let known = (metadata.is_file() || metadata.is_dir()).then(|| tracker(FileId::of(metadata)))?;
-    known.or_else(|| {
-        let path = (metadata.is_file() && has_one_name(metadata)).then(path)?.ok()?;
-        let disk = holder(&path)?;
-        let content = disk.limit.map_or(Ok(Content::default()), |_| Content::of_file(&path, metadata.len())).ok()?;
-        track(&disk, metadata, true, content);
-        Some((disk, true))
-    })
-}
-
-/// No other disk may go on taking the identity for that of a file which it once had.
-fn track(disk: &Disk, metadata: &Metadata, is_inside: bool, content: Content) {
-    disks().for_each(|other| drop(other.open(|shelf| shelf.own.remove(&FileId::of(metadata)))));
-    disk.open(|shelf| shelf.track(metadata, is_inside, Writeback::of(content)));
 }
 
 impl Disk {
