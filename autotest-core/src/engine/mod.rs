@@ -10,6 +10,7 @@ mod shrink;
 mod substitution;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod variation;
 
 pub(crate) use search::{Limits, Search};

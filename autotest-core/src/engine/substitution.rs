@@ -1,5 +1,6 @@
 //! Where the code has compared a value that is on the tape with another, puts that other in its place.
 
+use super::texts::{arrays, places_in, texts, with_bytes, with_text, with_word_length, words};
 use crate::draw::Rng;
 use crate::host::instruments::Operands;
 use crate::tape::{Choice, Kind, children, edit, end_of};
@@ -9,43 +10,13 @@ const LONGEST_LIST: i128 = 4096;
 const MOST_KEPT: usize = 192;
 /// So many of those may have nothing to do with the tape, and are only offered as values.
 const MOST_UNRELATED: usize = 48;
+/// Out of 256. A number that could be the length of a word is taken for something else on the tape.
+const NOT_A_WORD: u8 = 128;
 
 /// A number of so many bytes, without a sign and with one.
 fn readings(width: u8, number: u64) -> [i128; 2] {
     let unused = 64 - 8 * u32::from(width);
     [number.into(), ((number << unused) as i64 >> unused).into()]
-}
-
-/// The bytes that a list of bytes or of characters stands for.
-fn bytes_of(tape: &[Choice], list: usize) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    for item in &tape[list + 1..end_of(tape, list)] {
-        match (item.kind, item.low, item.high) {
-            (Kind::Char, ..) => bytes.extend(char::from_u32(item.value as u32)?.encode_utf8(&mut [0; 4]).bytes()),
-            (Kind::Int, 0, 255) => bytes.push(item.value as u8),
-            _ => return None,
-        }
-    }
-    Some(bytes)
-}
-
-fn texts(tape: &[Choice]) -> Vec<(usize, Vec<u8>)> {
-    let lists = (0..tape.len()).filter(|&at| tape[at].kind == Kind::List);
-    lists.filter_map(|at| Some((at, bytes_of(tape, at)?))).collect()
-}
-
-/// The tape with these bytes in a list. An empty one does not show whether it is a string.
-fn with_bytes(tape: &[Choice], list: usize, bytes: &[u8], rng: &mut Rng) -> Vec<Choice> {
-    let is_string = if tape[list].len > 0 { tape[list + 1].kind == Kind::Char } else { rng.chance(128) };
-    let items: Vec<Choice> = if is_string {
-        String::from_utf8_lossy(bytes)
-            .chars()
-            .map(|it| Choice::new(Kind::Char, it as i128, 0, char::MAX as i128))
-            .collect()
-    } else {
-        bytes.iter().map(|&byte| Choice { extreme: true, ..Choice::new(Kind::Int, byte.into(), 0, 255) }).collect()
-    };
-    edit::refill(tape, list, &items)
 }
 
 /// The ways in which each side of a comparison could stand in a string or among bytes.
@@ -65,10 +36,6 @@ fn spellings(comparison: &Operands) -> Vec<[Vec<u8>; 2]> {
     }
 }
 
-fn places_in(text: &[u8], part: &[u8]) -> Vec<usize> {
-    text.windows(part.len()).enumerate().filter(|(_, window)| *window == part).map(|(at, _)| at).collect()
-}
-
 fn is_value(choice: &Choice) -> bool {
     matches!(choice.kind, Kind::Int | Kind::Char | Kind::Wait)
 }
@@ -79,7 +46,9 @@ pub(super) fn relevant(tape: &[Choice], comparisons: &[Operands], rng: &mut Rng)
     let lengths =
         (0..tape.len()).filter(|&at| tape[at].kind == Kind::List).map(|at| children(tape, Some(at)).len() as i128);
     let mut numbers = Vec::from_iter(tape.iter().filter(|it| is_value(it)).map(|it| it.value).chain(lengths));
+    numbers.extend(texts.iter().flat_map(|(_, text)| words(text)).map(|(_, length)| length as i128));
     numbers.sort_unstable();
+    let texts = [texts, arrays(tape)].concat();
     let is_on_the_tape = |comparison: &Operands| {
         let is_a_number = matches!(*comparison, Operands::Numbers(width, sides)
             if sides.iter().flat_map(|&side| readings(width, side)).any(|it| numbers.binary_search(&it).is_ok()));
@@ -116,7 +85,10 @@ pub(super) fn substituted(
         let ways = sides
             .into_iter()
             .flat_map(|(from, to)| readings(width, numbers[from]).into_iter().zip(readings(width, numbers[to])));
-        ways.into_iter().find_map(|(from, to)| with_number(tape, from, to, extremes, rng))
+        ways.into_iter().find_map(|(from, to)| {
+            let word = with_word_length(tape, from, to, rng);
+            with_number(tape, from, to, extremes, rng).filter(|_| word.is_none() || rng.chance(NOT_A_WORD)).or(word)
+        })
     };
     let as_text = |rng: &mut Rng| {
         let spelling = rng.pick(&spellings(comparison))?.clone();
@@ -149,14 +121,6 @@ fn with_number(tape: &[Choice], from: i128, to: i128, extremes: bool, rng: &mut 
     }
     let end = children(tape, Some(at)).get(to as usize).copied().unwrap_or(end_of(tape, at));
     Some(edit::refill(tape, at, &[&tape[at + 1..end], &vec![Choice::AFRESH; (to - from).max(0) as usize]].concat()))
-}
-
-fn with_text(tape: &[Choice], from: &[u8], to: &[u8], rng: &mut Rng) -> Option<Vec<Choice>> {
-    let texts = texts(tape);
-    let places =
-        texts.iter().flat_map(|(list, text)| places_in(text, from).into_iter().map(move |at| (*list, text, at)));
-    let &(list, text, at) = rng.pick(&Vec::from_iter(places))?;
-    Some(with_bytes(tape, list, &[&text[..at], to, &text[at + from.len()..]].concat(), rng))
 }
 
 /// One side goes anywhere that it fits, as the code may have changed an argument before it compared that.
