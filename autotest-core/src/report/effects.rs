@@ -83,7 +83,7 @@ impl Sources {
             return format!("{}: {}", site.line, self.line(site.file, site.line).unwrap_or(site.function));
         }
         let Some((file, line)) = places::source_of(site) else { return "an atomic operation".to_owned() };
-        let name = Path::new(&file).file_name().unwrap_or_default().display();
+        let name = short_name(Path::new(&file));
         format!("{name}:{line}: {}", self.line(&file, line).unwrap_or("an atomic operation"))
     }
 
@@ -94,6 +94,22 @@ impl Sources {
         };
         self.0.entry(file.to_owned()).or_insert_with(read).lines().nth((line as usize).saturating_sub(1)).map(str::trim)
     }
+}
+
+/// The name of a file, after that of its package where the path shows one.
+fn short_name(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().display();
+    let package =
+        file.ancestors().find(|folder| folder.ends_with("src")).and_then(|src| src.parent()?.file_name()?.to_str());
+    // A registry's folders end in the version.
+    let versionless = |package: &str| {
+        package
+            .match_indices('-')
+            .find(|(at, _)| package[at + 1..].starts_with(|it: char| it.is_ascii_digit()))
+            .map_or(package, |(at, _)| &package[..at])
+            .to_owned()
+    };
+    package.map_or_else(|| name.to_string(), |package| format!("{}/{name}", versionless(package)))
 }
 
 /// Text that fits a column.
@@ -163,5 +179,15 @@ impl Page {
             None => format!("call {number}, before its first point"),
         });
         self.block(label, &Vec::from_iter(lines));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_of_a_dependency_is_named_with_its_package() {
+        let named = |path: &str| super::short_name(path.as_ref());
+        assert_eq!(named("/registry/src/index/async-lock-3.4.0-rc.1/src/rwlock/raw.rs"), "async-lock/raw.rs");
+        assert_eq!(named("./src/lib.rs"), "lib.rs");
     }
 }
