@@ -36,6 +36,8 @@ pub(crate) enum Provenance {
         out_of_budget: bool,
     },
     Replayed,
+    /// Only whole calls could be taken out.
+    Trimmed,
     #[default]
     Unshrunk,
 }
@@ -161,6 +163,7 @@ impl Report {
                 format!("Shrinking ran out of time after {}, so a smaller case may exist.", plural(shrinks))
             }
             Provenance::Replayed => "This case comes from a replay token.".to_owned(),
+            Provenance::Trimmed => "Its locks outlive a case, so its arguments were not shrunk.".to_owned(),
             Provenance::Unshrunk => "This case could not be shrunk.".to_owned(),
         };
         self.page.line("");

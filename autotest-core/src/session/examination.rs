@@ -3,10 +3,10 @@
 use super::budget::Budget;
 use super::campaign::{Campaign, Goal, Searched};
 use super::environment::Environment;
-use super::investigator::Investigator;
+use super::investigator::{Investigator, evidence};
 use super::outlet::LeftOut;
 use super::overflows::Overflows;
-use super::retries::narrate_with_long_grace;
+use super::retries::{Telling, narrate_with_long_grace};
 use super::seeds::Seeds;
 use super::status::Status;
 use super::store::Store;
@@ -15,7 +15,7 @@ use super::{Success, Test, replays};
 use crate::draw::Mode;
 use crate::host::instruments;
 use crate::plan::{Extremes, Failure, FailureKind, Stop};
-use crate::report::Report;
+use crate::report::{Provenance, Report};
 use crate::tape::token;
 use crate::world::{self, Usage};
 use std::sync::Arc;
@@ -103,17 +103,33 @@ fn doubt_warning(cases: u64) -> Option<String> {
     (cases > 0).then(|| format!("{cases} of its cases failed once and never again, {cause}."))
 }
 
-/// Runs one token once, and says what kind of end it comes to. That is nothing if it passes.
-pub(super) fn ending(test: &Test, token: &str, status: Arc<Status>) -> &'static str {
-    let (Ok(runner), Ok(token)) = (test.runner(&status), token::decode(token)) else { return OTHER };
+/// Runs one token once.
+fn run_once(test: &Test, token: &str, status: Arc<Status>) -> Option<(Subject, Telling)> {
+    let (runner, token) = (test.runner(&status).ok()?, token::decode(token).ok()?);
     let mut subject = Subject { runner, status, overflows_count: true, seeds: Some(Seeds::new()) };
     subject.pin_seed_of(&token.tape);
-    match narrate_with_long_grace(&mut subject, &token.tape, Mode::Token).0.0 {
-        None => "",
-        Some(Stop::Failed(Failure { kind: FailureKind::Law, .. })) => BROKEN_LAW,
-        Some(_) => OTHER,
+    let (telling, _) = narrate_with_long_grace(&mut subject, &token.tape, Mode::Token);
+    Some((subject, telling))
+}
+
+/// What kind of end a token comes to. That is nothing if it passes.
+pub(super) fn ending(test: &Test, token: &str, status: Arc<Status>) -> &'static str {
+    match run_once(test, token, status).map(|(_, (stop, _))| stop) {
+        Some(None) => "",
+        Some(Some(Stop::Failed(Failure { kind: FailureKind::Law, .. }))) => BROKEN_LAW,
+        Some(Some(Stop::Failed(Failure { kind: FailureKind::Deadlock, .. }))) => DEADLOCK,
+        _ => OTHER,
     }
 }
 
+/// The report of a token that deadlocks only once in a process.
+pub(super) fn report_of_held_locks(test: &Test, token: &str, status: Arc<Status>) -> Report {
+    let Some((subject, (Some(Stop::Failed(failure)), story))) = run_once(test, token, status) else {
+        return Report::of_stale(test.about(), token, "its calls deadlocked on `static` locks, but not every time");
+    };
+    Report::of_failure(test.about(), &failure, &evidence(test.about(), &subject, story, Provenance::Trimmed))
+}
+
+pub(super) const DEADLOCK: &str = "deadlock";
 pub(super) const BROKEN_LAW: &str = "broken law";
 pub(super) const OTHER: &str = "other";

@@ -1,5 +1,6 @@
 //! From a failing case to its report: confirm it, shrink it, and put it into words.
 
+use super::held_locks::FIRST_DEADLOCK;
 use super::retries::{Confirming, Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
 use super::schedules;
 use super::store::Store;
@@ -48,6 +49,11 @@ impl Investigator<'_> {
     /// The report of the case that has just failed, if it fails again.
     pub(super) fn investigate(&self, subject: &mut Subject, first: &Failure) -> Result<Report, Unconfirmed> {
         let tape = subject.tape().to_vec();
+        if first.kind == FailureKind::Deadlock
+            && let Some(token) = token::encode(self.about.id(), &subject.lasting_tape())
+        {
+            FIRST_DEADLOCK.get_or_init(|| token);
+        }
         let found = self.confirm(subject, &tape, first).inspect_err(|_| subject.pin(None))?;
         subject.status.begin_shrinking();
         let (mut best, mut origin) = shrunk(subject, &found.tape, &found.failure, 0);

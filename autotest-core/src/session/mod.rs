@@ -6,6 +6,7 @@ mod command;
 mod crash;
 mod environment;
 mod examination;
+mod held_locks;
 mod investigator;
 mod outcome;
 mod outlet;

@@ -56,8 +56,16 @@ pub(super) enum Timekeeping {
 pub(super) struct Errand {
     pub terminals: Terminals,
     pub timekeeping: Timekeeping,
-    /// It is only to say whether this token fails.
-    pub token: Option<String>,
+    pub chore: Chore,
+}
+
+#[derive(Clone)]
+pub(super) enum Chore {
+    Search,
+    /// It is only to say how this token ends.
+    Check(String),
+    /// It is to run this token once, and to report that.
+    Tell(String),
 }
 
 /// How a child has ended.
@@ -82,13 +90,17 @@ static ERRAND: LazyLock<Option<(u32, Errand)>> = LazyLock::new(|| {
     let text = env::var(VARIABLE).ok()?;
     let [id, flags, token] = text.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
     let terminals = Terminals { stdout_has_colour: flags.contains('c'), shows_progress: flags.contains('p') };
-    let token = (!token.is_empty()).then(|| token.to_owned());
+    let chore = match token.to_owned() {
+        token if token.is_empty() => Chore::Search,
+        token if flags.contains('t') => Chore::Tell(token),
+        token => Chore::Check(token),
+    };
     let timekeeping = match flags.chars().last() {
         Some('f') => Timekeeping::OnlyForward,
         Some('r') => Timekeeping::Real,
         _ => Timekeeping::Afresh,
     };
-    Some((id.parse().ok().filter(|&id| id == parent())?, Errand { terminals, timekeeping, token }))
+    Some((id.parse().ok().filter(|&id| id == parent())?, Errand { terminals, timekeeping, chore }))
 });
 
 /// Present in a child.
@@ -144,10 +156,15 @@ impl Drop for ChildFolders {
 
 /// Runs the `test` in a child. `hear` is given its messages, and with none, what it prints.
 pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Message>, &str)) -> io::Result<Return> {
-    let Errand { terminals, timekeeping, token } = errand;
+    let Errand { terminals, timekeeping, chore } = errand;
+    let token = match chore {
+        Chore::Search => "",
+        Chore::Check(token) | Chore::Tell(token) => token,
+    };
     let flags = [
         ('c', terminals.stdout_has_colour),
         ('p', terminals.shows_progress),
+        ('t', matches!(chore, Chore::Tell(_))),
         ('f', *timekeeping == Timekeeping::OnlyForward),
         ('r', *timekeeping == Timekeeping::Real),
     ];
@@ -155,7 +172,7 @@ pub(super) fn run(test: &str, errand: &Errand, mut hear: impl FnMut(Option<Messa
     let (output, input) = io::pipe()?;
     let mut child = Command::new(env::current_exe()?)
         .args([test, "--exact", "--nocapture", "--include-ignored"])
-        .env(VARIABLE, format!("{} {flags} {}", process::id(), token.as_deref().unwrap_or_default()))
+        .env(VARIABLE, format!("{} {flags} {token}", process::id()))
         .stdin(Stdio::inherit())
         .stdout(input.try_clone()?)
         .stderr(input)

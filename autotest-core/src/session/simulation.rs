@@ -1,8 +1,9 @@
 //! The test of a law that attributes declare: whether its cases get worlds, and in which process.
 
 use super::environment::{self, Environment, Terminals};
-use super::process::{self, Errand, Message, Return, Timekeeping};
-use super::{Success, Test, conclude, examination, outlet, watchdog};
+use super::held_locks::{self, FIRST_DEADLOCK};
+use super::process::{self, Chore, Errand, Message, Return, Timekeeping};
+use super::{Success, Test, command, conclude, examination, outlet, watchdog};
 use crate::report::Report;
 use crate::world::{self, Usage, hooks};
 use std::sync::Arc;
@@ -29,7 +30,7 @@ pub fn test(label: &str, make: fn() -> Test) {
     } else if process::errand().is_some() || process::is_alone(&simulation.name) {
         simulation.run_here();
     } else {
-        simulation.run_in_a_child(Timekeeping::Afresh);
+        simulation.run_in_a_child(Timekeeping::Afresh, Chore::Search);
     }
 }
 
@@ -71,8 +72,10 @@ impl Simulation {
             Timekeeping::OnlyForward => world::never_go_back(),
             Timekeeping::Real => return self.do_without(QUANTA),
         }
-        if let Some(token) = process::errand().and_then(|errand| errand.token.clone()) {
-            return self.check_token(token);
+        match process::errand().map_or(Chore::Search, |errand| errand.chore.clone()) {
+            Chore::Search => {}
+            Chore::Check(token) => return self.check_token(token),
+            Chore::Tell(token) => return self.tell_token(token),
         }
         let outcome = match self.in_worlds(false).try_to_break(&self.environment, true) {
             Ok(Success { is_finished: false, .. }) if !Usage::Counter.is_seen() => {
@@ -81,11 +84,14 @@ impl Simulation {
             outcome => outcome,
         };
         if Usage::Counter.is_seen() {
-            return self.run_in_a_child(Timekeeping::Real);
+            return self.run_in_a_child(Timekeeping::Real, Chore::Search);
+        }
+        if let Some(token) = outcome.as_ref().err().and_then(|report| self.true_deadlock(report, timekeeping)) {
+            return self.run_in_a_child(timekeeping, Chore::Tell(token));
         }
         if timekeeping == Timekeeping::Afresh && outcome.as_ref().is_err_and(|report| self.is_down_to_a_static(report))
         {
-            return self.run_in_a_child(Timekeeping::OnlyForward);
+            return self.run_in_a_child(Timekeeping::OnlyForward, Chore::Search);
         }
         conclude([self.test.as_expected(outcome, &self.environment)]);
     }
@@ -96,13 +102,30 @@ impl Simulation {
         let Some(token) = report.token().filter(|_| Usage::Clock.is_seen() && !report.is_of_a_death) else {
             return false;
         };
-        let errand = Errand {
-            terminals: Terminals::default(),
-            timekeeping: if report.is_of_a_panic { Timekeeping::OnlyForward } else { Timekeeping::Afresh },
-            token: Some(token.to_owned()),
-        };
-        let Ok(Return::Verdict(ending)) = process::run(&self.name, &errand, |_, _| ()) else { return false };
+        let timekeeping = if report.is_of_a_panic { Timekeeping::OnlyForward } else { Timekeeping::Afresh };
+        let Some(ending) = self.ending_in_a_child(token, timekeeping) else { return false };
         ending.is_empty() || (report.is_of_a_panic && ending == examination::BROKEN_LAW)
+    }
+
+    /// The case to show instead, if that of the `report` blocks only on the locks that an earlier deadlock has left held.
+    fn true_deadlock(&self, report: &Report, timekeeping: Timekeeping) -> Option<String> {
+        let first = FIRST_DEADLOCK.get().filter(|_| !self.test.about().should_fail)?;
+        let ending = |token: &str| self.ending_in_a_child(token, timekeeping);
+        ending(report.token()?).filter(String::is_empty)?;
+        held_locks::trimmed(first, |token| ending(token).is_some_and(|ending| ending == examination::DEADLOCK))
+    }
+
+    fn ending_in_a_child(&self, token: &str, timekeeping: Timekeeping) -> Option<String> {
+        let errand = Errand { terminals: Terminals::default(), timekeeping, chore: Chore::Check(token.to_owned()) };
+        let Ok(Return::Verdict(ending)) = process::run(&self.name, &errand, |_, _| ()) else { return None };
+        Some(ending)
+    }
+
+    fn tell_token(&self, token: String) {
+        let test = self.in_worlds(true);
+        let shared = test.clone();
+        let tell = move |status| Err(examination::report_of_held_locks(&shared, &token, status));
+        conclude([watchdog::supervise(&test, tell, &|report| command::add(report, &self.environment))]);
     }
 
     fn check_token(&self, token: String) {
@@ -113,7 +136,7 @@ impl Simulation {
         outlet::end(outcome.as_ref().map_or(examination::OTHER, |ending| ending).to_owned(), outcome.is_err());
     }
 
-    fn run_in_a_child(&self, timekeeping: Timekeeping) {
+    fn run_in_a_child(&self, timekeeping: Timekeeping, chore: Chore) {
         let hear = |message: Option<Message>, text: &str| match message {
             Some(Message::Aside) => outlet::aside(text),
             Some(Message::LeftOut) => outlet::warn_of_left_out(text),
@@ -121,7 +144,7 @@ impl Simulation {
             _ => print!("{text}"),
         };
         super::crash::install();
-        let errand = Errand { terminals: Terminals::of_the_tests(), timekeeping, token: None };
+        let errand = Errand { terminals: Terminals::of_the_tests(), timekeeping, chore };
         match process::run(&self.name, &errand, hear) {
             Ok(Return::Verdict(failures)) => outlet::end(failures, false),
             Ok(Return::Vanished(status)) => conclude([Err(Report::of_vanishing(self.test.about(), status))]),

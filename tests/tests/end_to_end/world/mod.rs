@@ -6,5 +6,6 @@ mod outside;
 mod process;
 mod races;
 mod random;
+mod statics;
 mod threads;
 mod waiting;
