@@ -63,19 +63,23 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
     of_others.extend(owned(if has_atomics { &ATOMICS } else { &[] }));
     of_others.extend(target.contains("-linux-").then(|| STRINGS.to_owned()));
 
+    let version = rustc().arg("-vV").output().context("rustc cannot be started")?.stdout;
     let mut hasher = DefaultHasher::new();
-    (
-        RUNTIME,
-        condvars::WRAPPER,
-        ENGINE,
-        &of_others,
-        target,
-        rustc().arg("-vV").output().context("rustc cannot be started")?.stdout,
-    )
-        .hash(&mut hasher);
+    (RUNTIME, condvars::WRAPPER, condvars::PROBE, ENGINE, LINES, &of_others, target, home, version).hash(&mut hasher);
     let folder = home.join(format!("build-{:08x}", hasher.finish() as u32));
+    let known = folder.join("flags.json");
+    if let Some(flags) = fs::read(&known).ok().and_then(|text| serde_json::from_slice(&text).ok()) {
+        return Ok((flags, folder));
+    }
     fs::create_dir_all(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
+    let flags = try_out(rustc, target, of_others, &folder)?;
+    fs::write(&known, serde_json::to_vec(&flags)?).with_context(|| format!("{} cannot be written", known.display()))?;
+    Ok((flags, folder))
+}
 
+/// Sees what this rustc can do, and leaves the runtime in the `folder`.
+fn try_out(rustc: &dyn Fn() -> Command, target: &str, mut of_others: Vec<String>, folder: &Path) -> Result<Flags> {
+    let has_atomics = target == TARGET_WITH_WORLDS;
     let for_target = |flags: &[String]| [flags, &[format!("--target={target}")]].concat();
     // Another run may be at the same work.
     let draft = folder.join(format!("autotest-runtime-{}.o", std::process::id()));
@@ -105,5 +109,5 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
     of_others.push(format!("-Clink-arg={}", runtime.display()));
     let linking = of_others.iter().filter(|flag| flag.starts_with("-Clink-arg")).cloned();
     let of_the_engine = owned(&OPTIMISED).into_iter().chain(linking).chain(owned(&ENGINE)).collect();
-    Ok((Flags { of_the_engine, of_others, of_members: Vec::from_iter(counts_lines.then(|| LINES.to_owned())) }, folder))
+    Ok(Flags { of_the_engine, of_others, of_members: Vec::from_iter(counts_lines.then(|| LINES.to_owned())) })
 }

@@ -16,7 +16,7 @@ enum Sort {
 }
 
 /// The long name, the short one, the name of the value, and the sort.
-const OF_CARGO: [(&str, Option<char>, Option<&str>, Sort); 26] = [
+const OF_CARGO: [(&str, Option<char>, Option<&str>, Sort); 27] = [
     ("package", Some('p'), Some("SPEC"), Sort::Other),
     ("workspace", None, None, Sort::Other),
     ("exclude", None, Some("SPEC"), Sort::Other),
@@ -43,6 +43,7 @@ const OF_CARGO: [(&str, Option<char>, Option<&str>, Sort); 26] = [
     ("profile", None, Some("NAME"), Sort::Other),
     ("no-fail-fast", None, None, Sort::Other),
     ("color", None, Some("WHEN"), Sort::Other),
+    ("verbose", Some('v'), None, Sort::Other),
 ];
 
 pub struct Options {

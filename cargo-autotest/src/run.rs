@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{self, Path};
 use std::sync::Mutex;
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -70,8 +70,10 @@ fn time(options: &Options) -> Option<Duration> {
 /// The variables that the laws get, besides the user's own.
 pub fn settings(build: &Build, options: &Options) -> Vec<(&'static str, OsString)> {
     let time = time(options).map(|time| ("AUTOTEST_TIME", humantime::format_duration(time).to_string().into()));
-    let is_stored = !is_set("AUTOTEST_SEED") && !is_set("AUTOTEST_CORPUS");
-    time.into_iter().chain(is_stored.then(|| ("AUTOTEST_CORPUS", build.home.join("cases").into()))).collect()
+    // Each law runs in the folder of its package, and the user means the one that they are in.
+    let named = env::var_os("AUTOTEST_CORPUS").and_then(|folder| path::absolute(folder).ok());
+    let corpus = named.or_else(|| (!is_set("AUTOTEST_SEED")).then(|| build.home.join("cases")));
+    time.into_iter().chain(corpus.map(|folder| ("AUTOTEST_CORPUS", folder.into()))).collect()
 }
 
 /// The last whole lines that come through a pipe.
