@@ -36,4 +36,5 @@ pub use api::support;
 pub use draw::Source;
 pub use gens::{Generate, Generator};
 pub use host::assume;
+pub use host::labels::label;
 pub use report::Report;

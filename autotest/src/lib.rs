@@ -96,7 +96,7 @@ pub use autotest_macros::within;
 pub use autotest_macros::Generate;
 
 #[cfg(feature = "engine")]
-pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source, assume, choose, fault, gens};
+pub use autotest_core::{AutoTest, Generate, Generator, Report, Returned, Source, assume, choose, fault, gens, label};
 
 #[cfg(feature = "engine")]
 #[doc(hidden)]

@@ -33,6 +33,8 @@ pub struct Outcome {
     pub cases: u64,
     pub branches: u64,
     pub warnings: Vec<String>,
+    /// A line for each label that its cases reached.
+    pub labels: Vec<String>,
 }
 
 impl Outcome {
@@ -51,6 +53,7 @@ impl Outcome {
                 ("cases", _) => outcome.cases = value.parse().unwrap_or(0),
                 ("branches", _) => outcome.branches = value.parse().unwrap_or(0),
                 ("warning", _) => outcome.warnings.push(value.to_owned()),
+                ("label", _) => outcome.labels.push(value.to_owned()),
                 _ => {}
             }
         }

@@ -14,7 +14,7 @@ pub fn print(laws: &[Law], outcomes: &[Outcome]) {
     let name = |law: &Law| if has_one_crate { law.name.clone() } else { format!("{}::{}", law.owner, law.name) };
     let width = laws.iter().map(|law| name(law).chars().count()).max().unwrap_or(0);
     println!();
-    for (law, &Outcome { verdict, cases, branches, .. }) in laws.iter().zip(outcomes) {
+    for (law, &Outcome { verdict, cases, branches, ref labels, .. }) in laws.iter().zip(outcomes) {
         let words = match verdict {
             Verdict::Held if cases == 0 => "held, in its replays only".to_owned(),
             Verdict::Held => {
@@ -25,5 +25,6 @@ pub fn print(laws: &[Law], outcomes: &[Outcome]) {
             Verdict::Ignored => "ignored".to_owned(),
         };
         println!("{:width$}  {words}", name(law));
+        labels.iter().for_each(|label| println!("  {label}"));
     }
 }

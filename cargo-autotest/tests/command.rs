@@ -100,6 +100,7 @@ const PLANTED: (&str, &str) = ("PLANTED", "1");
 fn a_pass_has_a_line_for_each_law_and_names_just_what_no_case_reached() {
     let ran = autotest("--workspace", &[SEED]);
     ran.ends(true).says("desk_numbers_once held in").says("till_is_safe held in").says("runs_as_under_cargo held in");
+    ran.says("branches \"asked\" in").says("cases (100%)");
     let unreached = Vec::from_iter(ran.printed.lines().filter(|line| line.starts_with("  shop/")).map(str::trim));
     assert_eq!(
         unreached,

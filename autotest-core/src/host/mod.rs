@@ -6,6 +6,7 @@ pub(crate) mod fresh;
 mod heartbeat;
 pub(crate) mod instruments;
 mod interruption;
+pub(crate) mod labels;
 pub(crate) mod noise;
 pub(crate) mod overflow;
 pub(crate) mod panics;
@@ -30,7 +31,11 @@ pub(crate) fn drive_worlds() {
     crate::world::open(|| crate::world::Host {
         bequeath: || {
             let mailbox = panics::Mailbox::of_this_thread();
-            Box::new(move || mailbox.adopt())
+            let labels = labels::LabelBoard::of_this_thread();
+            Box::new(move || {
+                mailbox.adopt();
+                labels.adopt();
+            })
         },
         beat: threads::current::beat,
     });

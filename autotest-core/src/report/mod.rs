@@ -3,6 +3,7 @@
 mod advice;
 mod calls;
 mod effects;
+mod labels;
 mod page;
 mod text;
 

@@ -2,6 +2,7 @@
 
 use super::overlap::{Overlap, Pace};
 use super::{Call, Case};
+use crate::host::labels::mute_labels;
 use crate::host::panics;
 use crate::host::threads::Timeouts;
 use crate::plan::{Exhibit, Failure, FailureKind, Verdict};
@@ -60,6 +61,7 @@ pub(super) fn rehearse(case: &mut Case, call: &Call) -> Verdict {
     let rehearsal = panics::catch(|| {
         let mut fork = case.past().rebuild(case.history.len()).ok()?;
         let member = fork.member(call, case.tape())?;
+        let _muted = mute_labels();
         Some(fork.instance.overlap(vec![member], Pace::Scripted, timeouts(case), false))
     });
     // Whatever else goes wrong is for the real call to show.

@@ -6,6 +6,7 @@ use super::{Call, Case, Record, built};
 use crate::draw::effects::{Effects, Script};
 use crate::draw::{Mismatch, Source};
 use crate::host::Skip;
+use crate::host::labels::mute_labels;
 use crate::host::threads::Timeouts;
 use crate::plan::{Arguments, Detail, Operation, Output, Reply, Request, Slot, Stop, Verdict};
 use crate::tape::{Choice, Kind, subtree};
@@ -141,6 +142,7 @@ impl Fork {
 
     /// Goes on through the history as the case did, until it has seen `at` records.
     pub(crate) fn catch_up(&mut self, case: &Case, at: usize) -> Verdict {
+        let _muted = mute_labels();
         for record in &case.history[self.lineage.at..at] {
             let is_repeated = match record {
                 Record::Start(call) => self.relive(&case.plan().starts.all[call.operation], call, case.tape())?,
@@ -239,6 +241,7 @@ impl Fork {
     }
 
     pub(crate) fn wait(&mut self, duration: Duration, look: Look<'_>) -> Verdict {
+        let _muted = mute_labels();
         let start = self.now();
         self.instance.wait(duration, &mut self.source, look)?;
         self.lineage.deviations.push(Deviation::Wait(self.now() - start));
@@ -246,6 +249,7 @@ impl Fork {
     }
 
     pub(crate) fn restart(&mut self, shutdown: Shutdown) -> Verdict {
+        let _muted = mute_labels();
         self.lineage.deviations.push(Deviation::Restart(shutdown));
         self.instance.restart(shutdown, &mut self.source, &Request::default()).map(drop)
     }
@@ -314,6 +318,7 @@ impl Fork {
         arguments: &mut dyn Any,
         request: &Request,
     ) -> Verdict<Option<Output>> {
+        let _muted = mute_labels();
         let spare = self.instance.spare_for(operation);
         let effects = self.effects_of(call.script.as_deref());
         self.source.handles.position = (call.position, call.position);
@@ -332,6 +337,7 @@ impl Fork {
 
     /// Makes the calls of a group, unless this state rules one out.
     fn overlap(&mut self, case: &Case, calls: &[Call], pace: Pace<'_>, timeouts: Timeouts) -> Verdict<Option<Overlap>> {
+        let _muted = mute_labels();
         let members: Option<Vec<Member>> = calls.iter().map(|call| self.member(call, case.tape())).collect();
         let is_allowed =
             |member: &Member| case.plan().operations.all[member.operation].may_begin(self.state(), &*member.arguments);
@@ -354,6 +360,7 @@ impl Fork {
 
 impl Drop for Fork {
     fn drop(&mut self) {
+        let _muted = mute_labels();
         self.instance.clear(|| {
             self.own_arguments.clear();
             self.source.handles.clear();

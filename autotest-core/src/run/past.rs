@@ -3,6 +3,7 @@
 use super::fork::{Lineage, Version};
 use super::{Case, Fork, Step};
 use crate::draw::Cloner;
+use crate::host::labels::mute_labels;
 use crate::host::{debug_text, panics};
 use crate::plan::{Lens, Stop, Verdict};
 use std::any::Any;
@@ -147,6 +148,7 @@ impl<'a> Past<'a> {
     /// Runs calls on forks. If they reach the original through a clone, their outcome is void and the case starts again.
     pub(crate) fn experiment<T>(self, run: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
         let noted = if self.forks_are_clones() { self.note(self.case.state()) } else { None };
+        let _muted = mute_labels();
         let outer = self.case.is_experimenting.replace(true);
         let outcome = run();
         self.case.is_experimenting.set(outer);

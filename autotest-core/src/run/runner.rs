@@ -45,12 +45,13 @@ pub(crate) struct Runner {
 
 impl Runner {
     /// What must go with it to another thread.
-    pub(crate) const LUGGAGE: [Mover; 5] = [
+    pub(crate) const LUGGAGE: [Mover; 6] = [
         mover!(crate::world::grace::EXPERIENCE),
         effects::warm_up::APPROACHES_MOVER,
         crate::plan::registry::IMPORTED_MOVER,
         super::built::PLANS_MOVER,
         crashes::SHIELDS_MOVER,
+        crate::host::labels::BOARD_MOVER,
     ];
 
     /// An error describes a declaration that cannot work.

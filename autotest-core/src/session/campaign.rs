@@ -6,6 +6,7 @@ use super::overflows::Overflows;
 use super::stored_cases::StoredCases;
 use super::subject::Subject;
 use crate::engine::{Limits, Search, Target};
+use crate::host::labels::LabelBoard;
 use crate::plan::{Extremes, Stop};
 use crate::report::Report;
 use crate::tape::hash;
@@ -80,6 +81,7 @@ impl Campaign<'_> {
         overflows: &mut Overflows,
     ) -> Result<Searched, Report> {
         let (about, limits) = (investigator.about, search.limits);
+        let labels = LabelBoard::of_this_thread();
         let mut runs = 0;
         // A function's case is one call, so it can afford to lose more of them.
         let tries = limits.cases.saturating_mul(if limits.steps > 0 { 4 } else { 30 });
@@ -104,7 +106,9 @@ impl Campaign<'_> {
                 break;
             }
             let input = search.propose(subject.constants(), !is_exercised);
+            labels.begin_case();
             let stop = subject.try_case(&input, None);
+            labels.end_case(stop.is_none(), input.tape.is_none());
             search.learn(&input, &subject.run_of(stop.as_ref()));
             runs += 1;
             if let Some(stored) = stored {

@@ -14,6 +14,7 @@ use super::subject::Subject;
 use super::{Success, Test, replays};
 use crate::draw::Mode;
 use crate::host::instruments;
+use crate::host::labels::LabelBoard;
 use crate::plan::{Extremes, Failure, FailureKind, Stop};
 use crate::report::{Provenance, Report};
 use crate::tape::token;
@@ -33,6 +34,7 @@ pub(super) fn run(
     let about = test.about();
     let settings = test.plan.settings;
     let budget = Budget::new(environment.cases.or(about.cases).or(settings.cases), environment.time);
+    let board = LabelBoard::begin_law(settings.has_world);
     let runner = test.runner(&status).map_err(|problem| Report::of_misuse(about, &problem))?;
     let overflows_count = settings.extremes == Extremes::Fail || about.is_never_panics();
     let mut subject = Subject { runner, status, overflows_count, seeds: settings.has_world.then(Seeds::new) };
@@ -50,6 +52,7 @@ pub(super) fn run(
     let (replays, remarks) = replayed?;
     let mut summary = format!("{} held in {replays} replays, and no search was asked for.", about.name);
     let mut warnings = Vec::new();
+    let mut labels = None;
     let mut searched = Searched::NOTHING;
     if budget.cases > 0 {
         let investigator = Investigator { about, store, speaks };
@@ -67,6 +70,7 @@ pub(super) fn run(
         if subject.must_begin_anew() {
             return Ok(Success::UNFINISHED);
         }
+        labels = Some((about.name.clone(), board.counts()));
         if settings.has_waits && Usage::Clock.is_seen() {
             // To a static that has kept a late time, no later case has yet seen any time pass.
             world::never_go_back();
@@ -94,6 +98,7 @@ pub(super) fn run(
         warnings: named.collect(),
         left_out: LeftOut::by(&subject.runner),
         searched,
+        labels,
         ..Success::FINISHED
     })
 }

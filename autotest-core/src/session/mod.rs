@@ -27,6 +27,7 @@ mod watchdog;
 pub(crate) use outlet::conclude;
 pub use simulation::test;
 
+use crate::host::labels::LabelCounts;
 use crate::plan::Plan;
 use crate::report::Report;
 use crate::run::{About, Declaration, Runner};
@@ -49,6 +50,8 @@ pub(crate) struct Success {
     expected: Option<Report>,
     left_out: LeftOut,
     searched: campaign::Searched,
+    /// The name of the law, and what its cases reached, if it searched.
+    labels: Option<(String, LabelCounts)>,
     /// False if the law must begin anew, as the code or a token has turned out to need waits, or the real clock.
     is_finished: bool,
 }
@@ -64,6 +67,7 @@ impl Success {
             expected: None,
             left_out: LeftOut::NOTHING,
             searched: campaign::Searched::NOTHING,
+            labels: None,
             is_finished,
         }
     }

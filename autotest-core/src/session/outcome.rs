@@ -15,10 +15,12 @@ pub(super) fn write(outcome: &Result<Success, Report>) {
             let figures = [("cases", success.searched.runs), ("branches", success.searched.branches)];
             let warnings = success.warnings.iter().cloned().chain(success.left_out.sentences());
             let figures = figures.into_iter().map(|(name, figure)| (name, figure.to_string()));
+            let labels = success.labels.iter().flat_map(|(_, counts)| counts.of_all_cases());
             [("verdict", verdict.to_owned())]
                 .into_iter()
                 .chain(figures)
                 .chain(warnings.map(|it| ("warning", it)))
+                .chain(labels.map(|it| ("label", it)))
                 .collect()
         }
         Err(_) => vec![("verdict", "failed".to_owned())],

@@ -2,6 +2,7 @@
 
 use super::process::{self, Message};
 use super::{Success, environment};
+use crate::host::labels::LabelCounts;
 use crate::report::Report;
 use crate::run::Runner;
 use std::collections::BTreeSet;
@@ -51,6 +52,12 @@ pub(super) fn warn(warning: &str) {
     aside(&format!("warning: {warning}\n"));
 }
 
+fn show_labels(law: &str, counts: &LabelCounts) {
+    if !counts.labels.is_empty() {
+        aside(&format!("{law} reached:\n  {}\n", counts.of_fresh_cases().join("\n  ")));
+    }
+}
+
 /// Prints each outcome, and fails the test if any is a failure.
 pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Success, Report>>) {
     let (colour, mut failures, mut is_dying) =
@@ -58,8 +65,9 @@ pub(crate) fn conclude(outcomes: impl IntoIterator<Item = Result<Success, Report
     for outcome in outcomes {
         super::outcome::write(&outcome);
         match outcome {
-            Ok(Success { summary, warnings, expected, left_out: LeftOut(owner, sentences), .. }) => {
+            Ok(Success { summary, warnings, expected, labels, left_out: LeftOut(owner, sentences), .. }) => {
                 println!("\n{}{summary}", expected.map(|report| report.render(colour) + "\n").unwrap_or_default());
+                labels.iter().for_each(|(law, counts)| show_labels(law, counts));
                 warnings.iter().for_each(|warning| warn(warning));
                 warn_of_left_out(&[vec![owner], sentences].concat().join("\n"));
             }

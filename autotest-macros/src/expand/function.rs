@@ -270,6 +270,7 @@ impl Judge<'_> {
             [quote!(__ours_result), quote!(__theirs_result)]
         };
         let differ = quote_spanned!(self.law.span=> ::autotest::__support::differ(#(&#outcomes),*));
-        Ok(quote!(__call.confluent(#name, #rearrange, |__ours, __theirs, __context| { #ours #theirs #differ })))
+        let muted = quote!(let __muted = ::autotest::__support::mute_labels(););
+        Ok(quote!(__call.confluent(#name, #rearrange, |__ours, __theirs, __context| { #ours #muted #theirs #differ })))
     }
 }

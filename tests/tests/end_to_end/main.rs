@@ -11,6 +11,7 @@ mod cases;
 mod edges;
 mod faults;
 mod files;
+mod labels;
 mod laws;
 mod misbehaving;
 mod misuse;

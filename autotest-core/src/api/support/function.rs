@@ -1,6 +1,7 @@
 //! What the law of a free function judges its call with.
 
 use crate::draw::{Source, effects};
+use crate::host::labels::mute_labels;
 use crate::host::noise::{self, Outline, RERUNS, Sifted};
 use crate::host::{Skip, debug_text, panics};
 use crate::laws::function::Exercised;
@@ -108,6 +109,7 @@ impl<A> FunctionCall<'_, A> {
         step: impl Fn(A, &mut Context) -> Option<T>,
     ) -> Verdict {
         let Some(once) = step(arguments, &mut self.context) else { return Ok(()) };
+        let _muted = mute_labels();
         let mut fed = self.arguments()?;
         let changed = differ(first(&mut fed), &once).is_some();
         // The result need not be `Clone`, so the one to feed back comes from a call of its own.

@@ -21,6 +21,7 @@ pub use crate::__hooks as hooks;
 pub use crate::__traits as traits;
 pub use crate::gens::Form;
 pub use crate::gens::source::supplied;
+pub use crate::host::labels::mute_labels;
 pub use crate::host::runtime::block_on;
 pub use crate::laws::events::{EventRule, EventTerms, Link};
 pub use crate::laws::function::FunctionLaw;

@@ -3,6 +3,7 @@
 use super::{Member, Moment, Overlap, Pace, call_shared, other};
 use crate::draw::effects::{self, Access, Effects};
 use crate::host::instruments::places;
+use crate::host::labels::LabelBoard;
 use crate::host::threads::{self, Conductor, Job, Others, Picker, Segment, Threads, Timeouts, Turn, Until};
 use crate::host::{Site, Skip, panics, runtime};
 use crate::plan::{Lent, Phase, Sharing, Stop, Verdict};
@@ -15,7 +16,15 @@ use std::sync::Arc;
 const SPINNING: u64 = 500;
 const SPINNING_IN_TURN: u64 = 200_000;
 
-thread_local!(static WORKERS: RefCell<Threads> = RefCell::new(Threads::new(Arc::new(panics::silence_this_thread))));
+thread_local!(static WORKERS: RefCell<Threads> = RefCell::new(workers()));
+
+fn workers() -> Threads {
+    let labels = LabelBoard::of_this_thread();
+    Threads::new(Arc::new(move || {
+        panics::silence_this_thread();
+        labels.adopt();
+    }))
+}
 
 /// Stays with a call until its script says otherwise. The end of a call, or its blocking, is a last such moment.
 fn picker(effects: Vec<Effects>) -> Picker {

@@ -55,6 +55,7 @@ impl Till {
 
 #[property]
 fn runs_as_under_cargo(_number: u8) -> bool {
+    autotest::label("asked");
     std::env::var("IS_BUILT").is_ok() && std::path::Path::new("build.rs").exists()
 }
 
