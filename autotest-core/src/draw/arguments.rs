@@ -3,6 +3,11 @@
 use super::{Frame, Mismatch, Mode, Source};
 use crate::host::debug_text::{self, Formatter};
 use crate::tape::{Seal, hash};
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// A closure, with its position on the tape. Its text tells of its calls so far.
+type Told = (usize, Arc<dyn Debug + Send + Sync>);
 
 /// An argument as a report shows it.
 #[derive(Debug, Clone)]
@@ -11,12 +16,32 @@ pub(crate) struct Argument {
     pub text: String,
     /// Its position on the tape.
     pub at: usize,
+    /// The closures that it is or holds, until the case has ended.
+    closures: Vec<Told>,
+}
+
+impl Argument {
+    fn show_closures(&mut self) {
+        let texts = Vec::from_iter(self.closures.iter().map(|(_, closure)| format!("{closure:?}"))).join(", ");
+        match self.closures.first() {
+            Some((at, _)) if *at == self.at => self.text = texts,
+            Some(_) => self.text = format!("<{}: {texts}>", self.name),
+            None => {}
+        }
+    }
+
+    /// Has its text say what its closures have answered.
+    pub(crate) fn end_case(&mut self) {
+        self.show_closures();
+        self.closures.clear();
+    }
 }
 
 /// What is known of the arguments of the call being drawn.
 #[derive(Default)]
 pub(crate) struct Wording {
     arguments: Vec<Argument>,
+    closures: Vec<Told>,
     /// The argument came through code of the user's that may change what its choices mean.
     custom: bool,
     /// The argument came from the code under test, whose edits must not make a token stale.
@@ -54,15 +79,36 @@ impl Source {
         value
     }
 
-    fn speak(&mut self, name: &'static str, at: usize, text: Option<String>) {
+    /// The name of the parameter or the field that is being drawn.
+    pub(crate) fn argument_name(&self) -> &'static str {
+        self.chooser.subject
+    }
+
+    /// Notes that the argument being drawn is or holds a closure, whose choices begin `at` this position.
+    pub(crate) fn tell_of_closure(&mut self, at: usize, closure: Arc<dyn Debug + Send + Sync>) {
+        if let (0, Some(wording)) = (self.recorder.building, &mut self.recorder.wording) {
+            wording.closures.push((at, closure));
+        }
+    }
+
+    /// Has the seal guard the value that has just been drawn, if a custom generator helped to make it.
+    pub(crate) fn seal_text(&mut self, text: Option<&str>) {
         let Some(wording) = &mut self.recorder.wording else { return };
-        if let Some(text) = text.as_deref().filter(|_| wording.custom && !wording.made_by_code) {
+        if let Some(text) = text.filter(|_| wording.custom && !wording.made_by_code) {
             wording.values = hash::combine(wording.values, hash::of_bytes(debug_text::sorted(text).as_bytes()));
         }
         wording.custom = false;
+    }
+
+    fn speak(&mut self, name: &'static str, at: usize, text: Option<String>) {
+        self.seal_text(text.as_deref());
+        let Some(wording) = &mut self.recorder.wording else { return };
         if self.recorder.building == 0 {
             let text = text.map(|text| if wording.unordered { debug_text::sorted(&text) } else { text });
-            wording.arguments.push(Argument { name, text: text.unwrap_or_else(|| format!("<{name}>")), at });
+            let closures = Vec::from_iter(wording.closures.drain(..).filter(|_| text.is_none()));
+            let mut argument = Argument { name, text: text.unwrap_or_else(|| format!("<{name}>")), at, closures };
+            argument.show_closures();
+            wording.arguments.push(argument);
             wording.names.push(hash::name(name));
             (wording.made_by_code, wording.unordered) = (false, false);
         }

@@ -42,7 +42,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 /// Makes values of the types that say how, by their own constructors and calls.
-pub(crate) trait Builder {
+pub(crate) trait Builder: Sync {
     fn can_build(&self, id: TypeId) -> bool;
 
     /// `None` if no constructor gave a value.

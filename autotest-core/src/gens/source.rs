@@ -70,7 +70,7 @@ pub fn supplied<T: 'static>(source: &mut Source) -> Option<T> {
     source.skip = Skip::Because(REFUSED);
     let built = source.attempt(|source| source.reusing(id, Source::build))?;
     // The type that a constructor lacks is the one to name.
-    if !matches!(source.skip, Skip::NoSource(_)) {
+    if !matches!(source.skip, Skip::NoSource(_) | Skip::NoAnswer(_)) {
         source.skip = Skip::Because(REFUSED);
     }
     built

@@ -18,6 +18,8 @@ pub enum Skip {
     Requires,
     /// Nothing makes values of the type with this name.
     NoSource(&'static str),
+    /// The same of a type that a closure returns.
+    NoAnswer(&'static str),
     /// The same calls, made again, did not go as they went.
     Unrepeatable,
     Because(&'static str),

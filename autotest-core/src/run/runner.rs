@@ -105,6 +105,7 @@ impl Runner {
             effects::take_sightings(&mut self.case.knowledge.code);
             instruments::end_case(&mut self.feedback.branches, &mut self.feedback.comparisons);
             if let Some(story) = &mut trial.story {
+                story.end_case();
                 story.after = state_in_words(&self.case);
                 let world = self.case.instance.surroundings.world.as_ref();
                 story.dates = world.filter(|world| world.has_told_the_date()).map(|world| world.dates());

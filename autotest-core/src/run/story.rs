@@ -55,6 +55,11 @@ impl Story {
         self.lines.len()
     }
 
+    /// The closures among the arguments have given their last answers.
+    pub(super) fn end_case(&mut self) {
+        self.lines.iter_mut().flat_map(|line| &mut line.arguments).for_each(Argument::end_case);
+    }
+
     /// Leaves out the parts of results that differ when the case runs `again`, unless later calls may refer to them.
     pub(crate) fn leave_out_noise(&mut self, again: &Self) {
         let arguments = |story: &Self| {

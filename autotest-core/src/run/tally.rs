@@ -87,6 +87,7 @@ impl Skip {
                 let of = of.strip_prefix("alloc::boxed::Box<").and_then(|of| of.strip_suffix('>')).unwrap_or(of);
                 format!("nothing makes an argument of type `{of}`, which has no `#[with(…)]`")
             }
+            Self::NoAnswer(of) => format!("nothing makes the `{of}` that its closure returns"),
             Self::Unrepeatable => "its calls went another way when they were made again".to_owned(),
             Self::Because(why) => why.to_owned(),
         }
@@ -97,7 +98,7 @@ impl Skip {
             Self::Requires => {
                 "Aim its arguments with `#[with(…)]`, or add a start or an operation after which it can be called."
             }
-            Self::NoSource(_) => {
+            Self::NoSource(_) | Self::NoAnswer(_) => {
                 "Give the argument `#[with(…)]`, or give its type `#[derive(Generate)]` or an `#[autotest]` block with \
                  a constructor. Or leave the method out with `#[autotest(skip)]`."
             }
@@ -279,7 +280,9 @@ impl Tally {
         let (plan, omissions) = (&self.plan, &self.plan.omissions);
         let all = plan.operations.all.iter().zip(&self.operations).chain(plan.starts.all.iter().zip(&self.starts));
         let unmade = all.filter_map(|(operation, count)| match count.last_skip {
-            Some(skip @ Skip::NoSource(_)) if count.ran() == 0 => Some(skip.vacancy(&operation.name).because),
+            Some(skip @ (Skip::NoSource(_) | Skip::NoAnswer(_))) if count.ran() == 0 => {
+                Some(skip.vacancy(&operation.name).because)
+            }
             _ => None,
         });
         unmade

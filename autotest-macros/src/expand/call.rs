@@ -1,5 +1,6 @@
 //! The code that draws a function's arguments, checks its preconditions and calls it.
 
+use super::closure::{self, Chosen};
 use super::supply::{imports, supply, wanted};
 use super::support;
 use crate::parse::law::{as_closure, is_function};
@@ -121,12 +122,19 @@ impl Arguments<'_> {
     /// An expression that tries to draw one argument, once those before it are in their places.
     pub(super) fn draw_one(self, position: usize) -> TokenStream {
         let (Parameter { with, owned, .. }, places) = (&self.0[position], self.places("drawn"));
-        let Some(with) = with else { return supply(owned) };
+        let callee = self.0[position].closure();
+        let Some(with) = with else { return callee.map_or_else(|| supply(owned), |it| closure::draw(it, None)) };
+        let owned = callee.map_or(owned, |callee| &callee.answer);
         let earlier = Arguments(&self.0[..position]).bind(with, |position| places[position].clone());
         let (state, generator) =
             if as_closure(with).is_some() { (typed_state(), applied(with)) } else { (quote!(), quote!(#with)) };
         let source = quote!(__source);
-        quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) })
+        let draw = quote_spanned!(with.span()=> { #state #earlier ::autotest::__support::with::<#owned, _>(#source, &(#generator)) });
+        let is_tied = !state.is_empty() || !earlier.is_empty();
+        match callee {
+            Some(callee) => closure::draw(callee, Some(Chosen { draw, is_tied })),
+            None => draw,
+        }
     }
 
     /// A block that draws the tuple from `__source`, and from the erased `__state`.

@@ -2,6 +2,7 @@
 
 mod block;
 mod call;
+mod closure;
 mod constants;
 mod delegation;
 mod derive;

@@ -1,7 +1,8 @@
 //! The code that draws a value of a type for which the user named no generator.
 
-use super::support;
-use crate::parse::types::{bare, inside, is_one_of, is_standard, last_segment, type_arguments};
+use super::{closure, support};
+use crate::parse::closure::Closure;
+use crate::parse::types::{bare, inside, is_named, is_one_of, is_standard, last_segment, type_arguments};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Type;
@@ -33,7 +34,13 @@ pub(super) fn without_generate(ty: &Type) -> TokenStream {
         let fields = tuple.elems.iter().map(supply);
         return quote!(|__source| #support::group(__source, |__source| ::core::option::Option::Some((#(#fields?,)*))));
     }
-    let is_sized = |inner: &&Type| matches!(bare(inner), Type::Tuple(_)) || item(inner).is_some();
+    if let Some(supply) = pointee(ty).and_then(|object| closure::behind(ty, object)) {
+        return supply;
+    }
+    // A reference to a box of a closure is drawn in a second box.
+    let holds_a_closure = |inner: &Type| is_named(ty, &["Box"]) && pointee(inner).and_then(Closure::of).is_some();
+    let is_sized =
+        |inner: &&Type| matches!(bare(inner), Type::Tuple(_)) || item(inner).is_some() || holds_a_closure(inner);
     match (item(ty).or_else(|| pointee(ty).filter(is_sized).cloned()), pointee(ty)) {
         (Some(item), _) => {
             let supply = supply(&item);

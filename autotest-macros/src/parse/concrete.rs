@@ -1,8 +1,8 @@
 //! Turns the types of a signature into concrete ones that can be written outside it.
 
 use super::lifetimes::{self, Rewriter, all_static, static_type};
-use super::types::{bare, bounds_of, inside, predicates};
-use super::{stand_in, tokens};
+use super::types::{bare, bounds_of, inside, is_parameter, predicates};
+use super::{closure, stand_in, tokens};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
@@ -49,6 +49,8 @@ pub(crate) struct Concrete<'a> {
     pub bounds: Vec<TokenStream>,
     /// Items that the replaced types refer to.
     pub aliases: Vec<(Ident, TokenStream)>,
+    /// Whether anything stands in for a generic closure.
+    pub has_closures: bool,
     /// In a return type, `impl Trait` is the function's choice.
     is_output: bool,
     depth: usize,
@@ -70,6 +72,7 @@ impl<'a> Concrete<'a> {
                 .collect(),
             bounds: Vec::new(),
             aliases: Vec::new(),
+            has_closures: false,
             is_output: false,
             depth: 0,
             obstacle: None,
@@ -92,9 +95,17 @@ impl<'a> Concrete<'a> {
             return Err(Obstacle::new(name, GENERIC));
         }
         for predicate in predicates(&self.signature.generics) {
-            self.require(&predicate.bounded_ty, &predicate.bounds, predicate.lifetimes.as_ref());
+            // A closure is made to meet its bounds.
+            if !self.is_closure(&predicate.bounded_ty) {
+                self.require(&predicate.bounded_ty, &predicate.bounds, predicate.lifetimes.as_ref());
+            }
         }
         self.obstacle.take().map_or(Ok(()), Err)
+    }
+
+    fn is_closure(&self, ty: &Type) -> bool {
+        let own = self.parameters.iter().find(|own| is_parameter(ty, &own.0));
+        own.is_some_and(|own| closure::call_bound(&bounds_of(&own.0, &self.signature.generics)).is_some())
     }
 
     fn require<'b>(
@@ -116,7 +127,14 @@ impl<'a> Concrete<'a> {
 
     /// An argument's type. Only its outermost reference, or one directly in an `Option`, stays short-lived.
     pub(crate) fn input(&mut self, ty: &Type) -> Result<Type, Obstacle> {
-        let ty = self.replaced(ty, false)?;
+        let mut ty = self.replaced(ty, false)?;
+        let referent = match bare(&ty) {
+            Type::Reference(it) if !it.lifetime.as_ref().is_some_and(|lifetime| self.is_lasting(lifetime)) => &it.elem,
+            other => other,
+        };
+        if !closure::is_marker(referent) {
+            ty = closure::boxed(&ty).ok_or_else(|| Obstacle::new(&ty, GENERIC))?;
+        }
         let lent = |ty: &Type| match bare(ty) {
             Type::Reference(it) if !it.lifetime.as_ref().is_some_and(|lifetime| self.is_lasting(lifetime)) => {
                 Some(Type::Reference(syn::TypeReference {
@@ -159,7 +177,9 @@ impl<'a> Concrete<'a> {
             Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) => {
                 let stand_in = stand_in::for_bounds(&Vec::from_iter(bounds.clone()), self.surroundings.is_mirrored)
                     .ok_or_else(generic)?;
-                self.require(&stand_in, bounds, None);
+                if !closure::is_marker(&stand_in) {
+                    self.require(&stand_in, bounds, None);
+                }
                 return Ok(Some(stand_in));
             }
             Type::Macro(call) => {
@@ -209,6 +229,7 @@ impl VisitMut for Concrete<'_> {
             _ if self.obstacle.is_some() => {}
             Err(obstacle) => self.obstacle = Some(obstacle),
             Ok(Some(replacement)) => {
+                self.has_closures |= closure::is_stand_in(&replacement);
                 *ty = replacement;
                 self.visit_type_mut(ty);
             }

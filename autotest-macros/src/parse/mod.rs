@@ -1,6 +1,7 @@
 //! From the user's tokens to checked declarations.
 
 pub(crate) mod attributes;
+pub(crate) mod closure;
 pub(crate) mod concrete;
 pub(crate) mod crate_path;
 pub(crate) mod files;

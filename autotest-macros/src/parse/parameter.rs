@@ -1,5 +1,6 @@
 //! One parameter: the value that is drawn for it, and how that is handed over.
 
+use super::closure::{self, Closure};
 use super::concrete::Obstacle;
 use super::types::{bare, inside, is_named, support_type};
 use super::{pattern, tokens};
@@ -13,6 +14,11 @@ pub(crate) enum Passing {
     Move,
     /// A closure with these parameters, which asks it of the last.
     Ask(Vec<Type>),
+    /// A closure that asks it for its answers, or with `is_mut` a reference to one.
+    Call {
+        closure: Box<Closure>,
+        is_mut: Option<bool>,
+    },
     /// A reference to it, or to what it points at.
     Lend {
         is_mut: bool,
@@ -68,6 +74,16 @@ impl Parameter {
         } else {
             tokens::text(pat)
         };
+        let (callee, is_mut) = match &ty {
+            Type::Reference(it) if it.lifetime.is_none() => (&*it.elem, Some(it.mutability.is_some())),
+            _ => (&ty, None),
+        };
+        // The generator of a `dyn Fn` gives whole closures, and that of any other its answers.
+        if let Some(closure) = Closure::of(callee).filter(|_| with.is_none() || closure::is_marker(callee)) {
+            let owned = parse_quote!(::autotest::__support::closures::DrawnClosure);
+            let passing = Passing::Call { closure: Box::new(closure?), is_mut };
+            return Ok(Self { name, pat: pat.clone(), with, owned, boxed: None, passing });
+        }
         let optional = inside(&ty, &["Option"]);
         let (owned, passing, boxed) = match optional.unwrap_or(&ty) {
             Type::Ptr(_) if with.is_none() => return Err(Obstacle::new(&ty, "nothing makes a raw pointer")),
@@ -89,6 +105,11 @@ impl Parameter {
             _ => (ty.clone(), sieve_inputs(&ty).map_or(Passing::Move, Passing::Ask), None),
         };
         Ok(Self { name, pat: pat.clone(), with, owned, boxed, passing })
+    }
+
+    /// The closure that is made up for it, if it is passed one directly.
+    pub(crate) fn closure(&self) -> Option<&Closure> {
+        if let Passing::Call { closure, .. } = &self.passing { Some(closure) } else { None }
     }
 
     pub(crate) fn is_lent_mutably(&self) -> bool {
@@ -114,6 +135,12 @@ impl Parameter {
                     move |#(_: #others,)* __item: #last| __sieve.accepts(::autotest::__support::Tag::of(&__item).shown(&__item))
                 })
             }
+            Passing::Call { ref closure, is_mut } => match (closure.expression(place, shared), is_mut) {
+                (closure, None) => closure,
+                (closure, Some(_)) if shared => quote!(&#closure),
+                (closure, Some(false)) => quote!(#place.lend(#closure)),
+                (closure, Some(true)) => quote!(#place.lend_mut(#closure)),
+            },
             Passing::Move if shared => quote!(::autotest::__support::Tag::of(&#place).bound(&#place)),
             Passing::Move => place.clone(),
             Passing::Lend { is_mut, through_pointer } => borrow(is_mut, through_pointer, place),

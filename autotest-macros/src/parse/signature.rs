@@ -32,10 +32,12 @@ pub(crate) struct Signature {
     pub bounds: Vec<TokenStream>,
     /// Items that its types refer to.
     pub aliases: TokenStream,
+    /// Whether it takes a closure in any way but behind an owning pointer.
+    pub makes_up_closures: bool,
 }
 
 /// What a type that is plainly a future gives, and `None` for any other type.
-fn future_output(ty: &Type) -> Option<&Type> {
+pub(super) fn future_output(ty: &Type) -> Option<&Type> {
     match bare(ty) {
         Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) | Type::TraitObject(syn::TypeTraitObject { bounds, .. }) => {
             type_arguments(traits(bounds).find(|bound| bound.ident == "Future" || bound.ident == "IntoFuture")?).pop()
@@ -116,7 +118,9 @@ impl Signature {
         }
         let others = requires.iter().filter(|(_, waits)| waits.is_none()).map(|(condition, _)| condition.clone());
         let besides_waiting = Some(Vec::from_iter(others)).filter(|others| others.len() < requires.len());
+        let is_closure = |it: &Result<Parameter, _>| it.as_ref().is_ok_and(|it| it.closure().is_some());
         Ok(Self {
+            makes_up_closures: concrete.has_closures || parameters.iter().any(is_closure),
             receiver,
             is_async: signature.asyncness.is_some() || future_output(returned).is_some(),
             output: concrete.output(output).filter(|output| !matches!(output, Type::Never(_))),

@@ -8,6 +8,7 @@ mod harness;
 
 mod builder;
 mod cases;
+mod closures;
 mod edges;
 mod faults;
 mod files;

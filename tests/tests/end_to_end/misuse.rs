@@ -55,8 +55,8 @@ fn no_way_to_start_says_why_for_each_constructor() {
             Self(0).into()
         }
 
-        pub fn by(make: impl FnOnce() -> u32) -> Self {
-            Self(make())
+        pub fn by(number: impl TryInto<u32>) -> Self {
+            Self(number.try_into().unwrap_or(0))
         }
 
         pub fn limit() -> u32 {
@@ -204,8 +204,8 @@ fn methods_that_cannot_be_called_are_named_together() {
     #[invariant(|h| h.0.len() < 9, name = "is_small")]
     #[allow(dead_code)]
     impl Heap {
-        fn keep(&mut self, test: impl Fn(&u8) -> bool) {
-            self.0.retain(test);
+        fn keep(&mut self, kept: impl PartialEq<u8>) {
+            self.0.retain(|item| kept == *item);
         }
 
         unsafe fn forget(&mut self) {}
@@ -223,8 +223,8 @@ fn a_missing_start_is_explained() {
     #[never_panics(name = "starts")]
     #[allow(dead_code)]
     impl Made {
-        fn by(make: impl Fn() -> u8) -> Self {
-            Self(make())
+        fn by(number: impl TryInto<u8>) -> Self {
+            Self(number.try_into().unwrap_or(0))
         }
     }
 

@@ -9,6 +9,7 @@
 #![allow(clippy::trivially_copy_pass_by_ref, reason = "the signatures are odd on purpose")]
 
 mod bounds;
+mod closures;
 mod constants;
 mod derives;
 mod getters;

@@ -6,7 +6,7 @@ struct Till(u8);
 #[autotest]
 impl Till {
     #[never_panics]
-    fn apply<F: Fn()>(&mut self, _f: F) {}
+    fn apply<F: Send>(&mut self, _f: F) {}
 }
 
 fn main() {}

@@ -1,6 +1,7 @@
 //! What the macros expand to. None of it is public API: it changes in step with the macros.
 
 mod carried;
+pub mod closures;
 mod containers;
 mod detach;
 mod exports;
@@ -60,6 +61,7 @@ pub use std::convert::identity as unchanged;
 
 /// The fallbacks of the probes, without their names, which could clash with the user's.
 pub mod probing {
+    pub use super::closures::{NotAroundClosure as _, NotWrapped as _, Unanswerable as _};
     pub use super::mirror::{Unlinked as _, WithoutModel as _};
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,

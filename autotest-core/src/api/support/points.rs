@@ -54,7 +54,7 @@ impl<F: Future> Future for Suspending<F> {
     }
 }
 
-fn suspends(site: &'static Site, context: &Context<'_>) -> bool {
+pub(super) fn suspends(site: &'static Site, context: &Context<'_>) -> bool {
     // On a thread of its own, a call can give way without suspending.
     if threads::is_in_a_job() {
         threads::at_point(site);

@@ -56,6 +56,7 @@ impl<'a> Argument<'a> {
         let is_own = is_named(core, &["Self", &sides.owner.name]);
         let is_plain = !matches!(core, Type::Path(_))
             || is_named(core, &UNSIZED)
+            || parameter.closure().is_some()
             || ["AnyRange", "Sieve"].iter().any(|name| support_type(core, name).is_some());
         let may_differ = parameter.with.is_none() && !is_plain && (is_of_method || is_own);
         let (core, wrappers) = if may_differ { (core, wrappers) } else { (&parameter.owned, Vec::new()) };

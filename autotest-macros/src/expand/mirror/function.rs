@@ -8,7 +8,9 @@ use crate::expand::method::Method;
 use crate::expand::supply::imports;
 use crate::expand::support;
 use crate::parse::attributes;
-use crate::parse::mirroring::Form;
+use crate::parse::law::as_closure;
+use crate::parse::mirroring::{Form, Manner};
+use crate::parse::parameter::Parameter;
 use crate::parse::signature::Receiver;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -23,13 +25,20 @@ pub(super) struct Mirrored<'a> {
     judged: TokenStream,
 }
 
+fn is_visitor(parameter: &Parameter) -> bool {
+    parameter.closure().is_some_and(|closure| closure.is_visitor())
+}
+
 impl<'a> Mirrored<'a> {
     pub(super) fn new(method: &'a Method<'a>, position: usize, form: Form, sides: &'a Sides<'a>) -> Self {
         let signature = &method.signature;
         let output = signature.output.as_ref().unwrap_or(&signature.written);
         let may_be_written = may_lend_mutably(output, signature.receiver, &sides.owner.name);
         let mut results = Results::new(sides, position, method.function.signature.ident.span(), may_be_written);
-        let judged = results.judge(output, signature.output.is_some(), form.manner);
+        // Where a visitor stands for the result, `unordered` is about that.
+        let is_for_visits = signature.returns_nothing() && method.arguments().0.iter().any(is_visitor);
+        let manner = if is_for_visits { Manner::Equal } else { form.manner };
+        let judged = results.judge(output, signature.output.is_some(), manner);
         Self { method, form, sides, results, position, judged }
     }
 
@@ -172,7 +181,10 @@ impl<'a> Mirrored<'a> {
         let write = Vec::from_iter(self.results.may_be_written.then(|| quote!(__write)));
         let afterwards =
             arguments.iter().zip(places.iter().zip(&twins)).map(|(it, (own, twin))| self.afterwards(it, own, twin));
+        let visitors = all.0.iter().zip(places.iter().zip(&twins)).filter(|(it, _)| self.compares_visits(it));
+        let watching = visitors.map(|(_, (own, twin))| quote!(#own.watch(); #twin.watch();));
         quote!(move |__slot, (#(mut #places,)* #(mut #twins,)* #(#steps,)* #(#turn,)* #(#write,)*), __comparison| {
+            #(#watching)*
             #(__comparison.walks(#steps);)*
             #(__comparison.follows(#turn);)*
             #(__comparison.writes(#write);)*
@@ -190,11 +202,21 @@ impl<'a> Mirrored<'a> {
         })
     }
 
+    /// Whether it is a closure without an answer that both sides are given, and so must call alike.
+    fn compares_visits(&self, parameter: &Parameter) -> bool {
+        let is_given = |instead| as_closure(instead).is_none() || parameter.is_mentioned_in(instead);
+        is_visitor(parameter) && self.form.instead.as_ref().is_none_or(is_given)
+    }
+
     /// Statements for an argument that was lent: what the sides left in it must agree, and an id is kept for later.
     fn afterwards(&self, argument: &Argument<'_>, own: &TokenStream, twin: &TokenStream) -> TokenStream {
         let (support, parameter, leaf) = (support(), argument.parameter, self.results.leaf());
-        let (name, a, b) = (&parameter.name, parameter.passed(own, true), parameter.passed(twin, true));
-        let judged = (parameter.is_lent_mutably() && self.form.instead.is_none()).then(|| {
+        let (name, compares_visits) = (&parameter.name, self.compares_visits(parameter));
+        let are_ordered = self.form.manner != Manner::Unordered;
+        let left =
+            |place| if compares_visits { quote!(&#place.visits(#are_ordered)) } else { parameter.passed(place, true) };
+        let (a, b) = (left(own), left(twin));
+        let judged = (compares_visits || (parameter.is_lent_mutably() && self.form.instead.is_none())).then(|| {
             quote!({
                 let (__a, __b) = (#a, #b);
                 let __debug = (#support::Tag::of(&__a).probe_debug(), #support::Tag::of(&__b).probe_debug());

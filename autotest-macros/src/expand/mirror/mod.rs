@@ -20,6 +20,8 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Error, Result, Safety, Type};
 
+const TAKES_A_CLOSURE: &str = "it takes a closure, and has no `#[mirrors(|| …)]` that makes the model";
+
 /// Where expansions find the support for this law.
 fn mirror() -> TokenStream {
     quote!(::autotest::__support::mirror)
@@ -103,6 +105,12 @@ fn description(law: &Law, methods: &[Method<'_>], sides: &Sides<'_>, has_start: 
                 (false, false) => NOT_RETURNED,
             };
             statements.extend(method.as_unused_start(&quote!(__mirror.plan), why));
+            continue;
+        }
+        // A model seldom has such a constructor, and the law can do without it.
+        if is_constructor && form.is_none() && method.signature.makes_up_closures {
+            let cfgs = attributes::cfgs(&method.function.attributes);
+            statements.extend(quote!(#cfgs { __mirror.plan.omissions.cannot_start(#name, #TAKES_A_CLOSURE); }));
             continue;
         }
         let Err(obstacle) = &method.signature.parameters else {

@@ -48,7 +48,6 @@ impl Marks {
         std::future::pending::<()>().await;
     }
 
-    #[allow(dead_code)]
     fn visit(&self, visitor: impl Fn(u8)) {
         self.0.iter().copied().for_each(visitor);
     }
@@ -90,7 +89,7 @@ impl Label {
     }
 
     #[allow(dead_code)]
-    fn map<T>(&self, _: impl Fn() -> T) {}
+    fn map<T>(&self, _: impl Fn(T)) {}
 }
 
 #[test]

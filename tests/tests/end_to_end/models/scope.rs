@@ -101,8 +101,8 @@ fn a_method_that_cannot_be_called_is_a_vacancy() {
             self.0.push(item);
         }
 
-        fn fill_with(&mut self, make: impl FnMut() -> u8) {
-            self.0.fill_with(make);
+        fn fill_with(&mut self, number: impl TryInto<u8>) {
+            self.0.fill(number.try_into().unwrap_or(0));
         }
     }
     failure_of(mould_fills).headed("Vacancy failed.").says("Write `except(fill_with)`");
