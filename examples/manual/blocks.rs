@@ -1,4 +1,4 @@
-//! The `rust` blocks of the documentation. Many have a bug on purpose, so only `check.rs` runs these tests.
+//! The programs of the documentation. Many have a bug on purpose, so only `check.rs` runs these tests.
 
 #![allow(dead_code, unused_imports, clippy::all)]
 

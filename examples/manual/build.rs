@@ -1,5 +1,6 @@
-//! Makes a module of each `rust` block in the documentation, for `blocks.rs`.
+//! Makes a module of each program in the documentation, for `blocks.rs`.
 
+#[allow(dead_code, reason = "`check.rs` uses the rest")]
 mod pages;
 
 use std::fmt::Write;
@@ -12,9 +13,10 @@ fn main() {
         println!("cargo::rerun-if-changed=../{place}");
     }
     for page in pages::all() {
-        for block in page.blocks().iter().filter(|block| block.language == "rust") {
+        for block in page.blocks() {
+            let Some(program) = block.program else { continue };
             let file = out.join(&block.module).with_extension("rs");
-            fs::write(&file, block.text).unwrap();
+            fs::write(&file, program).unwrap();
             writeln!(modules, "mod {} {{ use autotest::prelude::*; include!({file:?}); }}", block.module).unwrap();
         }
     }

@@ -1,7 +1,9 @@
-//! The documentation's code compiles, each report that it shows is real, and every other law in it passes.
+//! The documentation's code compiles, each report that it shows is real, every other law in it passes, and its links
+//! lead somewhere.
 //!
-//! A report is a `text` block after the `rust` block that gives it. `UPDATE_MANUAL=1` rewrites those that differ.
+//! A report is a `text` block after the program that gives it. `UPDATE_MANUAL=1` rewrites those that differ.
 
+#[allow(dead_code, reason = "`build.rs` uses the rest")]
 mod pages;
 
 use std::process::Command;
@@ -45,6 +47,10 @@ fn steady(report: &str) -> Vec<String> {
     lines.map(|line| if counts(line) { plain(line) } else { line.to_owned() }).collect()
 }
 
+fn token(report: &str) -> Option<&str> {
+    report.split_once("#[replay = \"")?.1.split('"').next()
+}
+
 #[test]
 fn the_manual_is_true() {
     let run = Command::new(env!("CARGO"))
@@ -76,6 +82,11 @@ fn the_manual_is_true() {
             unshown.retain(|failed| failed != test);
             if env::var_os("UPDATE_MANUAL").is_some() {
                 updated = updated.replacen(&format!("{}```", shown.text), &format!("{real}```"), 1);
+                // The page may go on to paste the token into its program.
+                if let Some((old, new)) = token(shown.text).zip(token(real)) {
+                    let (before, after) = updated.split_at(updated.find(real.as_str()).unwrap());
+                    updated = before.to_owned() + &after.replace(old, new);
+                }
                 fs::write(&page.path, &updated).unwrap();
             } else if steady(real) != steady(shown.text) {
                 problems.push(format!("{} needs UPDATE_MANUAL=1, as the report is now:\n{real}", page.path.display()));
@@ -87,4 +98,32 @@ fn the_manual_is_true() {
         problems.push(format!("{test} fails, and its page shows no report:\n{printed}"));
     }
     assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+/// The anchors that GitHub gives the headings of a page.
+fn anchors(text: &str) -> Vec<String> {
+    let headings = text.lines().filter_map(|line| line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' '));
+    let is_kept = |char: &char| char.is_alphanumeric() || "-_".contains(*char);
+    headings.map(|heading| heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect()).collect()
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let mut broken = Vec::new();
+    for page in pages::all() {
+        let prose: String = page.text.split("```").step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        // Those with a `:` or an `@` are for the web or for rustdoc.
+        for link in links.filter(|link| !link.contains([':', '@'])) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let path = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
+            let has_anchor = |text: String| anchors(&text).iter().any(|known| known == anchor);
+            let is_found =
+                if anchor.is_empty() { path.exists() } else { fs::read_to_string(path).is_ok_and(has_anchor) };
+            if !is_found {
+                broken.push(format!("{} links to {link}", page.path.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
