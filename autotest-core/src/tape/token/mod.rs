@@ -1,4 +1,5 @@
-//! Replay tokens. The format is a lasting promise: `docs/replay.md` defines it, and golden tokens guard it.
+//! Replay tokens. The format is a lasting promise: `docs/internals/token-format.md` defines it, and golden tokens
+//! guard it.
 
 mod bits;
 
