@@ -8,6 +8,9 @@ mod tape;
 
 mod host;
 
+#[doc(hidden)]
+mod sketch;
+
 mod draw;
 
 pub mod gens;
@@ -24,6 +27,8 @@ mod run;
 mod laws;
 
 mod report;
+
+mod plain;
 
 mod session;
 

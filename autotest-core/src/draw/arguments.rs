@@ -1,7 +1,8 @@
 //! Arguments: their words in a report, and the seal that ties a token to their meaning.
 
-use super::{Frame, Mismatch, Mode, Source};
+use super::{Frame, Mismatch, Mode, Pen, Source, Speller};
 use crate::host::debug_text::{self, Formatter};
+use crate::sketch::Term;
 use crate::tape::{Seal, hash};
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ type Told = (usize, Arc<dyn Debug + Send + Sync>);
 pub(crate) struct Argument {
     pub name: &'static str,
     pub text: String,
+    pub term: Term,
     /// Its position on the tape.
     pub at: usize,
     /// The closures that it is or holds, until the case has ended.
@@ -50,6 +52,7 @@ pub(crate) struct Wording {
     unordered: bool,
     values: u64,
     names: Vec<u32>,
+    pub(super) pen: Pen,
 }
 
 impl Source {
@@ -59,6 +62,7 @@ impl Source {
         &mut self,
         name: &'static str,
         debug: Option<Formatter<T>>,
+        spell: Speller<T>,
         draw: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
         let at = self.recorder.tape.len();
@@ -74,7 +78,8 @@ impl Source {
             draw(self)
         };
         if let (Some(_), Some(value)) = (&self.recorder.wording, &value) {
-            self.speak(name, at, debug.map(|debug| debug_text::safely(&|out| debug(value, out), false)));
+            let text = debug.map(|debug| debug_text::safely(&|out| debug(value, out), false));
+            self.speak(name, at, text, &|pen| spell(value, pen));
         }
         value
     }
@@ -100,13 +105,14 @@ impl Source {
         wording.custom = false;
     }
 
-    fn speak(&mut self, name: &'static str, at: usize, text: Option<String>) {
+    fn speak(&mut self, name: &'static str, at: usize, text: Option<String>, spell: &dyn Fn(&mut Pen) -> Term) {
         self.seal_text(text.as_deref());
         let Some(wording) = &mut self.recorder.wording else { return };
+        let term = wording.pen.finish(spell, self.recorder.building > 0);
         if self.recorder.building == 0 {
             let text = text.map(|text| if wording.unordered { debug_text::sorted(&text) } else { text });
             let closures = Vec::from_iter(wording.closures.drain(..).filter(|_| text.is_none()));
-            let mut argument = Argument { name, text: text.unwrap_or_else(|| format!("<{name}>")), at, closures };
+            let mut argument = Argument { name, text: text.unwrap_or_else(|| format!("<{name}>")), term, at, closures };
             argument.show_closures();
             wording.arguments.push(argument);
             wording.names.push(hash::name(name));
@@ -139,6 +145,7 @@ impl Source {
     pub(crate) fn mark_custom(&mut self) {
         if let Some(wording) = &mut self.recorder.wording {
             wording.custom = true;
+            wording.pen.is_shuffled = true;
         }
     }
 

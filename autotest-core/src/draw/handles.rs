@@ -1,6 +1,7 @@
 //! Values that calls returned, kept for later arguments of the same type.
 
 use super::{Mismatch, Mode, Source};
+use crate::sketch::HandleTerm;
 use crate::tape::{Choice, Kind};
 use std::any::{Any, TypeId, type_name};
 use std::rc::Rc;
@@ -133,6 +134,11 @@ impl Handles {
         std::mem::swap(&mut self.entries, &mut rebuilt.entries);
     }
 
+    /// Those of the calls whose results are held.
+    pub(super) fn positions(&self) -> Vec<usize> {
+        self.entries.iter().map(|entry| entry.recorded).collect()
+    }
+
     /// Whether a copy would lack a handle.
     pub(crate) fn are_unique(&self) -> bool {
         self.entries.iter().any(|entry| entry.clone.is_none())
@@ -143,7 +149,7 @@ impl Source {
     /// A value that an earlier call returned. If the type `has_other_source`, that gets its turns too.
     pub(crate) fn handle<T: 'static>(&mut self, has_other_source: bool) -> Option<T> {
         let index = self.choose_handle(TypeId::of::<T>(), type_name::<T>(), has_other_source)?;
-        let value = self.take_handle(index, std::mem::needs_drop::<T>())?;
+        let value = self.take_handle(index, type_name::<T>, std::mem::needs_drop::<T>())?;
         value.downcast().ok().map(|value| *value)
     }
 
@@ -152,9 +158,14 @@ impl Source {
         !self.handles.entries.is_empty() || matches!(self.cursor.upcoming(), Some(Choice { kind: Kind::Handle, .. }))
     }
 
-    fn take_handle(&mut self, index: usize, needs_drop: bool) -> Option<Box<dyn Any>> {
+    fn take_handle(&mut self, index: usize, type_name: fn() -> &'static str, needs_drop: bool) -> Option<Box<dyn Any>> {
         self.mark_made_by_code();
         let entry = &self.handles.entries[index];
+        if let Some(wording) = &mut self.recorder.wording {
+            let is_clone = entry.clone.is_some();
+            let handle = HandleTerm { position: entry.recorded, part: entry.part as usize, type_name: type_name(), is_clone, is_paired: false };
+            wording.pen.add_handle(entry.id, handle, is_clone.then(|| entry.value.clone()));
+        }
         let (low, high) = entry.number.map_or((0, -1), |number| (number, number));
         self.recorder
             .tape

@@ -1,6 +1,7 @@
 //! Writes the tape of the running case.
 
 use super::arguments::Wording;
+use crate::sketch::Aftermath;
 use crate::tape::Choice;
 use std::any::TypeId;
 
@@ -21,11 +22,16 @@ pub(crate) struct Recorder {
     pub(super) depth: u32,
     /// Present while arguments are being put into words.
     pub(super) wording: Option<Box<Wording>>,
+    /// Filled in only then.
+    pub aftermath: Aftermath,
 }
 
 impl Recorder {
     pub(super) fn begin(&mut self, narrated: bool) {
         self.wording = narrated.then(Box::default);
+        if narrated {
+            self.aftermath = Aftermath::default();
+        }
         (self.drew_extreme, self.building) = (false, 0);
         self.generating.clear();
     }

@@ -67,6 +67,10 @@ impl Law for Conserves {
         Judges::Steps
     }
 
+    fn looks_through(&self) -> Option<&Lens> {
+        Some(&self.quantity.lens)
+    }
+
     fn before(&mut self, case: &Case, step: &Step) -> Needs {
         self.quantity.before(case, step);
         Needs::NOTHING

@@ -148,6 +148,10 @@ impl Law for Monotonic {
         Judges::Steps
     }
 
+    fn looks_through(&self) -> Option<&Lens> {
+        Some(&self.value.lens)
+    }
+
     fn forget(&mut self) {
         self.value.forget();
         self.refusals.forget();

@@ -68,7 +68,7 @@ impl Operation {
 impl Plan {
     /// A plan of the same type with the same settings, and as yet no starts or operations.
     pub(crate) fn emptied(self: &Arc<Self>) -> Self {
-        let (mut plan, original) = (Self::new(self.id, self.name), self.clone());
+        let (mut plan, original) = (Self::new(self.id, self.type_name), self.clone());
         (plan.traits, plan.settings, plan.view) = (self.traits, self.settings, self.view.clone());
         (plan.constants, plan.problems) = (self.constants.clone(), self.problems.clone());
         plan.omissions.others.clone_from(&self.omissions.others);

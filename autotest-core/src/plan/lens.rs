@@ -2,7 +2,8 @@
 
 use super::Traits;
 use crate::host::debug_text::Text;
-use std::any::Any;
+use crate::sketch::{Loans, Snippet};
+use std::any::{Any, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -26,7 +27,19 @@ pub struct Lens {
     read: Option<Reader>,
     /// Present where the state is one part of the value that it is given.
     find_state: Option<fn(&dyn Any) -> &dyn Any>,
+    pub(crate) sketch: Option<LensSketch>,
 }
+
+/// How a plain test reads what a lens does.
+#[derive(Clone, Copy)]
+pub(crate) struct LensSketch {
+    pub snippet: &'static Snippet,
+    /// What the snippet's value borrows, and the compiler's name for an owned copy of it.
+    pub loans: Loans,
+    pub type_name: &'static str,
+}
+
+type Read<V, L> = fn(&dyn Any, &dyn Any) -> (V, PhantomData<L>);
 
 /// A lens that is known to see a `V`.
 pub struct Measure<V>(pub(crate) Lens, PhantomData<fn() -> V>);
@@ -40,12 +53,16 @@ impl<V: 'static> Measure<V> {
                 None => *place = Some(Box::new(value)),
             }
         });
-        Self(Lens { words, traits: Traits::default(), read: Some(read), find_state: None }, PhantomData)
+        Self(Lens { words, traits: Traits::default(), read: Some(read), find_state: None, sketch: None }, PhantomData)
     }
 
-    /// Takes a pointer, so that all the expressions with one type share their code.
-    pub fn new(words: &'static str, read: fn(&dyn Any, &dyn Any) -> V) -> Self {
-        Self::of(words, read)
+    /// Takes a pointer, so that all the expressions with one type share their code. `L` is what the value borrowed.
+    pub fn new<L: 'static>(words: &'static str, snippet: Option<&'static Snippet>, read: Read<V, L>) -> Self {
+        let mut measure = Self::of(words, move |state, arguments| read(state, arguments).0);
+        if let Some(snippet) = snippet {
+            measure.0.sketch = Some(LensSketch { snippet, loans: Loans::of::<L>(), type_name: type_name::<V>() });
+        }
+        measure
     }
 
     pub fn with(mut self, traits: Traits) -> Self {
@@ -68,7 +85,7 @@ impl<V: 'static> Measure<V> {
 
 impl Lens {
     pub(crate) fn whole(traits: Traits) -> Self {
-        Self { words: WHOLE, traits, read: None, find_state: None }
+        Self { words: WHOLE, traits, read: None, find_state: None, sketch: None }
     }
 
     /// The same lens, for a value that holds the state.
@@ -88,6 +105,10 @@ impl Lens {
 
     pub(crate) fn is_part(&self) -> bool {
         self.words != WHOLE
+    }
+
+    pub(crate) fn sees_the_state_itself(&self) -> bool {
+        self.read.is_none()
     }
 
     pub(crate) fn can_compare(&self) -> bool {

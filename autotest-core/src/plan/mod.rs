@@ -67,6 +67,7 @@ pub struct Plan {
     pub(crate) id: TypeId,
     /// The type's name without its module or its arguments, for reports.
     pub(crate) name: &'static str,
+    pub(crate) type_name: &'static str,
     pub traits: Traits,
     pub settings: Settings,
     pub view: Option<Lens>,
@@ -90,6 +91,7 @@ impl Plan {
         Self {
             id,
             name: path.rsplit("::").next().unwrap_or(path),
+            type_name,
             traits: Traits::default(),
             settings: Settings::default(),
             view: None,

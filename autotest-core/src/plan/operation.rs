@@ -5,6 +5,7 @@ use super::restarts::Reopening;
 use super::{Context, Output, Predicate, Sharing, Slot, Verdict, cast};
 use crate::draw::Source;
 use crate::host::Skip;
+use crate::sketch::{Callee, FunctionSketch};
 use std::any::Any;
 use std::marker::PhantomData;
 use std::time::Duration;
@@ -149,6 +150,8 @@ pub struct Operation {
     pub(crate) hands_on_until: Option<u32>,
     /// Present on a constructor that is the restart, and on the operation that stands for it.
     pub(crate) reopening: Option<Reopening>,
+    /// How a plain test makes its call.
+    pub(crate) callee: Callee,
     pub(crate) body: Box<dyn Body>,
 }
 
@@ -195,6 +198,7 @@ impl Operation {
             could_overlap: false,
             hands_on_until: None,
             reopening: None,
+            callee: if role == Role::Generated { Callee::Generated } else { Callee::Unknown },
             body,
         }
     }
@@ -251,6 +255,10 @@ impl Operation {
 
     pub fn of_trait(self, owner: &'static str) -> Self {
         Self { owner, ..self }
+    }
+
+    pub fn sketched(self, sketch: Option<&'static FunctionSketch>) -> Self {
+        Self { callee: sketch.map_or(Callee::Unknown, Callee::Function), ..self }
     }
 
     pub fn consuming(self) -> Self {

@@ -1,9 +1,10 @@
 //! Where a case's first value comes from.
 
 use super::{Operation, Plan};
-use crate::draw::Source;
+use crate::draw::{Source, Speller};
 use crate::gens::{self, Generator};
 use crate::host::debug_text::Formatter;
+use crate::sketch::Callee;
 use std::any::Any;
 
 type Condition = Box<dyn Fn(&dyn Any) -> bool + Send + Sync>;
@@ -28,11 +29,15 @@ impl Plan {
         default: Option<fn() -> S>,
         generate: Option<fn(&mut Source) -> S>,
         debug: Option<Formatter<S>>,
+        spell: Speller<S>,
     ) {
         self.other_starts.default = default.map(|default| Operation::fixed("default", default));
+        if let Some(default) = &mut self.other_starts.default {
+            default.callee = Callee::Default;
+        }
         self.other_starts.generate = generate.map(|generate| {
             Operation::generated("Generate", move |source| {
-                source.argument("start", debug, |source| source.attempt(generate))
+                source.argument("start", debug, spell, |source| source.attempt(generate))
             })
         });
     }
@@ -45,12 +50,13 @@ impl Plan {
     pub fn start_from<S: 'static, G: Generator<Value = S> + 'static>(
         &mut self,
         debug: Option<Formatter<S>>,
+        spell: Speller<S>,
         generator: fn() -> G,
     ) {
         // To build a value of the type would take this very start.
         let draw =
             move |source: &mut Source| source.within::<S, _>(|source| gens::try_draw::<_, S>(source, &generator()));
-        self.start_as(Operation::generated("start", move |source| source.argument("start", debug, draw)));
+        self.start_as(Operation::generated("start", move |source| source.argument("start", debug, spell, draw)));
     }
 
     /// Adds a condition that generated starts must meet.

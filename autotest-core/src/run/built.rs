@@ -3,7 +3,8 @@
 use super::instance::Instance;
 use crate::draw::{Builder, Mismatch, Source};
 use crate::host::fresh::{Mover, mover};
-use crate::plan::{Menu, Plan, Request, Role, registry};
+use crate::plan::{Answer, Menu, Plan, Request, Role, registry};
+use crate::sketch::Invocation;
 use crate::tape::{Choice, Kind};
 use crate::world::files::Disk;
 use std::any::{Any, TypeId};
@@ -71,6 +72,7 @@ impl Builder for Registered {
     fn build(&self, id: TypeId, source: &mut Source) -> Option<Box<dyn Any>> {
         let plan = plan(id).filter(|_| source.recorder.building < DEEPEST)?;
         source.recorder.building += 1;
+        let outer_pen = source.pen().map(std::mem::take);
         let is_guided = source.is_searching() && source.chooser.prefers_own_constants();
         let outer = is_guided.then(|| std::mem::replace(&mut source.chooser.offered, Arc::clone(&plan.constants)));
         let results = Source::new(plan.constants.clone());
@@ -87,6 +89,9 @@ impl Builder for Registered {
             source.chooser.offered = outer;
         }
         source.mark_made_by_code();
+        if let (Some(pen), Some(outer_pen)) = (source.pen(), outer_pen) {
+            pen.end_building(outer_pen, id, plan.type_name);
+        }
         if construction.results.handles.are_unique() {
             source.handles.keep_alive(Box::new(construction.results));
         }
@@ -130,11 +135,18 @@ impl Construction {
         let is_drawn = operation.body.draw(instance.state(), source, &mut *arguments, true);
         source.close_if(is_drawn, frame);
         if !is_drawn {
+            if let Some(pen) = source.pen() {
+                pen.end_call(|_| None);
+            }
             return false;
         }
         let spare = instance.spare_for(operation);
         // No law judges this call.
-        let _ = instance.call(operation, &mut *arguments, &mut self.results, &Request::default());
+        let answer = instance.call(operation, &mut *arguments, &mut self.results, &Request::default()).map(|it| it.answer);
+        if let Some(pen) = source.pen() {
+            let is_refused = answer.ok().map(Answer::may_be_refusal);
+            pen.end_call(|arguments| Some(Invocation { callee: operation.callee, arguments, is_refused }));
+        }
         if instance.slot.is_empty() {
             instance.slot.0 = spare;
         }

@@ -2,6 +2,7 @@
 
 use super::{Law, Scope};
 use crate::plan::{Plan, Predicate};
+use crate::sketch::LawSketch;
 use crate::tape::token;
 use std::any::Any;
 use std::sync::Arc;
@@ -65,6 +66,8 @@ pub struct Declaration {
     pub(crate) reads_arguments: bool,
     pub(crate) when: Option<Predicate>,
     pub(crate) rule: Box<dyn Rule>,
+    /// Present if its failures can be written as plain tests.
+    pub(crate) sketch: Option<&'static LawSketch>,
 }
 
 impl Declaration {
@@ -89,6 +92,7 @@ impl Declaration {
             reads_arguments: false,
             when: None,
             rule: Box::new(rule),
+            sketch: None,
         }
     }
 
@@ -112,6 +116,10 @@ impl Declaration {
     /// `owner` is the method's trait, or nothing.
     pub fn on_method(self, name: &'static str, owner: &'static str) -> Self {
         Self { scope: Scope::Method { name, owner }, ..self }
+    }
+
+    pub fn sketched(self, sketch: &'static LawSketch) -> Self {
+        Self { sketch: Some(sketch), ..self }
     }
 
     pub fn reading_arguments(self) -> Self {

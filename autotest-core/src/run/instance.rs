@@ -6,6 +6,7 @@ use super::{Law, crashes};
 use crate::draw::Source;
 use crate::draw::effects::{self, Act, Effects};
 use crate::host::{Heartbeat, instruments, panics};
+use crate::host::runtime;
 use crate::plan::{Answer, Context, Operation, Output, Plan, Request, Role, Slot, Stop, Verdict};
 use crate::world::Usage;
 use crate::world::files::{Disk, Shutdown};
@@ -100,6 +101,9 @@ impl Instance {
         let output = self.surroundings.entrance().enter(|| operation.body.perform(&mut self.slot, arguments, context));
         drop(call);
         if self.surroundings.runtime.is_some() || Usage::is_any_seen() {
+            if source.is_narrated() {
+                source.recorder.aftermath.is_more_than_calls |= self.surroundings.entrance().enter(runtime::has_tasks);
+            }
             return output.and_then(|output| self.follow_up(operation, runs_tasks).map(|()| output));
         }
         output

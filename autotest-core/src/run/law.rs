@@ -71,6 +71,11 @@ pub(crate) trait Law {
         None
     }
 
+    /// That, or the one through which it measures the state.
+    fn looks_through(&self) -> Option<&Lens> {
+        self.compares()
+    }
+
     /// What must also be true of the other values of the type that calls return or change.
     fn holds_of_every_value(&self) -> Option<&Predicate> {
         None

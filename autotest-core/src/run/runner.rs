@@ -11,7 +11,7 @@ use crate::draw::effects::{self, CodeStats};
 use crate::draw::{Feedback, Mode, Source};
 use crate::host::fresh::{Mover, mover};
 use crate::host::{Heartbeat, Skip, instruments, panics};
-use crate::plan::{Answer, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
+use crate::plan::{Answer, Lens, Output, Phase, Plan, Role, Stop, Vacancy, Verdict};
 use crate::world::files::Scratch;
 use crate::world::{Jumps, Usage};
 use std::rc::Rc;
@@ -107,6 +107,7 @@ impl Runner {
             if let Some(story) = &mut trial.story {
                 story.end_case();
                 story.after = state_in_words(&self.case);
+                story.aftermath = self.case.source.aftermath();
                 let world = self.case.instance.surroundings.world.as_ref();
                 story.dates = world.filter(|world| world.has_told_the_date()).map(|world| world.dates());
             }
@@ -135,6 +136,20 @@ impl Runner {
 
     pub(crate) fn plan(&self) -> &Plan {
         self.case.plan()
+    }
+
+    pub(crate) fn declaration(&self) -> &Declaration {
+        &self.declaration
+    }
+
+    /// What the law compares or measures, if anything.
+    pub(crate) fn lens(&self) -> Option<&Lens> {
+        self.judge.law.looks_through()
+    }
+
+    /// Whether a copy has been seen to change along with its original.
+    pub(crate) fn has_seen_sharing(&self) -> bool {
+        self.case.knowledge.clones.is_distrusted() || self.case.knowledge.snapshots.is_distrusted()
     }
 
     /// What the cases so far have shown of the code, for the inputs of later ones.

@@ -6,7 +6,8 @@ use crate::draw::Argument;
 use crate::draw::effects::{Act, Met};
 use crate::host::debug_text::Text;
 use crate::host::noise::Outline;
-use crate::plan::{Plan, Reply};
+use crate::plan::{Answer, Plan, Reply};
+use crate::sketch::{Aftermath, Callee};
 use std::time::Duration;
 
 /// A start, a call or a wait.
@@ -14,9 +15,12 @@ use std::time::Duration;
 pub(crate) struct Line {
     /// A generated start has none: it is its one argument.
     pub name: Option<String>,
+    pub callee: Callee,
     pub arguments: Vec<Argument>,
     pub wait: Option<Duration>,
     pub result: Option<String>,
+    /// Absent if it did not return.
+    pub answer: Option<Answer>,
     /// What happened during it, and the method that brought the value back if it crashed.
     pub met: Vec<Met>,
     pub restart: Option<String>,
@@ -41,6 +45,7 @@ pub(crate) struct Story {
     pub unsettled: Option<Text>,
     /// When it began and ended, since 1970, if its code read the date of a world.
     pub dates: Option<[Duration; 2]>,
+    pub aftermath: Aftermath,
 }
 
 impl Story {
@@ -84,6 +89,7 @@ impl Story {
         let Some(first_line) = step.call.line else { return };
         let lines = &mut self.lines[first_line - 1..];
         let shown = |reply: &Reply| reply.shown().map(str::to_owned);
+        lines[0].answer = execution.output.as_ref().ok().map(|output| output.answer);
         if let (StepKind::Call, Ok(output)) = (step.kind, &execution.output) {
             lines[0].result = shown(&output.reply());
         }

@@ -39,7 +39,7 @@ impl Trial<'_> {
             _ => Some(operation.name.clone()),
         };
         let wait = if let StepKind::Wait(wait) = step.kind { Some(wait) } else { None };
-        let line = Line { name, arguments, wait, ..Line::default() };
+        let line = Line { name, callee: operation.callee, arguments, wait, ..Line::default() };
         let line = self.story.as_mut().map(|story| story.add(line, Jumps::sparing(|| state_in_words(case))));
         let is_admitted = self.gate.as_mut().is_none_or(|gate| gate(position, case.tape(), self.story.as_deref()));
         if is_admitted { Ok(line) } else { Stop::Gated.raise() }

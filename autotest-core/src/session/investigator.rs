@@ -2,7 +2,7 @@
 
 use super::held_locks::FIRST_DEADLOCK;
 use super::retries::{Confirming, Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
-use super::schedules;
+use super::{plain_test, schedules};
 use super::store::Store;
 use super::subject::{Subject, bug};
 use crate::draw::Mode;
@@ -87,7 +87,10 @@ impl Investigator<'_> {
             }
         };
         let irrelevant = irrelevant_arguments(subject, &case);
-        let Confirmed { failure, evidence, seed, .. } = self.last_run(subject, case);
+        let earlier = (case.failure.clone(), case.evidence.story.clone());
+        let Confirmed { tape, failure, evidence, seed } = self.last_run(subject, case);
+        let runs = [(&failure, &evidence.story), (&earlier.0, &earlier.1)];
+        let plain_test = is_steady.then(|| plain_test::save(subject, &tape, runs)).flatten();
         let mut report = Report::of_failure(self.about, &failure, &Evidence { origin, irrelevant, ..evidence });
         if !is_steady {
             report.note("These calls do not fail every time. A replay tries them several times.");
@@ -96,7 +99,7 @@ impl Investigator<'_> {
                 "These calls fail only with some random numbers or readings of the clock, which the token holds.",
             );
         }
-        Ok(report)
+        Ok(plain_test::mention(report, plain_test))
     }
 
     /// The evidence of the case that has just been narrated. It is stored, in case the shrinking is interrupted.

@@ -11,6 +11,7 @@ mod investigator;
 mod outcome;
 mod outlet;
 mod overflows;
+mod plain_test;
 mod process;
 mod progress;
 mod replays;

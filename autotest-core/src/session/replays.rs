@@ -1,6 +1,6 @@
 //! The cases that come before the search: those of tokens, and the one that failed last time.
 
-use super::environment;
+use super::{environment, plain_test};
 use super::investigator::{Investigator, Unconfirmed, evidence};
 use super::overflows::Overflows;
 use super::retries::insist;
@@ -75,12 +75,15 @@ pub(super) fn tokens(
         match stop {
             Some(Stop::Failed(failure)) if !overflows.set_aside(subject, &failure) => {
                 let mut evidence = evidence(about, subject, story, Provenance::Replayed);
-                if evidence.story.lines.iter().any(|line| line.result.is_some())
-                    && let (Some(Stop::Failed(_)), again) = subject.narrate(&token.tape, Mode::Token)
+                let has_results = evidence.story.lines.iter().any(|line| line.result.is_some());
+                let mut plain_test = None;
+                if (has_results || plain_test::is_possible(subject, &token.tape))
+                    && let (Some(Stop::Failed(second)), again) = subject.narrate(&token.tape, Mode::Token)
                 {
+                    plain_test = plain_test::save(subject, &token.tape, [(&failure, &evidence.story), (&second, &again)]);
                     evidence.story.leave_out_noise(&again);
                 }
-                return Err(Report::of_failure(about, &failure, &evidence));
+                return Err(plain_test::mention(Report::of_failure(about, &failure, &evidence), plain_test));
             }
             Some(Stop::Stale(_)) if subject.seeds.is_none() && may_begin_early(subject, &token.tape) => {
                 warnings.push(lack_of_a_world(text));

@@ -14,10 +14,7 @@ impl Store {
 
     /// It keeps nothing where the test binary is not inside a target folder.
     pub(super) fn of(about: &About) -> Self {
-        let binary = std::env::current_exe().unwrap_or_default();
-        let is_target =
-            |folder: &&Path| ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|it| folder.join(it).is_file());
-        Self(binary.ancestors().find(is_target).map(|target| target.join("autotest").join(file_name(about))))
+        Self(folder().map(|folder| folder.join(file_name(about))))
     }
 
     pub(super) fn load(&self) -> Option<String> {
@@ -39,10 +36,20 @@ impl Store {
     }
 }
 
+/// Ours in cargo's target folder, if the test binary is inside one.
+pub(super) fn folder() -> Option<PathBuf> {
+    let binary = std::env::current_exe().unwrap_or_default();
+    let is_target = |folder: &&Path| ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|it| folder.join(it).is_file());
+    binary.ancestors().find(is_target).map(|target| target.join("autotest"))
+}
+
 pub(super) fn file_name(about: &About) -> String {
-    let name: String =
-        about.name.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(100).collect();
-    format!("{name}-{:05x}", about.id())
+    format!("{}-{:05x}", short_name(about), about.id())
+}
+
+/// As much of the law's name as any file's may have.
+pub(super) fn short_name(about: &About) -> String {
+    about.name.chars().filter(|&char| char.is_ascii_alphanumeric() || char == '_').take(100).collect()
 }
 
 /// The latest file of a law whose name differs only in the digits that an unnamed law takes from its text. If that is

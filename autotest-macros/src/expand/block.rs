@@ -5,7 +5,7 @@ use super::method::Method;
 use super::owner::Owner;
 use super::scope::{self, Scope};
 use super::test::{self, Names};
-use super::{function, keep_alive, law, mirror};
+use super::{function, keep_alive, law, mirror, sketch};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::item::Block;
 use crate::parse::law::{Kind, Law};
@@ -32,7 +32,7 @@ pub(super) fn expand(block: &Block) -> Result<(TokenStream, Hazards)> {
     let (header, settings, laws) = (&block.header, Settings::of(&block.helpers)?, Laws::of(&block.helpers)?);
     let (aliases, type_parameters) = scope::aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
     let scope = Scope { aliases, ty: lifetimes::static_type(&header.self_ty) };
-    let owner = Owner::of(block, &scope.ty, type_parameters.clone(), Hazards::of(block, &settings, &laws)?);
+    let owner = Owner::of(block, &scope.ty, type_parameters.clone(), &settings.common.generics, Hazards::of(block, &settings, &laws)?);
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     owner.hazards.check(&methods)?;
     let expansion =
@@ -118,7 +118,7 @@ impl Expansion<'_> {
                         function::run(
                             law,
                             &method.name,
-                            &method.callee,
+                            (&method.callee, &sketch::of_method(method), &self.owner.context),
                             &method.signature,
                             &about,
                             &quote!(#shared let __constants = __plan.constants(); #constants),

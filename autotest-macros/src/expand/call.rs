@@ -142,7 +142,7 @@ impl Arguments<'_> {
         let (support, places) = (support(), self.places("drawn"));
         let draws = self.0.iter().enumerate().map(|(position, Parameter { name, owned, .. })| {
             let draw = self.draw_one(position);
-            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| #draw))
+            quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #support::Tag::<#owned>::new().speller(), |__source| #draw))
         });
         let draws =
             self.0.iter().zip(draws).map(|(parameter, draw)| (parameter.name.clone(), parameter.owned.clone(), draw));

@@ -1,7 +1,7 @@
 //! `#[derive(Generate)]`.
 
 use super::supply::{imports, without_generate};
-use super::{keep_alive, support, unlinted};
+use super::{keep_alive, sketch, support, unlinted};
 use crate::parse::law::as_closure;
 use crate::parse::lifetimes::{Rewriter, all_static, static_type};
 use crate::parse::types::{is_named, is_one_of, type_arguments};
@@ -76,6 +76,7 @@ fn implementation(item: &DeriveInput) -> Result<TokenStream> {
     let ty = static_type(&parse_quote!(#name #arguments));
     let generators: TokenStream = shapes.into_iter().map(|shape| shape.generators).collect();
     let mentions = (!generators.is_empty()).then(|| keep_alive::names(generators));
+    let spell = sketch::spell(item, &ty, &generics);
     Ok(quote! {
         #mentions
         ::autotest::__with_engine! {
@@ -94,6 +95,7 @@ fn implementation(item: &DeriveInput) -> Result<TokenStream> {
                         __depth > 0 && { let __depth = __depth - 1; #ends }
                     }
                 }
+                #spell
             };
         }
     })

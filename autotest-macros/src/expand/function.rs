@@ -2,6 +2,7 @@
 
 use super::call::Arguments;
 use super::constants::Harvest;
+use super::sketch::{self, Context};
 use super::test::{self, Names};
 use super::{keep_alive, law, method, perform, scope, support, unlinted};
 use crate::parse::attributes::{self, Laws};
@@ -60,7 +61,10 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
         harvest.function(function, &signature, &laws);
         let constants = harvest.offers();
         let filling = quote!(let __constants = __plan.constants(); #constants);
-        let run = run(law, &name, &callee, &signature, &test::about(&laws, &names, position), &filling)?;
+        let mut context = Context::new(None, &law.terms.common.generics);
+        context.functions.push((ident.clone(), signature.is_async));
+        let sketch = sketch::of_free_function(function, &signature, &callee, property.is_some(), &context);
+        let run = run(law, &name, (&callee, &sketch, &context), &signature, &test::about(&laws, &names, position), &filling)?;
         expansion.extend(if property.is_some() {
             let Function { signature, body, attributes, .. } = function;
             let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("test"));
@@ -112,7 +116,7 @@ fn placement_check(function: &Function, mentions: &TokenStream) -> TokenStream {
 pub(super) fn run(
     law: &Law,
     name: &str,
-    callee: &TokenStream,
+    (callee, sketch, context): (&TokenStream, &TokenStream, &Context),
     signature: &Signature,
     about: &TokenStream,
     filling: &TokenStream,
@@ -140,12 +144,13 @@ pub(super) fn run(
     let requires =
         arguments.precondition(&quote!(let __state = &();), signature.requires.iter().chain(&law.terms.when));
     let (tuple, draw, settings) = (arguments.tuple_type(), arguments.draw(), test::settings(&law.terms.common));
+    let sketched = sketch::of_law(law, false, arguments.0, context);
     Ok(quote! {
         let mut __plan =
-            #support::Plan::of_function::<#tuple>(#name, |_, __source| #draw, #requires, |__call, __tuple| { #judgement });
+            #support::Plan::of_function::<#tuple>(#name, #sketch, |_, __source| #draw, #requires, |__call, __tuple| { #judgement });
         #filling
         #settings
-        #support::Declaration::of_function(#support::FunctionLaw::#kind) #about.test_on(__plan)
+        #support::Declaration::of_function(#support::FunctionLaw::#kind) #sketched #about.test_on(__plan)
     })
 }
 

@@ -3,6 +3,7 @@
 use super::call::{Arguments, applied, condition, synchronous, typed_state};
 use super::method::Method;
 use super::owner::Owner;
+use super::sketch::{self, Context};
 use super::{events, mirror, support};
 use crate::parse::attributes;
 use crate::parse::law::{Kind, Law, as_closure};
@@ -35,14 +36,18 @@ fn detached(value: &TokenStream) -> TokenStream {
     quote!({ let __value = #value; #support::Tag::of(&__value).detached(__value) })
 }
 
-pub(super) fn measure(expression: &Expr, arguments: Arguments<'_>) -> TokenStream {
-    measure_of(expression, arguments, &detached(&applied(expression)))
+pub(super) fn measure(expression: &Expr, arguments: Arguments<'_>, context: &Context) -> TokenStream {
+    let (support, value) = (support(), applied(expression));
+    let value = quote!({ let __value = #value; let __tag = #support::Tag::of(&__value); (__tag.detached(__value), __tag.loans()) });
+    measure_of(expression, arguments, context, &value)
 }
 
-fn measure_of(expression: &Expr, arguments: Arguments<'_>, value: &TokenStream) -> TokenStream {
+/// `value` gives what is measured, and the outline of what that borrowed.
+fn measure_of(expression: &Expr, arguments: Arguments<'_>, context: &Context, value: &TokenStream) -> TokenStream {
+    let snippet = sketch::of_measure(expression, arguments.0, context);
     let (support, text, read) = (support(), quoted(expression), over_state(expression, arguments, value));
     quote!(({
-        let __measure = #support::Measure::new(#text, #read);
+        let __measure = #support::Measure::new(#text, #snippet, #read);
         let __traits = #support::traits!(__measure.tag());
         __measure.with(__traits)
     }))
@@ -91,11 +96,12 @@ pub(super) fn declare(
             quote!(.only(#only).except(#except))
         }
     };
-    let declaration = Declaration { law, method, arguments, settings }.constructor(is_on_constructor)?;
+    let declaration = Declaration { law, method, arguments, settings, context: &owner.context }.constructor(is_on_constructor)?;
     let when = terms.when.iter().map(|when| over_state(when, arguments, &condition(when)));
     let reads_arguments = law.expressions().any(|expression| arguments.are_mentioned_in(expression));
     let reading = reads_arguments.then(|| quote!(.reading_arguments()));
-    Ok(quote!(#declaration #scope #reading #(.when(#when))*))
+    let sketched = sketch::of_law(law, true, arguments.0, &owner.context);
+    Ok(quote!(#declaration #sketched #scope #reading #(.when(#when))*))
 }
 
 struct Declaration<'a> {
@@ -103,6 +109,7 @@ struct Declaration<'a> {
     method: Option<&'a Method<'a>>,
     arguments: Arguments<'a>,
     settings: &'a Settings,
+    context: &'a Context,
 }
 
 impl Declaration<'_> {
@@ -117,7 +124,7 @@ impl Declaration<'_> {
             (Kind::Transitions, Some(subject)) => self.transitions(subject),
             (Kind::Ensures, Some(subject)) => self.ensures(subject)?,
             (Kind::Monotonic, Some(subject)) => self.monotonic(subject),
-            (Kind::Conserves, Some(subject)) => match (measure(subject, arguments), &law.terms.tolerance) {
+            (Kind::Conserves, Some(subject)) => match (measure(subject, arguments, self.context), &law.terms.tolerance) {
                 (quantity, Some(tolerance)) => {
                     quote_spanned!(subject.span()=> conserves_within(#quantity, || #tolerance))
                 }
@@ -145,7 +152,7 @@ impl Declaration<'_> {
     fn part(&self, must_compare: bool) -> TokenStream {
         match &self.law.terms.subject {
             Some(part) => {
-                let measure = measure(part, self.arguments);
+                let measure = measure(part, self.arguments, self.context);
                 quote_spanned!(part.span()=> ::autotest::__support::std::option::Option::Some(#measure.comparing_lens()))
             }
             None if self.settings.view.is_some() || !must_compare => quote!(::core::option::Option::None),
@@ -174,12 +181,12 @@ impl Declaration<'_> {
             ["decreasing", "strict", "per_key"].map(|flag| self.law.given(flag).is_some());
         let direction = quote!(#decreasing, #strict);
         if !per_key {
-            let value = measure(subject, self.arguments);
+            let value = measure(subject, self.arguments, self.context);
             return quote_spanned!(subject.span()=> monotonic(#value, #direction));
         }
         let (pairs, key, value) = (applied(subject), detached(&quote!(__key)), detached(&quote!(__entry)));
-        let collected = quote!(let mut __pairs = ::autotest::__support::std::vec::Vec::new(); for (__key, __entry) in #pairs { __pairs.push((#key, #value)); } __pairs);
-        let pairs = measure_of(subject, self.arguments, &collected);
+        let collected = quote!(let mut __pairs = ::autotest::__support::std::vec::Vec::new(); for (__key, __entry) in #pairs { __pairs.push((#key, #value)); } (__pairs, ::core::marker::PhantomData::<()>));
+        let pairs = measure_of(subject, self.arguments, self.context, &collected);
         quote_spanned!(subject.span()=> monotonic_per_key(#pairs, #direction))
     }
 

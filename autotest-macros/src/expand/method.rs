@@ -2,7 +2,7 @@
 
 use super::call::{Arguments, typed_state};
 use super::owner::Owner;
-use super::support;
+use super::{sketch, support};
 use crate::parse::attributes::{self, Laws};
 use crate::parse::concrete::Obstacle;
 use crate::parse::item::Function;
@@ -245,7 +245,8 @@ impl<'a> Method<'a> {
         let (reading, wants) = (arguments.reads_state().then(|| quote!(.reading_state())), arguments.wants());
         let restarting = self.restarting();
         let (demands, hazards) = (self.demands(), self.hazards());
-        quote!(#demands __plan.add(#operation #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #restarting #wants)
+        let sketch = sketch::of_method(self);
+        quote!(#demands __plan.add(#operation.sketched(#sketch) #(.of_trait(#of_trait))* #consuming #reading #hazards #query_mark); #restarting #wants)
     }
 }
 

@@ -21,6 +21,7 @@ mod parts;
 mod perform;
 mod registration;
 mod scope;
+mod sketch;
 mod sources;
 mod supply;
 mod test;

@@ -1,6 +1,7 @@
 //! What the methods of a block have in common.
 
 use super::hazards::Hazards;
+use super::sketch::Context;
 use crate::parse::attributes;
 use crate::parse::concrete::Surroundings;
 use crate::parse::item::Block;
@@ -10,7 +11,7 @@ use crate::parse::types::last_segment;
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
-use syn::{ImplItem, Type, Visibility};
+use syn::{GenericArgument, ImplItem, Type, Visibility};
 
 pub(super) struct Owner {
     pub ty: Type,
@@ -24,10 +25,11 @@ pub(super) struct Owner {
     pub writers: Vec<Ident>,
     pub surroundings: Surroundings,
     pub hazards: Hazards,
+    pub context: Context,
 }
 
 impl Owner {
-    pub(super) fn of(block: &Block, ty: &Type, type_parameters: Vec<Ident>, hazards: Hazards) -> Self {
+    pub(super) fn of(block: &Block, ty: &Type, type_parameters: Vec<Ident>, given: &[(Ident, GenericArgument)], hazards: Hazards) -> Self {
         let (header, generics) = (&block.header, block.header.generics.clone());
         // A lifetime that only the trait has, as in `From<&'a str>`, may be as short as one call.
         let declared = generics.lifetimes().map(|parameter| parameter.lifetime.ident.clone());
@@ -40,8 +42,11 @@ impl Owner {
             }
             _ => None,
         });
+        let mut context = Context::new(Some(ty), given);
+        context.functions.extend(block.functions().map(|it| (it.signature.ident.clone(), it.signature.asyncness.is_some())));
         Self {
             ty: ty.clone(),
+            context,
             hazards,
             name: last_segment(ty).map(|segment| segment.ident.to_string()).unwrap_or_default(),
             trait_path: written.map(|path| lifetimes::elided(path, &lifetimes, Rewriter::visit_path_mut).0),

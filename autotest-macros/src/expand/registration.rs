@@ -5,6 +5,7 @@ use super::call::Arguments;
 use super::constants::Harvest;
 use super::method::Method;
 use super::scope::Scope;
+use super::sketch::{self, Context};
 use super::{law, perform, support, test, unlinted};
 use crate::parse::attributes::Laws;
 use crate::parse::law::{Law, is_function};
@@ -38,7 +39,7 @@ impl Expansion<'_> {
     /// Statements that tell `__plan` how values of the type are made and changed.
     fn description(&self) -> TokenStream {
         let (support, settings) = (support(), self.settings);
-        let (common, start) = (test::settings(&settings.common), settings.start.iter().map(start));
+        let (common, start) = (test::settings(&settings.common), settings.start.iter().map(|it| start(it, &self.owner.context)));
         let on_methods =
             self.methods.iter().flat_map(|method| method.laws.laws.iter().map(move |law| (law, Some(method))));
         let on_block = self.laws.laws.iter().map(|law| (law, None));
@@ -49,7 +50,7 @@ impl Expansion<'_> {
         quote! {
             let __tag = #support::Tag::<Self>::new();
             __plan.traits = #support::traits!(__tag);
-            __plan.starts_by_itself(__tag.probe_default(), __tag.probe_generate(), __tag.probe_debug());
+            __plan.starts_by_itself(__tag.probe_default(), __tag.probe_generate(), __tag.probe_debug(), #support::Tag::<Self>::new().speller());
             #common
             #reference
             #(#start)*
@@ -65,7 +66,7 @@ impl Expansion<'_> {
         let (cases, steps) = (settings.cases.iter(), settings.steps.iter());
         let disk_mib = settings.disk_mib.iter();
         let events = settings.events.iter().map(super::events::visitor);
-        let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[])));
+        let view = settings.view.iter().map(|view| law::measure(view, Arguments(&[]), &self.owner.context));
         let has_view =
             settings.view.as_ref().map(|_| quote!(pub struct __Block; impl #support::HasView<__Block> for #ty {}));
         let overlap = self.owner.hazards.overlap(self.methods);
@@ -145,16 +146,17 @@ impl Expansion<'_> {
     }
 }
 
-fn start(start: &syn::Expr) -> TokenStream {
+fn start(start: &syn::Expr, context: &Context) -> TokenStream {
     let support = support();
     if !is_function(start) {
-        let (plan, debug) = (quote!(__plan), quote!(__tag.probe_debug()));
+        let (plan, debug) = (quote!(__plan), quote!(__tag.probe_debug(), #support::Tag::<Self>::new().speller()));
         return quote_spanned!(start.span()=> #plan.start_from::<Self, _>(#debug, || #start););
     }
     let call = Arguments(&[]).call(&quote!((#start)), None, &[], &quote!(__result));
     let perform = perform::starting(&call);
     let (draw, requires) = (quote!(|_, _| ::core::option::Option::Some(())), quote!(::core::option::Option::None));
-    quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform));)
+    let sketch = sketch::of_start(start, context);
+    quote!(__plan.start_as(#support::Operation::new("start", #support::Role::Constructor, #draw, #requires, #perform).sketched(#sketch));)
 }
 
 /// A number that no other exported block of a type of this name has.

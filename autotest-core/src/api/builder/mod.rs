@@ -16,6 +16,7 @@ use crate::plan::{
 };
 use crate::report::Report;
 use crate::session::{self, Success};
+use crate::sketch::Term;
 use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -48,7 +49,7 @@ impl<S: Debug + 'static> AutoTest<S> {
     pub fn generated(starts: impl Generator<Value = S> + Send + Sync + 'static) -> Self {
         let mut test = Self::empty(Some(Traits::shower::<S>()));
         let draw = move |source: &mut Source| {
-            source.argument("start", Some(S::fmt), |source| gens::try_draw::<_, S>(source, &starts))
+            source.argument("start", Some(S::fmt), |_, _| Term::Unknown, |source| gens::try_draw::<_, S>(source, &starts))
         };
         test.plan.add(Operation::generated("start", draw));
         test
@@ -291,7 +292,7 @@ impl<S: 'static> AutoTest<S> {
 
 fn draw<G: Generator<Value: Debug + 'static>>(source: &mut Source, generator: &G) -> Option<G::Value> {
     let debug: Formatter<G::Value> = if G::IS_TUPLE { without_parentheses } else { G::Value::fmt };
-    source.argument("its argument", Some(debug), |source| gens::try_draw::<G, G::Value>(source, generator))
+    source.argument("its argument", Some(debug), |_, _| Term::Unknown, |source| gens::try_draw::<G, G::Value>(source, generator))
 }
 
 fn without_parentheses<T: Debug>(tuple: &T, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -59,7 +59,7 @@ impl<S: 'static> AutoTest<S> {
                     words: "the model's closure",
                     has_closure: true,
                     is_query: false,
-                    reads_state: false,
+                    reads_state: false, sketch: None,
                 },
                 move |_, source| twice(source, None, |source| draw(source, &drawing.0)),
                 None,

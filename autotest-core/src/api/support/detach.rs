@@ -1,17 +1,22 @@
 //! Turns what a user's expression returns into a value that borrows nothing from the state.
 
 use super::Tag;
+use crate::sketch::Loan;
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 
 /// A value that may hold borrows in places that are known.
 pub trait Detach {
     type Owned;
+    /// The outline of its borrows.
+    type Loans;
     fn detach(self) -> Self::Owned;
 }
 
 impl<T: ToOwned + ?Sized> Detach for &T {
     type Owned = T::Owned;
+    type Loans = Loan;
 
     fn detach(self) -> T::Owned {
         self.to_owned()
@@ -20,6 +25,7 @@ impl<T: ToOwned + ?Sized> Detach for &T {
 
 impl<T: ToOwned + ?Sized> Detach for Cow<'_, T> {
     type Owned = T::Owned;
+    type Loans = (Loan,);
 
     fn detach(self) -> T::Owned {
         self.into_owned()
@@ -30,6 +36,7 @@ macro_rules! detach {
     ($([$($item:ident)*] $type:ty => $owned:ty, |$value:pat_param| $detached:expr;)*) => {$(
         impl<$($item: Detach),*> Detach for $type {
             type Owned = $owned;
+            type Loans = ($($item::Loans,)*);
 
             fn detach(self) -> $owned {
                 let $value = self;
@@ -72,6 +79,11 @@ impl<T: Detach> Tag<T> {
     pub fn detached(self, value: T) -> T::Owned {
         value.detach()
     }
+
+    #[inline(always)]
+    pub fn loans(self) -> PhantomData<T::Loans> {
+        PhantomData
+    }
 }
 
 impl<'a, T> Tag<&'a T> {
@@ -91,6 +103,11 @@ impl<T: Clone> Tag<T> {
 pub trait AsItIs<T>: Sized {
     fn detached(self, value: T) -> T {
         value
+    }
+
+    #[inline(always)]
+    fn loans(self) -> PhantomData<()> {
+        PhantomData
     }
 
     fn peeled(self, value: &T) -> &T {

@@ -7,6 +7,7 @@ use crate::host::{Skip, debug_text, panics};
 use crate::laws::function::Exercised;
 use crate::laws::reorder;
 use crate::plan::{Answer, Context, Failure, Operation, Phase, Plan, Precondition, Role, Stop, Verdict};
+use crate::sketch::FunctionSketch;
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 
@@ -24,6 +25,7 @@ impl Plan {
     /// A plan whose one start is a call of the function, which `judge` makes.
     pub fn of_function<A: 'static>(
         name: &'static str,
+        sketch: Option<&'static FunctionSketch>,
         draw: Draw<A>,
         requires: Precondition<A>,
         judge: fn(&mut FunctionCall<'_, A>, A) -> Verdict,
@@ -34,7 +36,7 @@ impl Plan {
             judge(&mut call, arguments)?;
             call.context.keep(call.exercised);
             Ok(call.context.finish(Answer::Done))
-        }));
+        }).sketched(sketch));
         plan
     }
 }

@@ -15,11 +15,13 @@ mod points;
 mod probes;
 mod returns;
 mod specimens;
+mod spelling;
 mod supply;
 
 pub use crate::__exports as exports;
 pub use crate::__hooks as hooks;
 pub use crate::__traits as traits;
+pub use crate::draw::{Pen, Spell};
 pub use crate::gens::Form;
 pub use crate::gens::source::supplied;
 pub use crate::host::labels::mute_labels;
@@ -36,6 +38,7 @@ pub use crate::plan::{
 };
 pub use crate::run::Declaration;
 pub use crate::session::{Test, test};
+pub use crate::sketch::{Assertion, Definition, FunctionSketch, LawSketch, ModelCall, ParameterSketch, Passing, Reach, Snippet, Term};
 pub use crate::tape::hash::name;
 #[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
 pub use crate::world::hooks::HOOKS;
@@ -53,6 +56,7 @@ pub use points::*;
 pub use probes::*;
 pub use returns::*;
 pub use specimens::*;
+pub use spelling::*;
 pub use supply::*;
 
 /// A `no_std` crate has no `::std`, even in its tests.
@@ -65,7 +69,7 @@ pub mod probing {
     pub use super::mirror::{Unlinked as _, WithoutModel as _};
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
-        NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
+        NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _, OfOpaque as _, Untrue as _,
         Owned as _, PlainData as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _, Unthreaded as _,
         WithoutGenerate as _, Wordless as _,
     };

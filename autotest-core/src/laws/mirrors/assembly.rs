@@ -5,6 +5,7 @@ use super::{Comparison, Findings, Mirroring, Model, Sides};
 use crate::draw::Source;
 use crate::host::Skip;
 use crate::plan::{Lens, Operation, Plan, Precondition, Role, Traits};
+use crate::sketch::FunctionSketch;
 use std::any::Any;
 use std::sync::Arc;
 
@@ -31,6 +32,7 @@ pub struct Mirrored {
     pub has_closure: bool,
     pub is_query: bool,
     pub reads_state: bool,
+    pub sketch: Option<&'static FunctionSketch>,
 }
 
 /// All that a call needs for its verdict.
@@ -101,6 +103,7 @@ impl Mirror {
     fn push(&mut self, function: Mirrored, operation: Operation) {
         let Mirrored { owner, is_query, reads_state, position, receiver, .. } = function;
         let consumes = receiver == Receiver::Value;
+        let operation = operation.sketched(function.sketch);
         self.added.push((position, Operation { owner, is_query, reads_state, consumes, ..operation }));
     }
 
@@ -170,12 +173,13 @@ impl Mirror {
         }
         starts.extend(plain.iter().map(|start| {
             let model = model.clone();
-            start.performed_by(move |original, slot, arguments, context| {
+            let paired = start.performed_by(move |original, slot, arguments, context| {
                 Sides::in_slot(slot, |sides| {
                     sides.model.0 = Some(model());
                     original.get().body.perform(&mut sides.own, arguments, context)
                 })
-            })
+            });
+            Operation { callee: start.get().callee, ..paired }
         }));
     }
 }

@@ -6,7 +6,8 @@ use crate::host::debug_text::{Formatter, Text};
 use crate::host::interrupt;
 use crate::host::panics::{self, Caught, Panic};
 use crate::plan::{Answer, Context, Detail, Exhibit, Failure, Output, Phase, Stop, Verdict};
-use std::any::{Any, TypeId};
+use crate::sketch::ModelResult;
+use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
@@ -121,6 +122,9 @@ impl<'a> Comparison<'a> {
             }
         }
         if let Some(transcript) = &mut self.transcript {
+            let source = &mut *self.context.source;
+            let types = [type_name::<A>(), type_name::<B>()];
+            source.recorder.aftermath.model_results.push(ModelResult { position: source.handles.position.0, types, items: None });
             transcript.results = [
                 own.as_ref().map_or_else(Panicked::text, |own| text_of(own, debug.0)),
                 twin.as_ref().map_or_else(Panicked::text, |twin| text_of(twin, debug.1)),
@@ -154,6 +158,13 @@ impl<'a> Comparison<'a> {
             self.difference = Some(Box::new(Failure::of_panic(*panic, Phase::Call)));
         }
         self.differs(detail);
+    }
+
+    /// Notes the types of the items of the outermost iterators.
+    pub(super) fn note_items(&mut self, types: [&'static str; 2]) {
+        if let (Some(_), Some(result)) = (&self.transcript, self.context.source.recorder.aftermath.model_results.last_mut()) {
+            result.items.get_or_insert(types);
+        }
     }
 
     /// Whether nothing more is to be judged.
@@ -247,11 +258,11 @@ impl<'a> Comparison<'a> {
             if self.context.request.is_judged || is_start {
                 return self.with_transcript(*failure, sides).raise();
             }
-            return Ok(undo(sides, "another result than the model's, outside `when`"));
+            return Ok(self.undo(sides, "another result than the model's, outside `when`"));
         }
         if self.both_panicked {
             self.terms.findings.has_compared.store(true, Relaxed);
-            return Ok(undo(sides, "a panic, as on the model"));
+            return Ok(self.undo(sides, "a panic, as on the model"));
         }
         if !self.successors.is_empty() {
             self.move_on(sides);
@@ -303,10 +314,10 @@ impl<'a> Comparison<'a> {
             (None, false) => failure.row("Result", own).row("Model gave", twin),
         }
     }
-}
 
 /// The sides need not be left alike by such a call. Without them, the case goes on as if it had not been made.
-fn undo(sides: &mut Sides, reason: &str) -> Output {
+fn undo(&mut self, sides: &mut Sides, reason: &str) -> Output {
     *sides = Sides::default();
+    self.context.source.recorder.aftermath.is_more_than_calls = true;
     Output::undone(reason)
-}
+}}

@@ -57,6 +57,9 @@ pub fn paired<S: 'static, T: 'static, U: 'static>(
         && source.recorder.building == 0
         && let Some(Id(own, twin)) = source.handle(!is_id)
     {
+        if let Some(pen) = source.pen() {
+            pen.unpair::<T>();
+        }
         return Some((own, twin));
     }
     if is_id {

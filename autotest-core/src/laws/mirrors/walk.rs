@@ -5,6 +5,7 @@ use super::hints::Hints;
 use super::{Comparison, Panicked, attempt};
 use crate::draw::Source;
 use crate::host::debug_text::{Formatter, Text};
+use std::any::type_name;
 
 pub type Formatters<A, B> = (Option<Formatter<A>>, Option<Formatter<B>>);
 type Texts<'a, A, B> = (&'a dyn Fn(&A) -> Text, &'a dyn Fn(&B) -> Text);
@@ -129,6 +130,7 @@ impl Comparison<'_> {
         mut judge: impl FnMut(&A::Item, &B::Item, &mut Comparison<'_>),
         mut write: impl FnMut(A::Item, B::Item, &mut Comparison<'_>),
     ) {
+        self.note_items([type_name::<A::Item>(), type_name::<B::Item>()]);
         let (mut hints, mut own, twin) = (Hints::NONE, own.into_iter(), twin.into_iter());
         let twins = attempt(|| Vec::from_iter(twin.take(MOST_ITEMS)));
         let owns = attempt(|| {
@@ -183,6 +185,7 @@ impl<A: Iterator, B: Iterator, J: FnMut(A::Item, B::Item, &mut Comparison<'_>)> 
         if comparison.is_over() {
             return;
         }
+        comparison.note_items([type_name::<A::Item>(), type_name::<B::Item>()]);
         // One inside an item is walked from front to end, and is shown as a part of that item.
         let Steps(steps, ending) = comparison.steps.take().unwrap_or_default();
         let is_inner = comparison.transcript.as_ref().is_some_and(|transcript| !transcript.steps.is_empty());

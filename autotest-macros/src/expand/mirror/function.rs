@@ -6,7 +6,7 @@ use super::{Sides, mirror};
 use crate::expand::call::{siblings, typed_state};
 use crate::expand::method::Method;
 use crate::expand::supply::imports;
-use crate::expand::support;
+use crate::expand::{sketch, support};
 use crate::parse::attributes;
 use crate::parse::law::as_closure;
 use crate::parse::mirroring::{Form, Manner};
@@ -128,9 +128,11 @@ impl<'a> Mirrored<'a> {
             && !self.results.may_be_written
             && (signature.receiver == Receiver::Value || (signature.receiver == Receiver::Shared && !may_write));
         let receiver = proc_macro2::Ident::new(&format!("{:?}", signature.receiver), Span::call_site());
+        let is_plain = self.results.own_values == 0 && !self.results.may_be_written;
+        let sketch = sketch::of_mirrored(method, &self.form, self.sides.model, is_plain);
         quote!(#mirror::Mirrored {
             name: #name, owner: #owner, position: #position, receiver: #mirror::Receiver::#receiver, words: #words,
-            has_closure: #has_closure, is_query: #is_query, reads_state: #reads_state,
+            has_closure: #has_closure, is_query: #is_query, reads_state: #reads_state, sketch: #sketch,
         })
     }
 
@@ -145,7 +147,7 @@ impl<'a> Mirrored<'a> {
         let (places, twins) = (all.places("drawn"), all.places("twin"));
         let draws = arguments.iter().zip(&twins).enumerate().map(|(position, (argument, twin))| {
             let (name, owned, pair) = (&argument.parameter.name, &argument.parameter.owned, argument.draw(all, position, parts));
-            let draw = quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), |__source| {
+            let draw = quote!(__source.argument::<#owned>(#name, #support::Tag::<#owned>::new().probe_debug(), #support::Tag::<#owned>::new().speller(), |__source| {
                 let (__own, __twin) = #pair?;
                 #twin = ::core::option::Option::Some(__twin);
                 ::core::option::Option::Some(__own)

@@ -1,0 +1,9 @@
+//! Rust code as data, from which a failure is written as a plain test: what the user wrote, and the values of a case.
+
+mod code;
+mod terms;
+
+pub use code::{Assertion, Definition, FunctionSketch, LawSketch, Loan, ModelCall, ParameterSketch, Passing, Reach, Snippet};
+pub(crate) use code::Loans;
+pub use terms::Term;
+pub(crate) use terms::{Aftermath, Callee, HandleTerm, Invocation, ModelResult};
