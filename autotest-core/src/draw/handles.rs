@@ -163,7 +163,13 @@ impl Source {
         let entry = &self.handles.entries[index];
         if let Some(wording) = &mut self.recorder.wording {
             let is_clone = entry.clone.is_some();
-            let handle = HandleTerm { position: entry.recorded, part: entry.part as usize, type_name: type_name(), is_clone, is_paired: false };
+            let handle = HandleTerm {
+                position: entry.recorded,
+                part: entry.part as usize,
+                type_name: type_name(),
+                is_clone,
+                is_paired: false,
+            };
             wording.pen.add_handle(entry.id, handle, is_clone.then(|| entry.value.clone()));
         }
         let (low, high) = entry.number.map_or((0, -1), |number| (number, number));

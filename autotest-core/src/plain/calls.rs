@@ -1,9 +1,9 @@
 //! One call: its expression, and what becomes of its result and of the state.
 
+use super::paths;
 use super::types::{self, Returns, Wrapper};
 use super::variables::{Variable, name_for};
 use super::writer::{Held, Writer};
-use super::paths;
 use crate::sketch::{Assertion, Callee, FunctionSketch, Invocation, Passing, Reach, Term};
 
 /// A method that takes `self` and has one of these names is in the prelude, and would be found first.
@@ -90,7 +90,11 @@ impl<'a> Writer<'a> {
                 let path = on.path.clone().unwrap_or_default();
                 let is_typed = matches!(term, Term::Derived(..)) && !on.type_name.contains('<');
                 let value = self.value(term, &path)?;
-                return self.start(on, &if is_typed { String::new() } else { format!(": {}", on.path.as_ref()?) }, &value);
+                return self.start(
+                    on,
+                    &if is_typed { String::new() } else { format!(": {}", on.path.as_ref()?) },
+                    &value,
+                );
             }
             _ => return None,
         };
@@ -179,10 +183,13 @@ impl<'a> Writer<'a> {
 
     /// A statement that makes a call for its own sake.
     pub(super) fn discard(&mut self, function: &FunctionSketch, code: &str, is_judged: bool) {
-        let reads_items = is_judged && function.is_iterator && matches!(self.material.law.assertion, Assertion::NeverPanics);
+        let reads_items =
+            is_judged && function.is_iterator && matches!(self.material.law.assertion, Assertion::NeverPanics);
         let is_wrapped = Returns::of((function.output)()).wrapper != Wrapper::Plain;
         self.say(match (function.output)() {
-            _ if reads_items => format!("{code}.into_iter(){}.take(1000).for_each(drop);", if is_wrapped { ".flatten()" } else { "" }),
+            _ if reads_items => {
+                format!("{code}.into_iter(){}.take(1000).for_each(drop);", if is_wrapped { ".flatten()" } else { "" })
+            }
             "()" => format!("{code};"),
             _ => format!("let _ = {code};"),
         });
@@ -215,7 +222,8 @@ impl<'a> Writer<'a> {
         let (name, is_here) = (function.name, function.module == self.material.module);
         // Only in its own module is a trait, or what a `start` names, known to be in scope.
         let needs_its_module = !function.of_trait.is_empty() || !function.code.is_empty();
-        (is_here || (!needs_its_module && paths::is_visible(self.material.module, function.module, function.reach))).then_some(())?;
+        (is_here || (!needs_its_module && paths::is_visible(self.material.module, function.module, function.reach)))
+            .then_some(())?;
         self.variables.avoid(function.code);
         if name.is_empty() {
             return Some(function.code.to_owned());
@@ -229,7 +237,9 @@ impl<'a> Writer<'a> {
             Some(Passing::Lend { .. }) => Some(("&mut ", self.variables.change(on.variable?))),
         };
         let callee = match receiver {
-            Some((_, receiver)) if function.of_trait.is_empty() && !PRELUDE.contains(&name) => format!("{receiver}.{name}"),
+            Some((_, receiver)) if function.of_trait.is_empty() && !PRELUDE.contains(&name) => {
+                format!("{receiver}.{name}")
+            }
             _ => {
                 arguments.splice(0..0, receiver.map(|(borrow, receiver)| format!("{borrow}{receiver}")));
                 match (owner?, function.of_trait) {

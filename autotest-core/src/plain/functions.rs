@@ -38,7 +38,8 @@ impl Writer<'_> {
         while let Returns { wrapper: Wrapper::Result, value, .. } = Returns::of(ty) {
             (ty, results) = (value, results + 1);
         }
-        let pass = format!("{}{}{}", "Ok(".repeat(results), if ty == "bool" { "true" } else { "()" }, ")".repeat(results));
+        let pass =
+            format!("{}{}{}", "Ok(".repeat(results), if ty == "bool" { "true" } else { "()" }, ")".repeat(results));
         let definition = function.code.replace("__autotest_pass", if pass == "()" { "" } else { &pass });
         self.say(format!("#[allow(unused)] {definition}\n"));
         let code = self.guarded(function, self.judged(), false)? + &".unwrap()".repeat(results);
@@ -56,7 +57,11 @@ impl Writer<'_> {
         };
         let output = (function.output)();
         let takes_wrapper = ["Option", "Result"].contains(&types::path(first.ty).1.trim());
-        let returns = if takes_wrapper { Returns { wrapper: Wrapper::Plain, value: output, error: "" } } else { Returns::of(output) };
+        let returns = if takes_wrapper {
+            Returns { wrapper: Wrapper::Plain, value: output, error: "" }
+        } else {
+            Returns::of(output)
+        };
         let has_guards = !function.guards.is_empty() || self.material.law.when.is_some();
         let [once, twice] = match first.passing {
             Passing::Lend { is_mut: true, is_optional: false, .. } if !has_guards && !first.is_generic => {
@@ -103,7 +108,9 @@ impl Writer<'_> {
                 let code = self.expression(function, &arguments, &self.receiver(""), false)?;
                 match returns.wrapper {
                     Wrapper::Plain => self.discard(function, &code, false),
-                    _ if time == 0 => self.say(format!("let {} = {code} else {{ return }};", returns.pattern(false, "_"))),
+                    _ if time == 0 => {
+                        self.say(format!("let {} = {code} else {{ return }};", returns.pattern(false, "_")))
+                    }
                     _ => self.say(format!("let _ = {code}{};", unwrapping(returns))),
                 }
             }

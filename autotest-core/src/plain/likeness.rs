@@ -3,7 +3,8 @@
 use super::types::{self, Returns, Wrapper};
 
 /// The containers of the standard library that have `==` and `Debug` if their items do.
-const PLAIN: [&str; 5] = ["core::option::Option", "core::result::Result", "alloc::vec::Vec", "alloc::string::String", "str"];
+const PLAIN: [&str; 5] =
+    ["core::option::Option", "core::result::Result", "alloc::vec::Vec", "alloc::string::String", "str"];
 const LISTS: [&str; 2] = ["alloc::vec::Vec", "alloc::collections::vec_deque::VecDeque"];
 
 /// An assertion that the two values agree. With `is_comparable`, the first is known to have `==` and `Debug`.
@@ -12,7 +13,8 @@ pub(super) fn assertion([own, twin]: [&str; 2], [a, b]: [&str; 2], is_comparable
         return Some(format!("assert_eq!({own}, {twin});"));
     }
     let referent = |ty| Returns::of(ty).value.strip_prefix('&').filter(|_| Returns::of(ty).wrapper == Wrapper::Option);
-    let is_referred_to = |owned, lent| Returns::of(owned).wrapper == Wrapper::Option && referent(lent) == Some(Returns::of(owned).value);
+    let is_referred_to =
+        |owned, lent| Returns::of(owned).wrapper == Wrapper::Option && referent(lent) == Some(Returns::of(owned).value);
     if is_comparable && is_referred_to(a, b) {
         return Some(format!("assert_eq!({own}.as_ref(), {twin});"));
     }

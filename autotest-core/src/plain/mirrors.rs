@@ -18,7 +18,8 @@ impl<'a> Writer<'a> {
             let (function, call) = self.mirrored(position)?;
             let noted = self.model_result(position)?;
             // A walk may have changed the state, as one of `drain` does.
-            (noted.items.is_none() || !matches!(function.receiver, Some(Passing::Lend { is_mut: true, .. }))).then_some(())?;
+            (noted.items.is_none() || !matches!(function.receiver, Some(Passing::Lend { is_mut: true, .. })))
+                .then_some(())?;
             let demand = if sees_result(call) { Demand::Result } else { Demand::Nothing };
             let result = self.step(&mut own, position, demand)?;
             let (annotation, code) = self.call_of_model(position, model, result, false)?;
@@ -39,7 +40,8 @@ impl<'a> Writer<'a> {
         self.guards_of(self.judged(), own.variable)?;
         let code = self.expression(function, &self.judged().arguments, &own, function.borrows)?;
         let actual = self.declare("actual", &code);
-        let has_panicked = material.has_panicked() || material.failure.detail.ends_with("panicked, and the model did not");
+        let has_panicked =
+            material.has_panicked() || material.failure.detail.ends_with("panicked, and the model did not");
         if has_panicked && material.row("Steps taken").is_none() && !call.is_unordered {
             return Some(());
         }
@@ -72,7 +74,11 @@ impl<'a> Writer<'a> {
                 self.side = Side::Model;
                 let code = match &call.instead {
                     Some(instead) => self.operand(instead, &[], start)?,
-                    None => format!("{path}::{}({})", function.name, self.arguments(function, &start.arguments, false)?.join(", ")),
+                    None => format!(
+                        "{path}::{}({})",
+                        function.name,
+                        self.arguments(function, &start.arguments, false)?.join(", ")
+                    ),
                 };
                 self.side = Side::Own;
                 let returns = Returns::of(self.model_result(0)?.types[1]);
@@ -93,7 +99,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The model's side of a call, and the annotation for its result: a closure may leave that type open.
-    fn call_of_model(&mut self, position: usize, model: Variable, result: Option<Variable>, outlives: bool) -> Option<(String, String)> {
+    fn call_of_model(
+        &mut self,
+        position: usize,
+        model: Variable,
+        result: Option<Variable>,
+        outlives: bool,
+    ) -> Option<(String, String)> {
         let ((function, call), invocation) = (self.mirrored(position)?, &self.material.calls[position]);
         let [own, twin] = self.model_result(position)?.types;
         self.side = Side::Model;
@@ -102,7 +114,8 @@ impl<'a> Writer<'a> {
             None => {
                 // Only the compiler knows whether the model's method is async too.
                 (!function.is_async).then_some(())?;
-                let arguments = self.arguments(function, &invocation.arguments, outlives && twin.contains(['&', '\'']))?;
+                let arguments =
+                    self.arguments(function, &invocation.arguments, outlives && twin.contains(['&', '\'']))?;
                 format!("{}.{}({})", self.variables.read(model), function.name, arguments.join(", "))
             }
         };
@@ -111,18 +124,28 @@ impl<'a> Writer<'a> {
         Some((if is_annotated { format!(": {}", call.output) } else { String::new() }, code))
     }
 
-    fn compare_with_model(&mut self, function: &FunctionSketch, call: &ModelCall, results: [String; 2], has_panicked: bool) -> Option<()> {
+    fn compare_with_model(
+        &mut self,
+        function: &FunctionSketch,
+        call: &ModelCall,
+        results: [String; 2],
+        has_panicked: bool,
+    ) -> Option<()> {
         let (material, [actual, expected]) = (self.material, results);
         let noted = self.model_result(material.last())?;
         let texts = [&material.value("Result")?.line, &material.value("Model gave")?.line];
-        let is_shown = texts[0] != texts[1] && !texts.iter().any(|text| text.contains("(no Debug)") || text.contains("NaN"));
+        let is_shown =
+            texts[0] != texts[1] && !texts.iter().any(|text| text.contains("(no Debug)") || text.contains("NaN"));
         let [a, b] = noted.types.map(Returns::of);
         let is_wrapped = a.wrapper != Wrapper::Plain || b.wrapper != Wrapper::Plain;
         let Some(items) = noted.items else {
             let assertion = match likeness::assertion([&actual, &expected], noted.types, call.is_comparable) {
                 Some(assertion) => assertion,
                 // The two sides refuse with errors of their own.
-                None if a.wrapper == Wrapper::Result && b.wrapper != Wrapper::Plain && !texts.iter().all(|it| it.starts_with("Err")) => {
+                None if a.wrapper == Wrapper::Result
+                    && b.wrapper != Wrapper::Plain
+                    && !texts.iter().all(|it| it.starts_with("Err")) =>
+                {
                     let twin = format!("{expected}{}", if b.wrapper == Wrapper::Result { ".ok()" } else { "" });
                     let [a, b] = [a, b].map(|it| format!("core::option::Option<{}>", it.value));
                     likeness::assertion([&format!("{actual}.ok()"), &twin], [&a, &b], call.is_comparable)?
@@ -137,7 +160,8 @@ impl<'a> Writer<'a> {
         if call.is_unordered {
             likeness::reads_alike(items[0], items[1]).then_some(())?;
             let sorted = [(own, "items"), (expected + ".into_iter()", "models")].map(|(all, wish)| {
-                let texts = self.declare(wish, &format!("{all}.map(|item| format!(\"{{:?}}\", item)).collect::<Vec<_>>()"));
+                let texts =
+                    self.declare(wish, &format!("{all}.map(|item| format!(\"{{:?}}\", item)).collect::<Vec<_>>()"));
                 let texts = self.variables.change(texts);
                 self.say(format!("{texts}.sort();"));
                 texts
@@ -156,7 +180,8 @@ impl<'a> Writer<'a> {
         for step in steps {
             let (step, _) = step.split_once(" -> ").filter(|(step, _)| !step.starts_with(['f', 's']))?;
             let is_last = ["count()", "last()"].contains(&step);
-            let [own, twin] = walkers.map(|it| if is_last { self.variables.read(it) } else { self.variables.change(it) });
+            let [own, twin] =
+                walkers.map(|it| if is_last { self.variables.read(it) } else { self.variables.change(it) });
             let types = if step == "count()" { ["usize"; 2] } else { [items[0].as_str(), &items[1]] };
             self.say(likeness::assertion([&format!("{own}.{step}"), &format!("{twin}.{step}")], types, false)?);
         }

@@ -54,7 +54,8 @@ pub(crate) fn test(runner: &Runner, runs: [FailedRun<'_>; 2]) -> Option<String> 
 
 /// The states and values that a run has shown.
 fn texts<'a>((failure, story): FailedRun<'a>) -> Vec<&'a str> {
-    let values = failure.rows.iter().filter_map(|row| if let Exhibit::Value(text) = &row.1 { Some(text) } else { None });
+    let values =
+        failure.rows.iter().filter_map(|row| if let Exhibit::Value(text) = &row.1 { Some(text) } else { None });
     story.before.iter().chain(&story.after).chain(values).map(|text| text.line.as_str()).collect()
 }
 
@@ -69,7 +70,15 @@ impl<'a> Material<'a> {
         let is_of_the_calls = matches!(failure.kind, FailureKind::Law | FailureKind::Panic(_, Phase::Call));
         (is_of_the_calls && !story.aftermath.is_more_than_calls && !story.lines.is_empty()).then_some(())?;
         let calls = story.lines.iter().map(invocation).collect();
-        Some(Self { runner, law: declaration.sketch?, module: declaration.about.module, failure, story, calls, is_noisy })
+        Some(Self {
+            runner,
+            law: declaration.sketch?,
+            module: declaration.about.module,
+            failure,
+            story,
+            calls,
+            is_noisy,
+        })
     }
 
     /// It is written twice, as only the first time shows which names are free, and which variables are read or changed.

@@ -57,9 +57,11 @@ impl<'a> Writer<'a> {
         let (material, last) = (self.material, self.material.last());
         let Callee::Function(function) = self.judged().callee else { return None };
         let reads = |input: usize| {
-            promise.code.contains(&format!("__autotest_{input}")) || promise.patterns.get(input).is_some_and(|it| !it.is_empty())
+            promise.code.contains(&format!("__autotest_{input}"))
+                || promise.patterns.get(input).is_some_and(|it| !it.is_empty())
         };
-        let keeps_it_borrowed = function.borrows && matches!(function.receiver, Some(Passing::Lend { is_mut: true, .. }));
+        let keeps_it_borrowed =
+            function.borrows && matches!(function.receiver, Some(Passing::Lend { is_mut: true, .. }));
         (!(keeps_it_borrowed && reads(1) && reads(2))).then_some(())?;
         let is_clone = material.runner.plan().traits.clone.is_some() && !material.runner.has_seen_sharing();
         let twin = if reads(0) && !is_clone { Some(self.twin("old", last)?) } else { None };
@@ -90,7 +92,8 @@ impl<'a> Writer<'a> {
         if story.lines[last].answer != Some(Answer::None) {
             return self.step(receiver, last, Demand::SameAnswer).map(drop);
         }
-        let is_shown = self.material.runner.plan().view.is_none() && story.before.as_ref()?.line != story.after.as_ref()?.line;
+        let is_shown =
+            self.material.runner.plan().view.is_none() && story.before.as_ref()?.line != story.after.as_ref()?.line;
         let text = format!("format!(\"{{:?}}\", {})", self.variables.read(receiver.variable.filter(|_| is_shown)?));
         let before = self.name("unchanged", &text);
         let result = self.step(receiver, last, Demand::Result)??;
@@ -207,7 +210,8 @@ impl<'a> Writer<'a> {
         let tolerance = self.operand(tolerance, &[], self.judged())?;
         let within = match ty {
             "f32" | "f64" => {
-                let rounding = self.name("rounding", &format!("4.0 * {ty}::EPSILON * {ty}::max({before}, {after}).abs()"));
+                let rounding =
+                    self.name("rounding", &format!("4.0 * {ty}::EPSILON * {ty}::max({before}, {after}).abs()"));
                 format!("({after} - {before}).abs() <= {tolerance} + {rounding}")
             }
             _ => format!("{after}.max({before}) - {after}.min({before}) <= {tolerance}"),
@@ -224,9 +228,14 @@ impl<'a> Writer<'a> {
             return if has_stayed { None } else { self.monotonic_per_key(forward) };
         }
         let (mut receiver, earlier) = self.up_to(last, "before", Demand::Nothing)?;
-        if has_stayed { self.accepted_call(&mut receiver)? } else { self.step(&mut receiver, last, Demand::Nothing).map(drop)? }
+        if has_stayed {
+            self.accepted_call(&mut receiver)?
+        } else {
+            self.step(&mut receiver, last, Demand::Nothing).map(drop)?
+        }
         let [after, before] = self.compare(earlier, receiver.variable?, ["after", "before"])?;
-        let message = self.lens()?.traits.debug.map(|_| format!(", \"it was {{:?}} and became {{:?}}\", {before}, {after}"));
+        let message =
+            self.lens()?.traits.debug.map(|_| format!(", \"it was {{:?}} and became {{:?}}\", {before}, {after}"));
         let or_equal = if has_stayed { "" } else { "=" };
         self.say(format!("assert!({after} {forward}{or_equal} {before}{});", message.unwrap_or_default()));
         Some(())
@@ -237,7 +246,10 @@ impl<'a> Writer<'a> {
         let sketch = lens.sketch.filter(|_| lens.traits.clone.is_some() && self.can_keep(lens))?;
         // `to_owned` would leave the borrows inside a key or a value.
         let is_flat = |ty: &&str| Returns::of(ty).wrapper == Wrapper::Plain && !ty.contains(['(', '<']);
-        types::fields(types::inside(sketch.type_name, "alloc::vec::Vec")?.first()?)?.iter().all(is_flat).then_some(())?;
+        types::fields(types::inside(sketch.type_name, "alloc::vec::Vec")?.first()?)?
+            .iter()
+            .all(is_flat)
+            .then_some(())?;
         let mut receiver = self.replay("", last)?;
         self.when(receiver.variable)?;
         let pairs = |writer: &mut Self, state: Option<Variable>, wish| {

@@ -67,7 +67,8 @@ impl Writer<'_> {
             true => is_whole.then(String::new).or((is_of_model && handle.part == 0).then(String::new))?,
             false => types::accessor(held.type_name, handle.type_name, handle.part)?,
         };
-        let variable = if is_changed { self.variables.change(held.variable) } else { self.variables.read(held.variable) };
+        let variable =
+            if is_changed { self.variables.change(held.variable) } else { self.variables.read(held.variable) };
         let is_copy = held.is_copy || (!is_of_model && types::is_primitive(handle.type_name));
         Some((variable + &accessor, is_copy)).filter(|(place, _)| !self.moved.contains(place))
     }
@@ -77,10 +78,16 @@ impl Writer<'_> {
         let borrow = if is_mut { "&mut " } else { "&" };
         Some(match term {
             Term::String(text) if through_pointer && !is_mut => format!("{text:?}"),
-            Term::Around(Term::VEC, items, "]") if through_pointer => format!("{borrow}[{}]", self.list(items, written)?),
-            Term::Around(Term::BOX, inner, _) if through_pointer => self.lent(inner.first()?, is_mut, false, written)?,
+            Term::Around(Term::VEC, items, "]") if through_pointer => {
+                format!("{borrow}[{}]", self.list(items, written)?)
+            }
+            Term::Around(Term::BOX, inner, _) if through_pointer => {
+                self.lent(inner.first()?, is_mut, false, written)?
+            }
             // The call had a clone of its own to change.
-            Term::Handle(handle) if is_mut && handle.is_clone => format!("&mut {}.clone()", self.place(handle, false)?.0),
+            Term::Handle(handle) if is_mut && handle.is_clone => {
+                format!("&mut {}.clone()", self.place(handle, false)?.0)
+            }
             Term::Handle(handle) => format!("{borrow}{}", self.place(handle, is_mut)?.0),
             Term::Literal(range) if range.contains("..") && !range.starts_with('"') => format!("{borrow}({range})"),
             _ => format!("{borrow}{}", self.value(term, written)?),
@@ -107,7 +114,9 @@ impl Writer<'_> {
     fn passed_type(&self, function: &FunctionSketch, at: usize, is_for_law: bool) -> Option<String> {
         let parameter = function.parameters.get(at)?;
         let ty = Some(parameter.ty).filter(|ty| !ty.is_empty() && function.module == self.material.module)?;
-        let Passing::Lend { is_mut, is_optional, .. } = passing(parameter, is_for_law) else { return Some(ty.to_owned()) };
+        let Passing::Lend { is_mut, is_optional, .. } = passing(parameter, is_for_law) else {
+            return Some(ty.to_owned());
+        };
         let reference = format!("&{}{ty}", if is_mut { "mut " } else { "" });
         Some(if is_optional { format!("Option<{reference}>") } else { reference })
     }
@@ -124,7 +133,8 @@ impl Writer<'_> {
             let value = self.passed(function, at, term, is_for_law).filter(|value| !has_temporary(value))?;
             // The model's id has a type of its own.
             let is_models_id = matches!(term, Term::Handle(handle) if handle.is_paired && !is_for_law);
-            let ty = if is_models_id { String::new() } else { format!(": {}", self.passed_type(function, at, is_for_law)?) };
+            let ty =
+                if is_models_id { String::new() } else { format!(": {}", self.passed_type(function, at, is_for_law)?) };
             self.variables.avoid(parameter.pattern);
             self.say(format!("let {}{ty} = {value};", parameter.pattern));
             self.bound.retain(|bound| bound.0 != parameter.pattern);
@@ -143,7 +153,12 @@ impl Writer<'_> {
     }
 
     /// The arguments of a call. If its result `outlives` the statement, so does what the call borrows.
-    pub(super) fn arguments(&mut self, function: &FunctionSketch, terms: &[Term], outlives: bool) -> Option<Vec<String>> {
+    pub(super) fn arguments(
+        &mut self,
+        function: &FunctionSketch,
+        terms: &[Term],
+        outlives: bool,
+    ) -> Option<Vec<String>> {
         (terms.len() == function.parameters.len()).then_some(())?;
         let mut arguments = Vec::new();
         for (at, (parameter, term)) in function.parameters.iter().zip(terms).enumerate() {
@@ -154,7 +169,11 @@ impl Writer<'_> {
             let mut argument = self.passed(function, at, term, false)?;
             (!(outlives || parameter.is_generic) || !has_temporary(&argument)).then_some(())?;
             if parameter.is_generic || (outlives && argument.starts_with('&')) {
-                let ty = if parameter.is_generic { format!(": {}", self.passed_type(function, at, false)?) } else { String::new() };
+                let ty = if parameter.is_generic {
+                    format!(": {}", self.passed_type(function, at, false)?)
+                } else {
+                    String::new()
+                };
                 let variable = self.variables.add("argument");
                 self.say(format!("let {}{ty} = {argument};", self.variables.pattern(variable)));
                 argument = self.variables.read(variable);

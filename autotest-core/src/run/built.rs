@@ -142,7 +142,8 @@ impl Construction {
         }
         let spare = instance.spare_for(operation);
         // No law judges this call.
-        let answer = instance.call(operation, &mut *arguments, &mut self.results, &Request::default()).map(|it| it.answer);
+        let answer =
+            instance.call(operation, &mut *arguments, &mut self.results, &Request::default()).map(|it| it.answer);
         if let Some(pen) = source.pen() {
             let is_refused = answer.ok().map(Answer::may_be_refusal);
             pen.end_call(|arguments| Some(Invocation { callee: operation.callee, arguments, is_refused }));

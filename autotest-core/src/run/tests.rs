@@ -73,7 +73,12 @@ fn counter(has_clone: bool) -> Plan {
         "add",
         Role::Method,
         |_, source| {
-            source.argument("amount", Some(std::fmt::Debug::fmt), |_, _| Default::default(), |source| Some(source.integer(&Span::written(1, 9))))
+            source.argument(
+                "amount",
+                Some(std::fmt::Debug::fmt),
+                |_, _| Default::default(),
+                |source| Some(source.integer(&Span::written(1, 9))),
+            )
         },
         None,
         |slot, amount, _| {

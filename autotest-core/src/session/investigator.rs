@@ -2,9 +2,9 @@
 
 use super::held_locks::FIRST_DEADLOCK;
 use super::retries::{Confirming, Insistent, insist, luckier, narrate_with_long_grace, pin_a_seed, until_failure};
-use super::{plain_test, schedules};
 use super::store::Store;
 use super::subject::{Subject, bug};
+use super::{plain_test, schedules};
 use crate::draw::Mode;
 use crate::engine::{Shrinker, Target};
 use crate::host::{overflow, panics};

@@ -1,10 +1,10 @@
 //! The cases that come before the search: those of tokens, and the one that failed last time.
 
-use super::{environment, plain_test};
 use super::investigator::{Investigator, Unconfirmed, evidence};
 use super::overflows::Overflows;
 use super::retries::insist;
 use super::subject::Subject;
+use super::{environment, plain_test};
 use crate::draw::{Mode, effects};
 use crate::host::instruments;
 use crate::plan::{self, Stop};
@@ -80,7 +80,8 @@ pub(super) fn tokens(
                 if (has_results || plain_test::is_possible(subject, &token.tape))
                     && let (Some(Stop::Failed(second)), again) = subject.narrate(&token.tape, Mode::Token)
                 {
-                    plain_test = plain_test::save(subject, &token.tape, [(&failure, &evidence.story), (&second, &again)]);
+                    plain_test =
+                        plain_test::save(subject, &token.tape, [(&failure, &evidence.story), (&second, &again)]);
                     evidence.story.leave_out_noise(&again);
                 }
                 return Err(plain_test::mention(Report::of_failure(about, &failure, &evidence), plain_test));

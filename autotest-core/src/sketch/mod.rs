@@ -3,7 +3,9 @@
 mod code;
 mod terms;
 
-pub use code::{Assertion, Definition, FunctionSketch, LawSketch, Loan, ModelCall, ParameterSketch, Passing, Reach, Snippet};
 pub(crate) use code::Loans;
+pub use code::{
+    Assertion, Definition, FunctionSketch, LawSketch, Loan, ModelCall, ParameterSketch, Passing, Reach, Snippet,
+};
 pub use terms::Term;
 pub(crate) use terms::{Aftermath, Callee, HandleTerm, Invocation, ModelResult};

@@ -32,7 +32,13 @@ pub(super) fn expand(block: &Block) -> Result<(TokenStream, Hazards)> {
     let (header, settings, laws) = (&block.header, Settings::of(&block.helpers)?, Laws::of(&block.helpers)?);
     let (aliases, type_parameters) = scope::aliases(&header.generics, &settings.common.generics, Some("autotest"))?;
     let scope = Scope { aliases, ty: lifetimes::static_type(&header.self_ty) };
-    let owner = Owner::of(block, &scope.ty, type_parameters.clone(), &settings.common.generics, Hazards::of(block, &settings, &laws)?);
+    let owner = Owner::of(
+        block,
+        &scope.ty,
+        type_parameters.clone(),
+        &settings.common.generics,
+        Hazards::of(block, &settings, &laws)?,
+    );
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     owner.hazards.check(&methods)?;
     let expansion =

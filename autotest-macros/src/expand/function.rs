@@ -64,7 +64,8 @@ pub(super) fn expand_free(function: &Function) -> Result<TokenStream> {
         let mut context = Context::new(None, &law.terms.common.generics);
         context.functions.push((ident.clone(), signature.is_async));
         let sketch = sketch::of_free_function(function, &signature, &callee, property.is_some(), &context);
-        let run = run(law, &name, (&callee, &sketch, &context), &signature, &test::about(&laws, &names, position), &filling)?;
+        let run =
+            run(law, &name, (&callee, &sketch, &context), &signature, &test::about(&laws, &names, position), &filling)?;
         expansion.extend(if property.is_some() {
             let Function { signature, body, attributes, .. } = function;
             let attributes = attributes.iter().filter(|attribute| !attribute.path().is_ident("test"));

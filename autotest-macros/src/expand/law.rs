@@ -96,7 +96,8 @@ pub(super) fn declare(
             quote!(.only(#only).except(#except))
         }
     };
-    let declaration = Declaration { law, method, arguments, settings, context: &owner.context }.constructor(is_on_constructor)?;
+    let declaration =
+        Declaration { law, method, arguments, settings, context: &owner.context }.constructor(is_on_constructor)?;
     let when = terms.when.iter().map(|when| over_state(when, arguments, &condition(when)));
     let reads_arguments = law.expressions().any(|expression| arguments.are_mentioned_in(expression));
     let reading = reads_arguments.then(|| quote!(.reading_arguments()));
@@ -124,7 +125,8 @@ impl Declaration<'_> {
             (Kind::Transitions, Some(subject)) => self.transitions(subject),
             (Kind::Ensures, Some(subject)) => self.ensures(subject)?,
             (Kind::Monotonic, Some(subject)) => self.monotonic(subject),
-            (Kind::Conserves, Some(subject)) => match (measure(subject, arguments, self.context), &law.terms.tolerance) {
+            (Kind::Conserves, Some(subject)) => match (measure(subject, arguments, self.context), &law.terms.tolerance)
+            {
                 (quantity, Some(tolerance)) => {
                     quote_spanned!(subject.span()=> conserves_within(#quantity, || #tolerance))
                 }

@@ -29,7 +29,13 @@ pub(super) struct Owner {
 }
 
 impl Owner {
-    pub(super) fn of(block: &Block, ty: &Type, type_parameters: Vec<Ident>, given: &[(Ident, GenericArgument)], hazards: Hazards) -> Self {
+    pub(super) fn of(
+        block: &Block,
+        ty: &Type,
+        type_parameters: Vec<Ident>,
+        given: &[(Ident, GenericArgument)],
+        hazards: Hazards,
+    ) -> Self {
         let (header, generics) = (&block.header, block.header.generics.clone());
         // A lifetime that only the trait has, as in `From<&'a str>`, may be as short as one call.
         let declared = generics.lifetimes().map(|parameter| parameter.lifetime.ident.clone());
@@ -43,7 +49,9 @@ impl Owner {
             _ => None,
         });
         let mut context = Context::new(Some(ty), given);
-        context.functions.extend(block.functions().map(|it| (it.signature.ident.clone(), it.signature.asyncness.is_some())));
+        context
+            .functions
+            .extend(block.functions().map(|it| (it.signature.ident.clone(), it.signature.asyncness.is_some())));
         Self {
             ty: ty.clone(),
             context,

@@ -39,7 +39,8 @@ impl Expansion<'_> {
     /// Statements that tell `__plan` how values of the type are made and changed.
     fn description(&self) -> TokenStream {
         let (support, settings) = (support(), self.settings);
-        let (common, start) = (test::settings(&settings.common), settings.start.iter().map(|it| start(it, &self.owner.context)));
+        let (common, start) =
+            (test::settings(&settings.common), settings.start.iter().map(|it| start(it, &self.owner.context)));
         let on_methods =
             self.methods.iter().flat_map(|method| method.laws.laws.iter().map(move |law| (law, Some(method))));
         let on_block = self.laws.laws.iter().map(|law| (law, None));

@@ -49,7 +49,12 @@ impl<S: Debug + 'static> AutoTest<S> {
     pub fn generated(starts: impl Generator<Value = S> + Send + Sync + 'static) -> Self {
         let mut test = Self::empty(Some(Traits::shower::<S>()));
         let draw = move |source: &mut Source| {
-            source.argument("start", Some(S::fmt), |_, _| Term::Unknown, |source| gens::try_draw::<_, S>(source, &starts))
+            source.argument(
+                "start",
+                Some(S::fmt),
+                |_, _| Term::Unknown,
+                |source| gens::try_draw::<_, S>(source, &starts),
+            )
         };
         test.plan.add(Operation::generated("start", draw));
         test
@@ -292,7 +297,12 @@ impl<S: 'static> AutoTest<S> {
 
 fn draw<G: Generator<Value: Debug + 'static>>(source: &mut Source, generator: &G) -> Option<G::Value> {
     let debug: Formatter<G::Value> = if G::IS_TUPLE { without_parentheses } else { G::Value::fmt };
-    source.argument("its argument", Some(debug), |_, _| Term::Unknown, |source| gens::try_draw::<G, G::Value>(source, generator))
+    source.argument(
+        "its argument",
+        Some(debug),
+        |_, _| Term::Unknown,
+        |source| gens::try_draw::<G, G::Value>(source, generator),
+    )
 }
 
 fn without_parentheses<T: Debug>(tuple: &T, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

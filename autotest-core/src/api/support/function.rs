@@ -31,12 +31,15 @@ impl Plan {
         judge: fn(&mut FunctionCall<'_, A>, A) -> Verdict,
     ) -> Self {
         let mut plan = Self::new(TypeId::of::<()>(), name);
-        plan.add(Operation::with_verdict(name, Role::Function, draw, requires, move |_, arguments, context| {
-            let mut call = FunctionCall { context, draw, requires, exercised: Exercised::default() };
-            judge(&mut call, arguments)?;
-            call.context.keep(call.exercised);
-            Ok(call.context.finish(Answer::Done))
-        }).sketched(sketch));
+        plan.add(
+            Operation::with_verdict(name, Role::Function, draw, requires, move |_, arguments, context| {
+                let mut call = FunctionCall { context, draw, requires, exercised: Exercised::default() };
+                judge(&mut call, arguments)?;
+                call.context.keep(call.exercised);
+                Ok(call.context.finish(Answer::Done))
+            })
+            .sketched(sketch),
+        );
         plan
     }
 }

@@ -38,7 +38,9 @@ pub use crate::plan::{
 };
 pub use crate::run::Declaration;
 pub use crate::session::{Test, test};
-pub use crate::sketch::{Assertion, Definition, FunctionSketch, LawSketch, ModelCall, ParameterSketch, Passing, Reach, Snippet, Term};
+pub use crate::sketch::{
+    Assertion, Definition, FunctionSketch, LawSketch, ModelCall, ParameterSketch, Passing, Reach, Snippet, Term,
+};
 pub use crate::tape::hash::name;
 #[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
 pub use crate::world::hooks::HOOKS;
@@ -69,9 +71,9 @@ pub mod probing {
     pub use super::mirror::{Unlinked as _, WithoutModel as _};
     pub use super::{
         AsItIs as _, Borrowed as _, ComparesByView as _, Lacks as _, NeverRefuses as _, NoField as _,
-        NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _, OfOpaque as _, Untrue as _,
-        Owned as _, PlainData as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _, Unthreaded as _,
-        WithoutGenerate as _, Wordless as _,
+        NotContainer as _, NotExported as _, NotFuture as _, NotIterator as _, NotPointer as _, NotTuple as _,
+        OfOpaque as _, Owned as _, PlainData as _, PlainResult as _, Shape as _, Unbounded as _, Unsized as _,
+        Unthreaded as _, Untrue as _, WithoutGenerate as _, Wordless as _,
     };
 }
 

@@ -1,7 +1,7 @@
 //! How the values of the standard library's types are written, and the probe that finds the way for a type.
 
 use super::Tag;
-use crate::draw::{Pen, Speller, Spell};
+use crate::draw::{Pen, Spell, Speller};
 use crate::sketch::{Definition, Term};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};

@@ -124,7 +124,11 @@ impl<'a> Comparison<'a> {
         if let Some(transcript) = &mut self.transcript {
             let source = &mut *self.context.source;
             let types = [type_name::<A>(), type_name::<B>()];
-            source.recorder.aftermath.model_results.push(ModelResult { position: source.handles.position.0, types, items: None });
+            source.recorder.aftermath.model_results.push(ModelResult {
+                position: source.handles.position.0,
+                types,
+                items: None,
+            });
             transcript.results = [
                 own.as_ref().map_or_else(Panicked::text, |own| text_of(own, debug.0)),
                 twin.as_ref().map_or_else(Panicked::text, |twin| text_of(twin, debug.1)),
@@ -162,7 +166,9 @@ impl<'a> Comparison<'a> {
 
     /// Notes the types of the items of the outermost iterators.
     pub(super) fn note_items(&mut self, types: [&'static str; 2]) {
-        if let (Some(_), Some(result)) = (&self.transcript, self.context.source.recorder.aftermath.model_results.last_mut()) {
+        if let (Some(_), Some(result)) =
+            (&self.transcript, self.context.source.recorder.aftermath.model_results.last_mut())
+        {
             result.items.get_or_insert(types);
         }
     }
@@ -315,9 +321,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-/// The sides need not be left alike by such a call. Without them, the case goes on as if it had not been made.
-fn undo(&mut self, sides: &mut Sides, reason: &str) -> Output {
-    *sides = Sides::default();
-    self.context.source.recorder.aftermath.is_more_than_calls = true;
-    Output::undone(reason)
-}}
+    /// The sides need not be left alike by such a call. Without them, the case goes on as if it had not been made.
+    fn undo(&mut self, sides: &mut Sides, reason: &str) -> Output {
+        *sides = Sides::default();
+        self.context.source.recorder.aftermath.is_more_than_calls = true;
+        Output::undone(reason)
+    }
+}

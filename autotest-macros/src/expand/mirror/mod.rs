@@ -49,7 +49,13 @@ pub(super) fn registrations(expansion: &Expansion<'_>, type_parameters: Vec<Iden
         let message = "this says what a model does, and the block has none: add one to it, as in `#[mirrors(Vec<u8>)]`";
         return stray.map_or(Ok(TokenStream::new()), |stray| Err(stray.error(message)));
     }
-    let mut owner = Owner::of(block, &expansion.scope.ty, type_parameters, &expansion.settings.common.generics, expansion.owner.hazards);
+    let mut owner = Owner::of(
+        block,
+        &expansion.scope.ty,
+        type_parameters,
+        &expansion.settings.common.generics,
+        expansion.owner.hazards,
+    );
     owner.surroundings.is_mirrored = true;
     let methods = block.functions().map(|function| Method::new(function, &owner)).collect::<Result<Vec<_>>>()?;
     let (support, mirror, unlinted, mut items) = (support(), mirror(), unlinted(), TokenStream::new());

@@ -37,7 +37,8 @@ impl<'a> Callee<'a> {
         let context = &method.owner.context;
         let of_trait = method.owner.trait_path.as_ref().map_or(Some(String::new()), |path| context.path(path))?;
         // The next value in a tuple that has no name could not be found.
-        let is_plain = method.marker != Some(Marker::Restart) && method.signature.next_field(&method.owner.ty).is_none();
+        let is_plain =
+            method.marker != Some(Marker::Restart) && method.signature.next_field(&method.owner.ty).is_none();
         is_plain.then(|| Self { of_trait, ..Self::new(method.function, &method.signature, context) })
     }
 
@@ -57,7 +58,11 @@ impl<'a> Callee<'a> {
     fn sketch(&self) -> Option<TokenStream> {
         let (support, Self { function, signature, context, name, of_trait, code, .. }) = (support(), self);
         let parameters = signature.parameters.as_deref().ok()?;
-        let written = function.signature.inputs.iter().filter_map(|it| if let FnArg::Typed(it) = it { Some(&*it.ty) } else { None });
+        let written = function
+            .signature
+            .inputs
+            .iter()
+            .filter_map(|it| if let FnArg::Typed(it) = it { Some(&*it.ty) } else { None });
         let sketches = parameters.iter().zip(written).map(|(parameter, written)| self.parameter(parameter, written));
         let (sketches, guards) = (sketches.collect::<Option<Vec<_>>>()?, self.guards(parameters)?);
         let receiver = optional(match signature.receiver {
@@ -83,10 +88,13 @@ impl<'a> Callee<'a> {
                 ty if is_named(ty, &["Result"]) => "core::result::Result<_, _>",
                 _ => "_",
             };
-            let is_iterator = signature.returns_opaque() && signature.written.to_token_stream().to_string().contains("Iterator");
+            let is_iterator =
+                signature.returns_opaque() && signature.written.to_token_stream().to_string().contains("Iterator");
             return quote!(output: || #name, is_copy: false, is_iterator: #is_iterator, borrows: true,);
         };
-        let fact = |fact: TokenStream| if signature.returns_nothing() { quote!(false) } else { quote!(#support::Tag::<#payload>::#fact) };
+        let fact = |fact: TokenStream| {
+            if signature.returns_nothing() { quote!(false) } else { quote!(#support::Tag::<#payload>::#fact) }
+        };
         let (is_copy, is_iterator) = (fact(quote!(IS_COPY)), fact(quote!(IS_ITERATOR)));
         quote!(output: ::core::any::type_name::<#output>, is_copy: #is_copy, is_iterator: #is_iterator, borrows: #borrows,)
     }
@@ -101,13 +109,17 @@ impl<'a> Callee<'a> {
         };
         let (ty, passing) = match parameter.passing {
             Passing::Move => (quote!(#owned), quote!(#support::Passing::Move)),
-            Passing::Lend { is_mut, through_pointer } => (referent(owned, through_pointer), lending(is_mut, false, through_pointer)),
+            Passing::Lend { is_mut, through_pointer } => {
+                (referent(owned, through_pointer), lending(is_mut, false, through_pointer))
+            }
             Passing::LendOptional { is_mut, through_pointer } => {
                 (referent(inside(owned, &["Option"])?, through_pointer), lending(is_mut, true, through_pointer))
             }
             _ => return None,
         };
-        let is_open = |name: &syn::Ident| name == "impl" || self.function.signature.generics.type_params().any(|own| own.ident == *name);
+        let is_open = |name: &syn::Ident| {
+            name == "impl" || self.function.signature.generics.type_params().any(|own| own.ident == *name)
+        };
         let is_generic = tokens::identifiers(written).iter().any(|(name, _)| is_open(name));
         let (pattern, ty) = (self.context.code(&untyped(&parameter.pat))?, self.context.path(&ty).unwrap_or_default());
         Some(quote!(#support::ParameterSketch {
@@ -149,7 +161,13 @@ pub(in crate::expand) fn of_method(method: &Method<'_>) -> TokenStream {
 }
 
 /// `path` calls it, with any generic arguments.
-pub(in crate::expand) fn of_free_function(function: &Function, signature: &Signature, path: &TokenStream, is_property: bool, context: &Context) -> TokenStream {
+pub(in crate::expand) fn of_free_function(
+    function: &Function,
+    signature: &Signature,
+    path: &TokenStream,
+    is_property: bool,
+    context: &Context,
+) -> TokenStream {
     let callee = || {
         let code = if is_property { property::definition(function)? } else { String::new() };
         let name = context.path(path)?.replace("::<>", "");
@@ -165,9 +183,14 @@ pub(in crate::expand) fn of_mirrored(method: &Method<'_>, form: &Form, model: &T
     let callee = || {
         // The model's method is found only where its trait is in scope.
         let is_in_scope = owner.trait_path.as_ref().is_none_or(|path| path.segments.len() == 1);
-        ((is_plain || is_constructor) && signature.receiver != Receiver::Value && (is_in_scope || form.instead.is_some())).then_some(())?;
+        ((is_plain || is_constructor)
+            && signature.receiver != Receiver::Value
+            && (is_in_scope || form.instead.is_some()))
+        .then_some(())?;
         let instead = match &form.instead {
-            Some(closure) if as_closure(closure).is_some() => Some(Snippet::of(closure, &[], parameters, &owner.context)?),
+            Some(closure) if as_closure(closure).is_some() => {
+                Some(Snippet::of(closure, &[], parameters, &owner.context)?)
+            }
             Some(path) if parameters.is_empty() => {
                 let model = Vec::from_iter((!is_constructor).then(|| "__autotest_0".to_owned()));
                 Some(Snippet::of(path, &model, parameters, &owner.context)?)
@@ -183,7 +206,8 @@ pub(in crate::expand) fn of_mirrored(method: &Method<'_>, form: &Form, model: &T
         let output = signature.output.as_ref();
         let is_comparable = output.map_or(quote!(false), |output| quote!(#support::Tag::<#output>::IS_COMPARABLE));
         let output = output.and_then(|output| owner.context.path(output)).unwrap_or_default();
-        let (instead, is_unordered) = (optional(instead.map(Snippet::into_token_stream)), form.manner == Manner::Unordered);
+        let (instead, is_unordered) =
+            (optional(instead.map(Snippet::into_token_stream)), form.manner == Manner::Unordered);
         let model = quote!(#support::ModelCall {
             instead: #instead, is_default: || #is_default, is_unordered: #is_unordered, output: #output, is_comparable: #is_comparable,
         });
@@ -195,7 +219,8 @@ pub(in crate::expand) fn of_mirrored(method: &Method<'_>, form: &Form, model: &T
 /// That of a `start` which is a closure or a path.
 pub(in crate::expand) fn of_start(start: &Expr, context: &Context) -> TokenStream {
     let (support, reach) = (support(), reach(0));
-    let code = Snippet::of(start, &[], &[], context).map(|start| start.code).filter(|code| !code.contains("__autotest"));
+    let code =
+        Snippet::of(start, &[], &[], context).map(|start| start.code).filter(|code| !code.contains("__autotest"));
     let none = optional(None);
     constant(code.map(|code| {
         quote!(#support::FunctionSketch {

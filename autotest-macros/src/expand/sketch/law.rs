@@ -18,7 +18,12 @@ pub(in crate::expand) fn of_measure(expression: &Expr, parameters: &[Parameter],
 }
 
 /// The call that gives a `Declaration` its sketch. A law of a function has no state.
-pub(in crate::expand) fn of_law(law: &Law, has_state: bool, parameters: &[Parameter], context: &Context) -> Option<TokenStream> {
+pub(in crate::expand) fn of_law(
+    law: &Law,
+    has_state: bool,
+    parameters: &[Parameter],
+    context: &Context,
+) -> Option<TokenStream> {
     let (support, terms) = (support(), &law.terms);
     let snippet = |expression: &Expr, inputs| Snippet::of(expression, &lent(inputs), parameters, context);
     let subject = |inputs| snippet(terms.subject.as_ref()?, inputs);
@@ -31,14 +36,17 @@ pub(in crate::expand) fn of_law(law: &Law, has_state: bool, parameters: &[Parame
             quote!(Conserves { tolerance: #tolerance })
         }
         Kind::Monotonic => {
-            let [decreasing, strict, per_key] = ["decreasing", "strict", "per_key"].map(|flag| law.given(flag).is_some());
+            let [decreasing, strict, per_key] =
+                ["decreasing", "strict", "per_key"].map(|flag| law.given(flag).is_some());
             quote!(Monotonic { decreasing: #decreasing, strict: #strict, per_key: #per_key })
         }
         Kind::Idempotent => quote!(Idempotent),
         Kind::Atomic => quote!(Atomic),
         Kind::NeverPanics => quote!(NeverPanics),
         Kind::Property => quote!(Property),
-        Kind::Mirrors => context.path(&with_turbofish(terms.model.as_ref()?)).map(|model| quote!(Mirrors { model: #model }))?,
+        Kind::Mirrors => {
+            context.path(&with_turbofish(terms.model.as_ref()?)).map(|model| quote!(Mirrors { model: #model }))?
+        }
         _ => return None,
     };
     let when = if let Some(when) = &terms.when { Some(snippet(when, usize::from(has_state))?) } else { None };
@@ -52,7 +60,9 @@ pub(in crate::expand) fn of_law(law: &Law, has_state: bool, parameters: &[Parame
 
 /// Whether the package depends on tokio itself, and not only through autotest.
 fn names_tokio() -> bool {
-    let manifest = env::var_os("CARGO_MANIFEST_DIR").map(|package| fs::read_to_string(Path::new(&package).join("Cargo.toml")));
-    let is_entry = |line: &str| line.split([' ', '=', '.']).next() == Some("tokio") || line.ends_with("dependencies.tokio]");
+    let manifest =
+        env::var_os("CARGO_MANIFEST_DIR").map(|package| fs::read_to_string(Path::new(&package).join("Cargo.toml")));
+    let is_entry =
+        |line: &str| line.split([' ', '=', '.']).next() == Some("tokio") || line.ends_with("dependencies.tokio]");
     manifest.and_then(Result::ok).is_some_and(|manifest| manifest.lines().map(str::trim).any(is_entry))
 }

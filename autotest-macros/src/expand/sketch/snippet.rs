@@ -86,7 +86,12 @@ pub(super) fn untyped(pat: &Pat) -> TokenStream {
 
 impl Snippet {
     /// A path is called with the code in `passed`.
-    pub(super) fn of(expression: &Expr, passed: &[String], parameters: &[Parameter], context: &Context) -> Option<Self> {
+    pub(super) fn of(
+        expression: &Expr,
+        passed: &[String],
+        parameters: &[Parameter],
+        context: &Context,
+    ) -> Option<Self> {
         let text = expression.to_token_stream().to_string();
         (!text.contains("__autotest")).then_some(())?;
         let arguments = Vec::from_iter((0..parameters.len()).filter(|&at| parameters[at].is_mentioned_in(expression)));
@@ -124,11 +129,13 @@ impl Snippet {
         let (mut body, declared) = (expression.to_token_stream(), declared(expression));
         for (position, input) in closure.inputs.iter().enumerate() {
             let (names, pattern) = (pattern::bindings(input), untyped(input));
-            let is_formatted = |name: &Ident| text.contains(&format!("{{{name}:")) || text.contains(&format!("{{{name}}}"));
+            let is_formatted =
+                |name: &Ident| text.contains(&format!("{{{name}:")) || text.contains(&format!("{{{name}}}"));
             let is_plain = |name: &Ident| !is_formatted(name) && !declared.contains(name);
             let name = syn::parse2::<Ident>(pattern.clone()).ok().filter(is_plain);
             let holed = name.as_ref().and_then(|name| with_hole(body.clone(), name, &format!("__autotest_{position}")));
-            let is_bound = holed.is_none() && names.iter().any(|name| tokens::mentions(&body, name) || is_formatted(name));
+            let is_bound =
+                holed.is_none() && names.iter().any(|name| tokens::mentions(&body, name) || is_formatted(name));
             snippet.patterns.push(if is_bound { context.code(&pattern)? } else { String::new() });
             snippet.shadows |= is_bound && name.is_none();
             body = holed.unwrap_or(body);

@@ -89,7 +89,9 @@ impl Context {
                     let value = self.names.iter().find(|known| known.0 == *name).map(|known| known.1.clone());
                     let goes_on = is_punct(tokens.get(position + 1), ':') && is_punct(tokens.get(position + 2), ':');
                     match value {
-                        Some(ty) if goes_on && syn::parse2::<syn::Path>(ty.clone()).is_err() => at(quote!(<#ty>), name.span()),
+                        Some(ty) if goes_on && syn::parse2::<syn::Path>(ty.clone()).is_err() => {
+                            at(quote!(<#ty>), name.span())
+                        }
                         Some(value) => at(value, name.span()),
                         None if name == "Self" => return None,
                         None => name.to_token_stream(),
