@@ -11,7 +11,11 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 /// What the code reaches for at the root of the crate, from a module so many levels `deep`.
 fn roots_named(code: &str, deep: usize) -> Vec<String> {
     let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let code = lines.collect::<String>().replace("$crate::", "").replace(&"super::".repeat(deep.max(2)), "crate::");
+    let code = lines
+        .collect::<String>()
+        .replace("$crate::", "")
+        .replace("\"crate::", "")
+        .replace(&"super::".repeat(deep.max(2)), "crate::");
     let word = |rest: &str| rest.chars().take_while(|char| char.is_alphanumeric() || *char == '_').collect();
     code.split("crate::").skip(1).map(word).collect()
 }

@@ -1,6 +1,7 @@
 //! The plain test of each failure is pasted beside its law, in a project that denies warnings.
 
 #[path = "setups/project.rs"]
+#[allow(dead_code, reason = "one project needs only a part")]
 mod project;
 
 use project::Project;

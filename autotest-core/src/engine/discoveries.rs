@@ -16,7 +16,7 @@ const RIVALS: usize = 4;
 
 /// A branch with a class of count, or an encounter.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+struct Milestone {
     /// The place of the case that is kept for it, plus one.
     holder: u32,
     /// How many cases have reached it.
@@ -35,7 +35,7 @@ pub(super) struct Discovery {
 
 #[derive(Default)]
 pub(super) struct Discoveries {
-    goals: Vec<Reach>,
+    goals: Vec<Milestone>,
     /// A place is empty once shorter cases hold all that its case did.
     places: Vec<Option<Discovery>>,
     kept: Vec<usize>,
@@ -75,9 +75,9 @@ impl Discoveries {
         let mut won = Vec::new();
         for goal in feedback.branches.iter().map(|&branch| ENCOUNTERS + branch as usize).chain(encounters) {
             if self.goals.len() <= goal {
-                self.goals.resize(goal + 1, Reach::default());
+                self.goals.resize(goal + 1, Milestone::default());
             }
-            let Reach { holder, hits } = &mut self.goals[goal];
+            let Milestone { holder, hits } = &mut self.goals[goal];
             *hits = hits.saturating_add(1);
             let holder = (*holder as usize).checked_sub(1).and_then(|place| self.places[place].as_ref());
             if holder.map_or(has_room, |holder| tape.len() < holder.tape.len()) {

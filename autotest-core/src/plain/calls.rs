@@ -3,14 +3,14 @@
 use super::paths;
 use super::types::{self, Returns, Wrapper};
 use super::variables::{Variable, name_for};
-use super::writer::{Held, Writer};
+use super::writer::{KeptResult, TestWriter};
 use crate::sketch::{Assertion, Callee, FunctionSketch, Invocation, Passing, Reach, Term};
 
 /// A method that takes `self` and has one of these names is in the prelude, and would be found first.
 pub(super) const PRELUDE: [&str; 8] = ["clamp", "count", "into", "last", "max", "min", "skip", "take"];
 
 /// A value that calls are made on.
-pub(super) struct Receiver<'a> {
+pub(super) struct Recipient<'a> {
     /// Absent before its start, and once a call has consumed it.
     pub variable: Option<Variable>,
     pub wish: String,
@@ -28,17 +28,17 @@ pub(super) enum Demand {
     Result,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> TestWriter<'a> {
     /// The value under test, before its start.
-    pub(super) fn receiver(&self, wish: &str) -> Receiver<'a> {
-        let law = self.material.law;
+    pub(super) fn receiver(&self, wish: &str) -> Recipient<'a> {
+        let law = self.brief.law;
         let type_name = (law.type_name)();
         let wish = if wish.is_empty() { name_for(type_name, "value") } else { wish.to_owned() };
-        Receiver { variable: None, wish, type_name, path: Some(law.owner.to_owned()) }
+        Recipient { variable: None, wish, type_name, path: Some(law.owner.to_owned()) }
     }
 
     /// Makes the calls of the case that come before the `end`, on a new value.
-    pub(super) fn replay(&mut self, wish: &str, end: usize) -> Option<Receiver<'a>> {
+    pub(super) fn replay(&mut self, wish: &str, end: usize) -> Option<Recipient<'a>> {
         let mut receiver = self.receiver(wish);
         for position in 0..end {
             self.step(&mut receiver, position, Demand::Nothing)?;
@@ -47,18 +47,18 @@ impl<'a> Writer<'a> {
     }
 
     /// Makes one call of the case, and gives its result if that is demanded.
-    pub(super) fn step(&mut self, on: &mut Receiver<'_>, position: usize, demand: Demand) -> Option<Option<Variable>> {
-        let call = &self.material.calls[position];
+    pub(super) fn step(&mut self, on: &mut Recipient<'_>, position: usize, demand: Demand) -> Option<Option<Variable>> {
+        let call = &self.brief.calls[position];
         self.guards_of(call, on.variable)?;
         self.make(on, call, Some(position), demand)
     }
 
     /// An expression that builds an argument by its own calls.
     pub(super) fn built(&mut self, type_name: &str, calls: &[Invocation], written: &str) -> Option<String> {
-        let path = paths::to_type(self.material.module, type_name, Reach::Module, written);
+        let path = paths::to_type(self.brief.module, type_name, Reach::Module, written);
         // Its arguments, if it has any, would be left for the compiler to guess.
         let path = path.filter(|_| !type_name.contains('<'));
-        let mut receiver = Receiver { variable: None, wish: name_for(type_name, "value"), type_name, path };
+        let mut receiver = Recipient { variable: None, wish: name_for(type_name, "value"), type_name, path };
         let outer = (std::mem::take(&mut self.statements), std::mem::take(&mut self.bound));
         let side = std::mem::replace(&mut self.side, super::writer::Side::Own);
         for call in calls {
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
     /// `position` is absent for a call that builds an argument.
     fn make(
         &mut self,
-        on: &mut Receiver<'_>,
+        on: &mut Recipient<'_>,
         call: &Invocation,
         position: Option<usize>,
         demand: Demand,
@@ -139,19 +139,19 @@ impl<'a> Writer<'a> {
         };
         if let (Some(position), false) = (position, is_refused) {
             let (type_name, is_copy) = (returns.value, function.is_copy);
-            self.held.push(Held { position, is_of_model: false, variable: held, type_name, is_copy });
+            self.held.push(KeptResult { position, is_of_model: false, variable: held, type_name, is_copy });
         }
         Some(None)
     }
 
-    fn start(&mut self, on: &mut Receiver<'_>, annotation: &str, value: &str) -> Option<Option<Variable>> {
+    fn start(&mut self, on: &mut Recipient<'_>, annotation: &str, value: &str) -> Option<Option<Variable>> {
         let variable = self.variables.add(&on.wish);
         self.say(format!("let {}{annotation} = {value};", self.variables.pattern(variable)));
         on.variable = Some(variable);
         Some(None)
     }
 
-    fn move_on(&mut self, on: &mut Receiver<'_>, old: Option<Variable>, value: &str) {
+    fn move_on(&mut self, on: &mut Recipient<'_>, old: Option<Variable>, value: &str) {
         let next = self.variables.replace(old, &on.wish);
         self.say(format!("let {} = {value};", self.variables.pattern(next)));
         on.variable = Some(next);
@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
         let returns = Returns::of((function.output)());
         let wish = name_for(returns.value, "returned");
         let variable = self.variables.add(&wish);
-        let is_kept = position.is_some_and(|position| self.material.story.aftermath.held.contains(&position));
+        let is_kept = position.is_some_and(|position| self.brief.story.aftermath.held.contains(&position));
         if !self.variables.is_unused(variable) || (demand == Demand::SameAnswer && returns.wrapper != Wrapper::Plain) {
             self.bind(variable, returns, call.is_refused == Some(true), code);
         } else if is_kept && !function.is_copy && returns.value != "()" {
@@ -184,7 +184,7 @@ impl<'a> Writer<'a> {
     /// A statement that makes a call for its own sake.
     pub(super) fn discard(&mut self, function: &FunctionSketch, code: &str, is_judged: bool) {
         let reads_items =
-            is_judged && function.is_iterator && matches!(self.material.law.assertion, Assertion::NeverPanics);
+            is_judged && function.is_iterator && matches!(self.brief.law.assertion, Assertion::NeverPanics);
         let is_wrapped = Returns::of((function.output)()).wrapper != Wrapper::Plain;
         self.say(match (function.output)() {
             _ if reads_items => {
@@ -216,13 +216,13 @@ impl<'a> Writer<'a> {
         &mut self,
         function: &FunctionSketch,
         terms: &[Term],
-        on: &Receiver<'_>,
+        on: &Recipient<'_>,
         outlives: bool,
     ) -> Option<String> {
-        let (name, is_here) = (function.name, function.module == self.material.module);
+        let (name, is_here) = (function.name, function.module == self.brief.module);
         // Only in its own module is a trait, or what a `start` names, known to be in scope.
         let needs_its_module = !function.of_trait.is_empty() || !function.code.is_empty();
-        (is_here || (!needs_its_module && paths::is_visible(self.material.module, function.module, function.reach)))
+        (is_here || (!needs_its_module && paths::is_visible(self.brief.module, function.module, function.reach)))
             .then_some(())?;
         self.variables.avoid(function.code);
         if name.is_empty() {

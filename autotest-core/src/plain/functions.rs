@@ -1,17 +1,17 @@
 //! The assertions of the laws of a free function.
 
 use super::types::{self, Returns, Wrapper};
-use super::writer::Writer;
+use super::writer::TestWriter;
 use crate::sketch::{Assertion, Callee, FunctionSketch, Invocation, Passing, Term};
 
-impl Writer<'_> {
+impl TestWriter<'_> {
     pub(super) fn function(&mut self) -> Option<()> {
-        let (call, law) = (self.judged(), self.material.law);
+        let (call, law) = (self.judged(), self.brief.law);
         let Callee::Function(function) = call.callee else { return None };
         match &law.assertion {
             Assertion::Property => self.property(function),
             Assertion::Idempotent => self.feed_back(function),
-            Assertion::Ensures(promise) if !self.material.has_panicked() => {
+            Assertion::Ensures(promise) if !self.brief.has_panicked() => {
                 let code = self.guarded(function, call, function.borrows)?;
                 let result = self.declare("result", &code);
                 let holds = self.quote(promise, &[result], call)?;
@@ -28,7 +28,7 @@ impl Writer<'_> {
 
     fn guarded(&mut self, function: &FunctionSketch, call: &Invocation, outlives: bool) -> Option<String> {
         self.guards_of(call, None)?;
-        self.material.law.when.iter().try_for_each(|when| self.guard(when, None, call))?;
+        self.brief.law.when.iter().try_for_each(|when| self.guard(when, None, call))?;
         self.expression(function, &call.arguments, &self.receiver(""), outlives)
     }
 
@@ -48,8 +48,8 @@ impl Writer<'_> {
     }
 
     fn feed_back(&mut self, function: &FunctionSketch) -> Option<()> {
-        let has_nan = self.material.value("Once gave").is_some_and(|once| once.line.contains("NaN"));
-        (!self.material.is_noisy && !has_nan).then_some(())?;
+        let has_nan = self.brief.value("Once gave").is_some_and(|once| once.line.contains("NaN"));
+        (!self.brief.is_noisy && !has_nan).then_some(())?;
         let (call, first) = (self.judged(), function.parameters.first()?);
         let fed = |name: String| {
             let arguments = [Term::of(name)].into_iter().chain(call.arguments[1..].iter().cloned()).collect();
@@ -62,7 +62,7 @@ impl Writer<'_> {
         } else {
             Returns::of(output)
         };
-        let has_guards = !function.guards.is_empty() || self.material.law.when.is_some();
+        let has_guards = !function.guards.is_empty() || self.brief.law.when.is_some();
         let [once, twice] = match first.passing {
             Passing::Lend { is_mut: true, is_optional: false, .. } if !has_guards && !first.is_generic => {
                 return self.repeat_in_place(function, returns);

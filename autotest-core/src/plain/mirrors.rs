@@ -4,13 +4,13 @@ use super::calls::{Demand, qualifier};
 use super::likeness;
 use super::types::{self, Returns, Wrapper};
 use super::variables::Variable;
-use super::writer::{Held, Side, Writer};
+use super::writer::{KeptResult, Side, TestWriter};
 use crate::plan::Exhibit;
 use crate::sketch::{Callee, FunctionSketch, ModelCall, ModelResult, Passing};
 
-impl<'a> Writer<'a> {
+impl<'a> TestWriter<'a> {
     pub(super) fn mirrors(&mut self, model_type: &str) -> Option<()> {
-        let (material, last) = (self.material, self.material.last());
+        let (brief, last) = (self.brief, self.brief.last());
         let mut own = self.receiver("");
         self.step(&mut own, 0, Demand::Nothing).filter(|_| last > 0)?;
         let model = self.start_of_model(model_type)?;
@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
             // A part of a result would have to be found on each side.
             if types::fields(returns.value).is_none() && types::inside(returns.value, "alloc::vec::Vec").is_none() {
                 let is_copy = types::is_primitive(returns.value);
-                self.held.push(Held { position, is_of_model: true, variable, type_name: returns.value, is_copy });
+                self.held.push(KeptResult { position, is_of_model: true, variable, type_name: returns.value, is_copy });
             }
         }
         let (function, call) = self.mirrored(last)?;
@@ -40,31 +40,30 @@ impl<'a> Writer<'a> {
         self.guards_of(self.judged(), own.variable)?;
         let code = self.expression(function, &self.judged().arguments, &own, function.borrows)?;
         let actual = self.declare("actual", &code);
-        let has_panicked =
-            material.has_panicked() || material.failure.detail.ends_with("panicked, and the model did not");
-        if has_panicked && material.row("Steps taken").is_none() && !call.is_unordered {
+        let has_panicked = brief.has_panicked() || brief.failure.detail.ends_with("panicked, and the model did not");
+        if has_panicked && brief.row("Steps taken").is_none() && !call.is_unordered {
             return Some(());
         }
         let (annotation, code) = self.call_of_model(last, model, Some(actual), true)?;
         let expected = self.variables.add("expected");
         self.say(format!("let {}{annotation} = {code};", self.variables.pattern(expected)));
-        (!material.is_noisy && !material.failure.detail.ends_with("and the model did")).then_some(())?;
+        (!brief.is_noisy && !brief.failure.detail.ends_with("and the model did")).then_some(())?;
         let results = [self.variables.read(actual), self.variables.read(expected)];
         self.compare_with_model(function, call, results, has_panicked)
     }
 
     fn mirrored(&self, position: usize) -> Option<(&'static FunctionSketch, &'static ModelCall)> {
-        let Callee::Function(function) = self.material.calls[position].callee else { return None };
+        let Callee::Function(function) = self.brief.calls[position].callee else { return None };
         Some((function, function.model.as_ref()?))
     }
 
     fn model_result(&self, position: usize) -> Option<&'a ModelResult> {
-        self.material.story.aftermath.model_results.iter().rfind(|result| result.position == position)
+        self.brief.story.aftermath.model_results.iter().rfind(|result| result.position == position)
     }
 
     /// The model's variable is a `&mut`, as nothing tells whether its methods need one.
     fn start_of_model(&mut self, ty: &str) -> Option<Variable> {
-        let (start, path) = (&self.material.calls[0], qualifier(ty));
+        let (start, path) = (&self.brief.calls[0], qualifier(ty));
         let code = match self.mirrored(0) {
             None => format!("{path}::default()"),
             Some((_, call)) if (call.is_default)() => {
@@ -106,7 +105,7 @@ impl<'a> Writer<'a> {
         result: Option<Variable>,
         outlives: bool,
     ) -> Option<(String, String)> {
-        let ((function, call), invocation) = (self.mirrored(position)?, &self.material.calls[position]);
+        let ((function, call), invocation) = (self.mirrored(position)?, &self.brief.calls[position]);
         let [own, twin] = self.model_result(position)?.types;
         self.side = Side::Model;
         let code = match &call.instead {
@@ -131,9 +130,9 @@ impl<'a> Writer<'a> {
         results: [String; 2],
         has_panicked: bool,
     ) -> Option<()> {
-        let (material, [actual, expected]) = (self.material, results);
-        let noted = self.model_result(material.last())?;
-        let texts = [&material.value("Result")?.line, &material.value("Model gave")?.line];
+        let (brief, [actual, expected]) = (self.brief, results);
+        let noted = self.model_result(brief.last())?;
+        let texts = [&brief.value("Result")?.line, &brief.value("Model gave")?.line];
         let is_shown =
             texts[0] != texts[1] && !texts.iter().any(|text| text.contains("(no Debug)") || text.contains("NaN"));
         let [a, b] = noted.types.map(Returns::of);
@@ -153,9 +152,9 @@ impl<'a> Writer<'a> {
                 None => return None,
             };
             self.say(assertion);
-            return (is_shown && material.failure.detail.ends_with("gave another result than the model")).then_some(());
+            return (is_shown && brief.failure.detail.ends_with("gave another result than the model")).then_some(());
         };
-        (is_shown && !is_wrapped && (has_panicked || !material.failure.detail.contains("size_hint"))).then_some(())?;
+        (is_shown && !is_wrapped && (has_panicked || !brief.failure.detail.contains("size_hint"))).then_some(())?;
         let own = if function.is_iterator { actual } else { actual + ".into_iter()" };
         if call.is_unordered {
             likeness::reads_alike(items[0], items[1]).then_some(())?;
@@ -167,14 +166,14 @@ impl<'a> Writer<'a> {
                 texts
             });
             self.say(format!("assert_eq!({}, {});", sorted[0], sorted[1]));
-            return material.failure.detail.ends_with("in any order").then_some(());
+            return brief.failure.detail.ends_with("in any order").then_some(());
         }
         self.walk([own, expected + ".into_iter()"], items)
     }
 
     /// Takes the steps that the law took on both iterators.
     fn walk(&mut self, [own, twin]: [String; 2], items: [&str; 2]) -> Option<()> {
-        let Exhibit::Block(steps) = self.material.row("Steps taken")? else { return None };
+        let Exhibit::Block(steps) = self.brief.row("Steps taken")? else { return None };
         let walkers = [self.declare("items", &own), self.declare("models", &twin)];
         let items = items.map(|item| format!("core::option::Option<{item}>"));
         for step in steps {

@@ -20,7 +20,7 @@ use crate::run::{Line, Runner, Story};
 use crate::sketch::{Assertion, Invocation, LawSketch};
 use crate::tape::hash;
 use variables::Variables;
-use writer::Writer;
+use writer::TestWriter;
 
 /// A longer test is none that anyone would read.
 const MOST_BYTES: usize = 64 << 10;
@@ -28,7 +28,7 @@ const MOST_BYTES: usize = 64 << 10;
 pub(crate) type FailedRun<'a> = (&'a Failure, &'a Story);
 
 /// All that a test is written from.
-struct Material<'a> {
+struct Brief<'a> {
     runner: &'a Runner,
     law: &'static LawSketch,
     /// Where the test is to stand.
@@ -44,7 +44,7 @@ struct Material<'a> {
 pub(crate) fn test(runner: &Runner, runs: [FailedRun<'_>; 2]) -> Option<String> {
     let [first, second] = runs.map(texts);
     let is_noisy = first.len() != second.len() || first.iter().zip(second).any(|(a, b)| !debug_text::is_same(a, b));
-    let [first, second] = runs.map(|run| Material::of(runner, run, is_noisy)?.body());
+    let [first, second] = runs.map(|run| Brief::of(runner, run, is_noisy)?.body());
     let body = first.filter(|body| body.len() <= MOST_BYTES && Some(body) == second.as_ref())?;
     // Each failure of a law may be kept, so the name comes from the calls too.
     let digits = hash::of_bytes(body.as_bytes()) as u16;
@@ -64,7 +64,7 @@ fn invocation(line: &Line) -> Invocation {
     Invocation { callee: line.callee, arguments, is_refused: line.answer.map(Answer::may_be_refusal) }
 }
 
-impl<'a> Material<'a> {
+impl<'a> Brief<'a> {
     fn of(runner: &'a Runner, (failure, story): FailedRun<'a>, is_noisy: bool) -> Option<Self> {
         let declaration = runner.declaration();
         let is_of_the_calls = matches!(failure.kind, FailureKind::Law | FailureKind::Panic(_, Phase::Call));
@@ -83,14 +83,14 @@ impl<'a> Material<'a> {
 
     /// It is written twice, as only the first time shows which names are free, and which variables are read or changed.
     fn body(&self) -> Option<String> {
-        let mut draft = Writer::new(self, Variables::default());
+        let mut draft = TestWriter::new(self, Variables::default());
         self.write(&mut draft)?;
-        let mut writer = Writer::new(self, draft.variables.with_hindsight());
+        let mut writer = TestWriter::new(self, draft.variables.with_hindsight());
         self.write(&mut writer)?;
         writer.finish()
     }
 
-    fn write(&self, writer: &mut Writer<'_>) -> Option<()> {
+    fn write(&self, writer: &mut TestWriter<'_>) -> Option<()> {
         match self.law.assertion {
             _ if self.runner.plan().is_function() => writer.function(),
             Assertion::Mirrors { model } => writer.mirrors(model),

@@ -1,27 +1,27 @@
 //! The assertions of the laws that judge a state.
 
-use super::calls::{Demand, Receiver};
+use super::calls::{Demand, Recipient};
 use super::types::{self, Returns, Wrapper};
 use super::variables::Variable;
-use super::writer::Writer;
+use super::writer::TestWriter;
 use crate::plan::{Answer, Lens};
 use crate::sketch::{Assertion, Callee, Invocation, Loans, Passing, Snippet};
 
 /// What a law saw before a call.
-enum Earlier {
+enum Beforehand {
     /// A value that borrows nothing.
     Value(String),
     /// A second state, on which the call is not made.
     Twin(Variable),
 }
 
-impl<'a> Writer<'a> {
+impl<'a> TestWriter<'a> {
     pub(super) fn states(&mut self) -> Option<()> {
-        let (material, last) = (self.material, self.material.last());
-        if material.has_panicked() {
+        let (brief, last) = (self.brief, self.brief.last());
+        if brief.has_panicked() {
             return self.replay("", last + 1).map(drop);
         }
-        match &material.law.assertion {
+        match &brief.law.assertion {
             Assertion::Invariant(condition) => self.invariant(condition),
             Assertion::Ensures(promise) => self.ensures(promise),
             Assertion::Idempotent => self.idempotent(),
@@ -37,16 +37,16 @@ impl<'a> Writer<'a> {
 
     /// The call that broke the law.
     pub(super) fn judged(&self) -> &'a Invocation {
-        &self.material.calls[self.material.last()]
+        &self.brief.calls[self.brief.last()]
     }
 
     pub(super) fn when(&mut self, state: Option<Variable>) -> Option<()> {
-        self.material.law.when.as_ref().map_or(Some(()), |when| self.guard(when, state, self.judged()))
+        self.brief.law.when.as_ref().map_or(Some(()), |when| self.guard(when, state, self.judged()))
     }
 
     fn invariant(&mut self, condition: &Snippet) -> Option<()> {
-        self.material.row("That value").is_none().then_some(())?;
-        let state = self.replay("", self.material.calls.len())?.variable?;
+        self.brief.row("That value").is_none().then_some(())?;
+        let state = self.replay("", self.brief.calls.len())?.variable?;
         self.when(Some(state))?;
         let holds = self.quote(condition, &[state], self.judged())?;
         self.say(format!("assert!({holds});"));
@@ -54,7 +54,7 @@ impl<'a> Writer<'a> {
     }
 
     fn ensures(&mut self, promise: &Snippet) -> Option<()> {
-        let (material, last) = (self.material, self.material.last());
+        let (brief, last) = (self.brief, self.brief.last());
         let Callee::Function(function) = self.judged().callee else { return None };
         let reads = |input: usize| {
             promise.code.contains(&format!("__autotest_{input}"))
@@ -63,7 +63,7 @@ impl<'a> Writer<'a> {
         let keeps_it_borrowed =
             function.borrows && matches!(function.receiver, Some(Passing::Lend { is_mut: true, .. }));
         (!(keeps_it_borrowed && reads(1) && reads(2))).then_some(())?;
-        let is_clone = material.runner.plan().traits.clone.is_some() && !material.runner.has_seen_sharing();
+        let is_clone = brief.runner.plan().traits.clone.is_some() && !brief.runner.has_seen_sharing();
         let twin = if reads(0) && !is_clone { Some(self.twin("old", last)?) } else { None };
         let mut receiver = self.replay("", last)?;
         let state = receiver.variable?;
@@ -87,13 +87,13 @@ impl<'a> Writer<'a> {
     }
 
     /// Makes the last call, and ends the test if it is refused. A `None` is a refusal only if it changes nothing.
-    fn accepted_call(&mut self, receiver: &mut Receiver<'_>) -> Option<()> {
-        let (story, last) = (self.material.story, self.material.last());
+    fn accepted_call(&mut self, receiver: &mut Recipient<'_>) -> Option<()> {
+        let (story, last) = (self.brief.story, self.brief.last());
         if story.lines[last].answer != Some(Answer::None) {
             return self.step(receiver, last, Demand::SameAnswer).map(drop);
         }
         let is_shown =
-            self.material.runner.plan().view.is_none() && story.before.as_ref()?.line != story.after.as_ref()?.line;
+            self.brief.runner.plan().view.is_none() && story.before.as_ref()?.line != story.after.as_ref()?.line;
         let text = format!("format!(\"{{:?}}\", {})", self.variables.read(receiver.variable.filter(|_| is_shown)?));
         let before = self.name("unchanged", &text);
         let result = self.step(receiver, last, Demand::Result)??;
@@ -106,14 +106,14 @@ impl<'a> Writer<'a> {
 
     /// A second state that has had the calls before the `end`. It must come first, as later calls take the latest results.
     fn twin(&mut self, wish: &str, end: usize) -> Option<Variable> {
-        (!self.material.is_noisy).then_some(())?;
+        (!self.brief.is_noisy).then_some(())?;
         self.replay(wish, end)?.variable
     }
 
     fn lens(&self) -> Option<&'a Lens> {
         // A NaN is unlike itself, with the bug or without.
-        let has_nan = self.material.story.before.as_ref().is_some_and(|before| before.line.contains("NaN"));
-        self.material.runner.lens().filter(|_| !has_nan)
+        let has_nan = self.brief.story.before.as_ref().is_some_and(|before| before.line.contains("NaN"));
+        self.brief.runner.lens().filter(|_| !has_nan)
     }
 
     /// Whether what the lens sees can be kept while the state changes.
@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
             Some(sketch) => sketch.loans != Loans::Parts,
             None => lens.traits.clone.is_some(),
         };
-        is_owned && !self.material.runner.has_seen_sharing()
+        is_owned && !self.brief.runner.has_seen_sharing()
     }
 
     /// An expression for what the lens sees, which is a copy if it `is_kept`.
@@ -142,23 +142,23 @@ impl<'a> Writer<'a> {
     }
 
     /// What the lens sees after a call and before it, as two values of one type.
-    fn compare(&mut self, earlier: Earlier, state: Variable, wishes: [&str; 2]) -> Option<[String; 2]> {
+    fn compare(&mut self, earlier: Beforehand, state: Variable, wishes: [&str; 2]) -> Option<[String; 2]> {
         let is_whole = self.lens()?.sees_the_state_itself();
-        let is_kept = matches!(earlier, Earlier::Value(_)) && !is_whole;
+        let is_kept = matches!(earlier, Beforehand::Value(_)) && !is_whole;
         let look = |writer: &mut Self, state, wish| {
             let value = writer.look(state, is_kept)?;
             Some(if is_whole { value } else { writer.name(wish, &value) })
         };
         let before = match earlier {
-            Earlier::Value(before) => before,
-            Earlier::Twin(twin) => look(self, twin, wishes[1])?,
+            Beforehand::Value(before) => before,
+            Beforehand::Twin(twin) => look(self, twin, wishes[1])?,
         };
         Some([look(self, state, wishes[0])?, before])
     }
 
     /// Makes the calls before the `end`, and notes what the lens then sees.
-    fn up_to(&mut self, end: usize, wish: &str, last_call: Demand) -> Option<(Receiver<'a>, Earlier)> {
-        let last = self.material.last();
+    fn up_to(&mut self, end: usize, wish: &str, last_call: Demand) -> Option<(Recipient<'a>, Beforehand)> {
+        let last = self.brief.last();
         let twin = if self.can_keep(self.lens()?) { None } else { Some(self.twin(wish, end)?) };
         let mut receiver = self.replay("", last)?;
         self.when(receiver.variable)?;
@@ -166,17 +166,17 @@ impl<'a> Writer<'a> {
             self.step(&mut receiver, last, last_call)?;
         }
         let earlier = match twin {
-            Some(twin) => Earlier::Twin(twin),
+            Some(twin) => Beforehand::Twin(twin),
             None => {
                 let value = self.look(receiver.variable?, true)?;
-                Earlier::Value(self.name(wish, &value))
+                Beforehand::Value(self.name(wish, &value))
             }
         };
         Some((receiver, earlier))
     }
 
     fn around_the_last_call(&mut self, demand: Demand) -> Option<[String; 2]> {
-        let last = self.material.last();
+        let last = self.brief.last();
         let (mut receiver, earlier) = self.up_to(last, "before", Demand::Nothing)?;
         self.step(&mut receiver, last, demand)?;
         self.compare(earlier, receiver.variable?, ["after", "before"])
@@ -192,8 +192,8 @@ impl<'a> Writer<'a> {
     }
 
     fn idempotent(&mut self) -> Option<()> {
-        let last = self.material.last();
-        self.material.value("Once gave").filter(|once| !once.line.contains("NaN"))?;
+        let last = self.brief.last();
+        self.brief.value("Once gave").filter(|once| !once.line.contains("NaN"))?;
         // A call that is refused is no first call.
         let first = if self.judged().is_refused? { Demand::Nothing } else { Demand::SameAnswer };
         let (mut receiver, earlier) = self.up_to(last + 1, "once", first)?;
@@ -221,9 +221,9 @@ impl<'a> Writer<'a> {
     }
 
     fn monotonic(&mut self, decreasing: bool, strict: bool, per_key: bool) -> Option<()> {
-        let (last, forward) = (self.material.last(), if decreasing { '<' } else { '>' });
+        let (last, forward) = (self.brief.last(), if decreasing { '<' } else { '>' });
         // A value that went back has gone back whether the call was accepted or not.
-        let has_stayed = strict && self.material.failure.detail.ends_with("wants every accepted call to move it");
+        let has_stayed = strict && self.brief.failure.detail.ends_with("wants every accepted call to move it");
         if per_key {
             return if has_stayed { None } else { self.monotonic_per_key(forward) };
         }
@@ -242,7 +242,7 @@ impl<'a> Writer<'a> {
     }
 
     fn monotonic_per_key(&mut self, forward: char) -> Option<()> {
-        let (lens, last) = (self.lens()?, self.material.last());
+        let (lens, last) = (self.lens()?, self.brief.last());
         let sketch = lens.sketch.filter(|_| lens.traits.clone.is_some() && self.can_keep(lens))?;
         // `to_owned` would leave the borrows inside a key or a value.
         let is_flat = |ty: &&str| Returns::of(ty).wrapper == Wrapper::Plain && !ty.contains(['(', '<']);

@@ -1,10 +1,10 @@
 //! Terms as expressions, and as the arguments of calls.
 
-use super::writer::{Side, Writer};
+use super::writer::{Side, TestWriter};
 use super::{paths, types};
 use crate::sketch::{Callee, Definition, FunctionSketch, HandleTerm, Invocation, ParameterSketch, Passing, Term};
 
-impl Writer<'_> {
+impl TestWriter<'_> {
     /// `written` is code that may name its type.
     pub(super) fn value(&mut self, term: &Term, written: &str) -> Option<String> {
         Some(match term {
@@ -37,7 +37,7 @@ impl Writer<'_> {
     }
 
     fn derived(&self, definition: &Definition, type_name: &str, written: &str) -> Option<String> {
-        let here = self.material.module;
+        let here = self.brief.module;
         // That is false of a type inside a function.
         let is_in_its_module = types::path(type_name) == (definition.module, definition.name);
         (is_in_its_module && paths::is_visible(here, definition.module, definition.fields)).then_some(())?;
@@ -97,7 +97,7 @@ impl Writer<'_> {
     /// What a function is given for the term. A law is given a reference where it cannot have a value of its own.
     fn passed(&mut self, function: &FunctionSketch, at: usize, term: &Term, is_for_law: bool) -> Option<String> {
         let parameter = function.parameters.get(at)?;
-        let written = if function.module == self.material.module { parameter.ty } else { "" };
+        let written = if function.module == self.brief.module { parameter.ty } else { "" };
         let Passing::Lend { is_mut, is_optional, through_pointer } = passing(parameter, is_for_law) else {
             return self.value(term, written);
         };
@@ -113,7 +113,7 @@ impl Writer<'_> {
     /// The type of that, where it can be written here.
     fn passed_type(&self, function: &FunctionSketch, at: usize, is_for_law: bool) -> Option<String> {
         let parameter = function.parameters.get(at)?;
-        let ty = Some(parameter.ty).filter(|ty| !ty.is_empty() && function.module == self.material.module)?;
+        let ty = Some(parameter.ty).filter(|ty| !ty.is_empty() && function.module == self.brief.module)?;
         let Passing::Lend { is_mut, is_optional, .. } = passing(parameter, is_for_law) else {
             return Some(ty.to_owned());
         };

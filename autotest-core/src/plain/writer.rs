@@ -1,6 +1,6 @@
 //! The statements of a test so far, and the quoting of the user's expressions in them.
 
-use super::Material;
+use super::Brief;
 use super::variables::{Variable, Variables};
 use crate::sketch::{Callee, Invocation, Snippet, Term};
 
@@ -21,7 +21,7 @@ let runtime = tokio::runtime::Builder::new_current_thread().enable_all().start_p
 
 /// The accepted value of a call, for later calls to take.
 #[derive(Clone, Copy)]
-pub(super) struct Held {
+pub(super) struct KeptResult {
     pub position: usize,
     pub is_of_model: bool,
     pub variable: Variable,
@@ -36,11 +36,11 @@ pub(super) enum Side {
     Model,
 }
 
-pub(super) struct Writer<'a> {
-    pub material: &'a Material<'a>,
+pub(super) struct TestWriter<'a> {
+    pub brief: &'a Brief<'a>,
     pub variables: Variables,
     pub statements: Vec<String>,
-    pub held: Vec<Held>,
+    pub held: Vec<KeptResult>,
     /// The results without `Clone` that calls have taken.
     pub moved: Vec<String>,
     /// The parameters that are in scope by name, each with its type and its value.
@@ -50,10 +50,10 @@ pub(super) struct Writer<'a> {
     shadows: bool,
 }
 
-impl<'a> Writer<'a> {
-    pub(super) fn new(material: &'a Material<'a>, variables: Variables) -> Self {
+impl<'a> TestWriter<'a> {
+    pub(super) fn new(brief: &'a Brief<'a>, variables: Variables) -> Self {
         Self {
-            material,
+            brief,
             variables,
             statements: Vec::new(),
             held: Vec::new(),
@@ -85,12 +85,12 @@ impl<'a> Writer<'a> {
     /// The name of the function that runs a future to its end.
     pub(super) fn executor(&mut self) -> &'static str {
         self.awaits = true;
-        if self.material.runner.plan().settings.tokio { "runtime.block_on" } else { "block_on" }
+        if self.brief.runner.plan().settings.tokio { "runtime.block_on" } else { "block_on" }
     }
 
     /// The expression, once the `inputs` and the arguments of the `call` that it names are in scope.
     pub(super) fn quote(&mut self, snippet: &Snippet, inputs: &[Variable], call: &Invocation) -> Option<String> {
-        (snippet.module == self.material.module).then_some(())?;
+        (snippet.module == self.brief.module).then_some(())?;
         self.shadows |= snippet.shadows;
         self.variables.avoid(snippet.code);
         self.bring_into_scope(snippet.arguments, call)?;
@@ -135,8 +135,8 @@ impl<'a> Writer<'a> {
 
     /// The body of the function.
     pub(super) fn finish(self) -> Option<String> {
-        let has_runtime = self.material.runner.plan().settings.tokio;
-        (!has_runtime || self.material.law.names_tokio).then_some(())?;
+        let has_runtime = self.brief.runner.plan().settings.tokio;
+        (!has_runtime || self.brief.law.names_tokio).then_some(())?;
         let head = [
             (self.shadows, "#![allow(unused_variables)]"),
             (has_runtime, RUNTIME),

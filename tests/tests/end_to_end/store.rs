@@ -51,6 +51,12 @@ impl Target {
         self.0.join("autotest")
     }
 
+    /// The files of the store. Plain tests lie in a folder beside them.
+    fn stored(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.store()).into_iter().flatten().map(|entry| entry.unwrap().path());
+        entries.filter(|path| path.is_file()).collect()
+    }
+
     fn fail_once(&self) {
         self.law().plant("large").fails("Property failed.").says("is_accepted(123456)");
     }
@@ -68,7 +74,7 @@ fn a_red_test_stays_red_until_it_is_fixed() {
     target.fail_once();
     target.law().plant("one number").fails("Property failed.").says("is_accepted(123456)").says("last time");
     target.law().passes();
-    assert_eq!(fs::read_dir(target.store()).unwrap().count(), 0);
+    assert_eq!(target.stored().len(), 0);
 }
 
 #[test]
@@ -76,8 +82,7 @@ fn an_unnamed_law_keeps_its_failure_through_an_edit() {
     let target = Target::new("edited");
     let law = law!(dial_invariant).through(target.0.join("tests")).unset("AUTOTEST_SEED");
     law.clone().plant("large").fails("Invariant failed.").calls(&["set(123456)"]);
-    let file = fs::read_dir(target.store()).unwrap().next().unwrap().unwrap().path();
-    fs::rename(file, target.store().join("dial_invariant_0a1b-12345")).unwrap();
+    fs::rename(&target.stored()[0], target.store().join("dial_invariant_0a1b-12345")).unwrap();
     law.clone().plant("one number").fails("Invariant failed.").says("last time");
     law.passes();
 }
@@ -87,7 +92,7 @@ fn a_fixed_seed_neither_reads_nor_writes_it() {
     for (variable, value) in [("AUTOTEST_SEED", "7"), ("CI", "true")] {
         let target = Target::new(variable);
         target.law().set(variable, value).plant("large").fails("Property failed.");
-        assert!(!target.store().exists());
+        assert!(target.stored().is_empty());
         target.fail_once();
         target.law().set(variable, value).plant("one number").passes();
     }
@@ -98,8 +103,7 @@ fn a_damaged_store_fails_no_test() {
     let target = Target::new("damaged");
     for damage in [&b""[..], b"1nonsense", &[0xff; 100_000]] {
         target.fail_once();
-        let entry = fs::read_dir(target.store()).unwrap().next().unwrap().unwrap();
-        fs::write(entry.path(), damage).unwrap();
+        fs::write(&target.stored()[0], damage).unwrap();
         target.law().passes();
     }
 }
