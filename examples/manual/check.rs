@@ -9,6 +9,8 @@ mod pages;
 use std::process::Command;
 use std::{env, fs};
 
+const PLAIN_TEST: &str = "As a plain test: ";
+
 fn is_report(text: &str) -> bool {
     let headline = text.lines().next().unwrap_or_default();
     [" failed.", " panicked.", " timed out.", " deterministic.", " stale.", " deadlocked."]
@@ -16,8 +18,11 @@ fn is_report(text: &str) -> bool {
         .any(|end| headline.ends_with(end))
 }
 
-/// The place of a fault, which is in a file that the build script wrote.
+/// The place of a fault, which is in a file that the build script wrote, or of a plain test.
 fn in_own_crate(line: &str) -> String {
+    if let Some((_, file)) = line.strip_prefix(PLAIN_TEST).and_then(|path| path.rsplit_once(['/', '\\'])) {
+        return format!("{PLAIN_TEST}target/autotest/plain/{file}");
+    }
     let place = line.rsplit_once(" (/").and_then(|(words, place)| Some((words, place.rsplit_once(".rs:")?.1)));
     place.map_or(line.to_owned(), |(words, number)| format!("{words} (src/lib.rs:{number}"))
 }
@@ -44,6 +49,7 @@ fn steady(report: &str) -> Vec<String> {
     let plain =
         |line: &str| line.replace("shrinks", "shrink").replace(|char: char| char.is_ascii_digit() || char == ',', "");
     let lines = report.lines().filter(|line| !line.to_lowercase().contains("replay"));
+    let lines = lines.map(|line| if line.starts_with(PLAIN_TEST) { PLAIN_TEST } else { line });
     lines.map(|line| if counts(line) { plain(line) } else { line.to_owned() }).collect()
 }
 
