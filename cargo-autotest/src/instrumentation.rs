@@ -65,7 +65,8 @@ pub fn prepare(rustc: &dyn Fn() -> Command, target: &str, home: &Path) -> Result
 
     let version = rustc().arg("-vV").output().context("rustc cannot be started")?.stdout;
     let mut hasher = DefaultHasher::new();
-    (RUNTIME, condvars::WRAPPER, condvars::PROBE, ENGINE, LINES, &of_others, target, home, version).hash(&mut hasher);
+    (RUNTIME, condvars::WRAPPER, condvars::PROBE, ENGINE, LINES, &of_others, target, home).hash(&mut hasher);
+    (rustc().get_program(), version).hash(&mut hasher);
     let folder = home.join(format!("build-{:08x}", hasher.finish() as u32));
     let known = folder.join("flags.json");
     if let Some(flags) = fs::read(&known).ok().and_then(|text| serde_json::from_slice(&text).ok()) {
