@@ -64,6 +64,8 @@ pub struct Source {
     pub(crate) builder: Option<&'static dyn Builder>,
     /// Why a call was last passed over.
     pub(crate) skip: Skip,
+    /// The types that a closure has been lent to change, and that nothing makes.
+    pub(crate) never_written: Vec<&'static str>,
 }
 
 /// An open container, to be handed to [`Source::close`].
@@ -84,6 +86,7 @@ impl Source {
             key: keys::SharedKey::default(),
             builder: None,
             skip: Skip::Requires,
+            never_written: Vec::new(),
         }
     }
 

@@ -17,9 +17,9 @@ pub(crate) const BOARD_MOVER: Mover = mover!(BOARD);
 /// Counts the running case under `name`. A law that passes shows how many of its cases reached each label.
 ///
 /// A case counts once, however often it comes here. Outside a case this does nothing.
-pub fn label(name: &str) {
+pub fn label(name: impl AsRef<str>) {
     // A destructor may run after the thread's own values have gone.
-    let _ = BOARD.try_with(|board| board.borrow().iter().for_each(|board| board.note(name)));
+    let _ = BOARD.try_with(|board| board.borrow().iter().for_each(|board| board.note(name.as_ref())));
 }
 
 /// How many cases of each sort.

@@ -75,8 +75,8 @@ impl Law for Invariant {
     }
 
     fn gap(&self, tally: &Tally) -> Option<Vacancy> {
-        let unchanged =
-            || unless_exercised(self.exercised(), "no call that it judges ever changed the state", MAKE_IT_CHANGE);
+        let next = format!("{MAKE_IT_CHANGE} If no call is meant to change it, say so with `#[ensures]`.");
+        let unchanged = || unless_exercised(self.exercised(), "no call that it judges ever changed the state", &next);
         tally.constructor_gap().filter(|_| self.needs_every_constructor).or_else(unchanged)
     }
 }

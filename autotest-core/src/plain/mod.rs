@@ -19,6 +19,7 @@ use crate::plan::{Answer, Exhibit, Failure, FailureKind, Phase};
 use crate::run::{Line, Runner, Story};
 use crate::sketch::{Assertion, Invocation, LawSketch};
 use crate::tape::hash;
+use crate::world::Usage;
 use variables::Variables;
 use writer::TestWriter;
 
@@ -43,7 +44,10 @@ struct Brief<'a> {
 /// The test of a case, from two runs of it. Arguments that differ between those cannot be written down.
 pub(crate) fn test(runner: &Runner, runs: [FailedRun<'_>; 2]) -> Option<String> {
     let [first, second] = runs.map(texts);
-    let is_noisy = first.len() != second.len() || first.iter().zip(second).any(|(a, b)| !debug_text::is_same(a, b));
+    // Two runs in a world may read the same time, which two in a plain test do not.
+    let has_times = Usage::Date.is_seen() || first.iter().any(|text| text.contains("Instant {"));
+    let is_noisy =
+        has_times || first.len() != second.len() || first.iter().zip(second).any(|(a, b)| !debug_text::is_same(a, b));
     let [first, second] = runs.map(|run| Brief::of(runner, run, is_noisy)?.body());
     let body = first.filter(|body| body.len() <= MOST_BYTES && Some(body) == second.as_ref())?;
     // Each failure of a law may be kept, so the name comes from the calls too.

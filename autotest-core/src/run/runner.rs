@@ -195,7 +195,11 @@ impl Runner {
         let of_power =
             (self.plan().settings.power_loss && law.exposure() == Exposure::None).then(|| NO_POWER_CUT.to_owned());
         let of_groups = is_unjudged.then(|| NO_GROUP_JUDGED.to_owned());
-        [self.tally.warnings(), law.warnings()].concat().into_iter().chain(of_groups).chain(of_power).collect()
+        let of_closures = self.source().never_written.iter().map(|ty| {
+            format!("no made-up closure changed its `&mut {ty}`, as nothing makes one. Derive `Generate` for it.")
+        });
+        let of_the_law = [self.tally.warnings(), law.warnings()].concat();
+        of_the_law.into_iter().chain(of_groups).chain(of_power).chain(of_closures).collect()
     }
 
     /// What they have shown.

@@ -5,10 +5,12 @@ use super::supply::{imports, supply, wanted};
 use super::support;
 use crate::parse::law::{as_closure, is_function};
 use crate::parse::parameter::Parameter;
+use crate::parse::{pattern, tokens};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::slice;
 use syn::spanned::Spanned;
-use syn::{Expr, Index};
+use syn::{Expr, ExprClosure, Index, Pat};
 
 /// Lets the search choose values together, given the name, the type and the drawing of each. The statement comes first.
 pub(super) fn siblings(values: Vec<(String, syn::Type, TokenStream)>) -> (TokenStream, Vec<TokenStream>) {
@@ -109,7 +111,23 @@ impl Arguments<'_> {
         })
     }
 
-    /// The same from the erased tuple that a law is given.
+    /// Whether a promise reads no state and no result, and so can only mean what the call leaves in a `&mut` argument.
+    pub(super) fn are_meant_as_left(self, promise: &Expr) -> bool {
+        let is_unread = |closure: &ExprClosure, input: &Pat| {
+            matches!(input, Pat::Wild(_) | Pat::Ident(_))
+                && !pattern::bindings(input).iter().any(|name| tokens::mentions(&closure.body, name))
+        };
+        as_closure(promise).is_some_and(|closure| closure.inputs.iter().all(|input| is_unread(closure, input)))
+            && self.0.iter().any(|parameter| parameter.is_lent_mutably() && parameter.is_mentioned_in(promise))
+    }
+
+    /// Brings the `&mut` arguments that `code` names into scope, from the `places` that a call has had.
+    pub(super) fn as_left(self, code: &dyn ToTokens, places: &[TokenStream]) -> TokenStream {
+        let lent = self.0.iter().zip(places).filter(|(parameter, _)| parameter.is_lent_mutably());
+        lent.map(|(parameter, place)| Arguments(slice::from_ref(parameter)).bind(code, |_| place.clone())).collect()
+    }
+
+    /// Like [`Self::in_scope`], from the erased tuple that a law is given.
     pub(super) fn in_scope_of_law(self, code: &dyn ToTokens) -> TokenStream {
         let (support, tuple, bindings) = (support(), self.tuple_type(), self.in_scope(code));
         if bindings.is_empty() {

@@ -3,7 +3,7 @@
 use super::supply::imports;
 use super::support;
 use crate::parse::closure::{Closure, Delivery};
-use crate::parse::types::{bare, inside, last_segment, type_arguments};
+use crate::parse::types::{bare, inside, is_named, last_segment, type_arguments};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Type;
@@ -35,6 +35,17 @@ fn any_answer(answer: &Type) -> TokenStream {
     })
 }
 
+/// An expression for the values that a closure may leave in a `&mut` to this type.
+fn replacements(ty: &Type) -> TokenStream {
+    let support = support();
+    let traits = match bare(ty) {
+        Type::Slice(syn::TypeSlice { elem, .. }) => traits_of(&syn::parse_quote!(#support::std::vec::Vec<#elem>)),
+        _ => traits_of(ty),
+    };
+    let method = if is_named(ty, &["Self"]) { quote!(own_replacements) } else { quote!(replacements) };
+    quote!(#support::Tag::<#ty>::new().#method(#traits))
+}
+
 /// An expression that tries to draw the `DrawnClosure`.
 pub(super) fn draw(closure: &Closure, chosen: Option<Chosen>) -> TokenStream {
     let (support, Closure { answer, inputs, may_vary, .. }) = (support(), closure);
@@ -50,8 +61,8 @@ pub(super) fn draw(closure: &Closure, chosen: Option<Chosen>) -> TokenStream {
         }
     };
     let writes = closure.writable().map(|(position, ty)| {
-        let traits = traits_of(ty);
-        quote!((#position, #support::Tag::<#ty>::new().replacements(#traits)))
+        let replacements = replacements(ty);
+        quote!((#position, #replacements))
     });
     let are_mut = inputs.iter().map(|input| matches!(bare(input), Type::Reference(it) if it.mutability.is_some()));
     let takes_a_pair = matches!(&inputs[..], [a, b] if quote!(#a).to_string() == quote!(#b).to_string());

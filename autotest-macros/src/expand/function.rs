@@ -217,9 +217,26 @@ impl Judge<'_> {
             .filter(|subject| as_closure(subject).is_none_or(|closure| closure.inputs.len() == 1));
         let subject = subject
             .ok_or_else(|| Error::new_spanned(&self.law.terms.subject, "on a function, `ensures` takes `|result|`"))?;
-        let (support, call, text, bindings) =
-            (support(), self.call("tuple"), law::quoted(subject), self.arguments.in_scope(subject));
+        let (support, call, text, bindings) = (
+            support(),
+            self.call("tuple"),
+            law::quoted_promise(subject, self.arguments),
+            self.arguments.in_scope(subject),
+        );
         let holds = super::call::condition(subject);
+        if self.arguments.are_meant_as_left(subject) {
+            let left = self.arguments.as_left(subject, &self.arguments.places("tuple"));
+            // The result may borrow the argument, so it goes first.
+            return Ok(quote! {
+                let __arguments = __call.arguments()?;
+                let __context = &mut __call.context;
+                #call
+                let __tag = #support::Tag::of(&__tuple_result);
+                let (__state, __answer) = (&(), __tag.shape().answer(&__tuple_result));
+                ::core::mem::drop(__tuple_result);
+                __call.ensures(#text, ::core::option::Option::None, __answer, || { #bindings #left #holds })
+            });
+        }
         Ok(quote! {
             let __arguments = __call.arguments()?;
             let __context = &mut __call.context;

@@ -25,6 +25,13 @@ pub(super) fn quoted(expression: &Expr) -> String {
     )
 }
 
+/// The same of a promise, with which value of each `&mut` argument is meant.
+pub(super) fn quoted_promise(promise: &Expr, arguments: Arguments<'_>) -> String {
+    let when = if arguments.are_meant_as_left(promise) { "the call left it" } else { "it was passed" };
+    let lent = arguments.0.iter().filter(|it| it.is_lent_mutably() && it.is_mentioned_in(promise));
+    lent.fold(quoted(promise), |text, parameter| format!("{text} (of `{}` as {when})", parameter.name))
+}
+
 /// A closure over a state and the erased arguments of the judged call.
 fn over_state(expression: &Expr, arguments: Arguments<'_>, body: &TokenStream) -> TokenStream {
     let (state, bindings) = (typed_state(), arguments.in_scope_of_law(expression));
@@ -224,7 +231,7 @@ impl Declaration<'_> {
 
     fn ensures(&self, subject: &Expr) -> Result<TokenStream> {
         let (closure, text, bindings_of_arguments) =
-            (as_closure(subject), quoted(subject), self.arguments.in_scope_of_law(subject));
+            (as_closure(subject), quoted_promise(subject, self.arguments), self.arguments.in_scope_of_law(subject));
         let reads_old = closure.is_none_or(|closure| {
             closure.inputs.iter().take(1).flat_map(bindings).any(|old| tokens::mentions(&closure.body, &old))
         });
@@ -232,6 +239,9 @@ impl Declaration<'_> {
             [quote!(__old), quote!(__new)].map(|state| quote!(::autotest::__support::cast::<Self>(#state)));
         let (result, promise) = (quote!(__result), synchronous(subject));
         let (reads_result, holds) = match (closure.map_or(2, |closure| closure.inputs.len()), self.method) {
+            (inputs @ (2 | 3), Some(method)) if self.arguments.are_meant_as_left(subject) => {
+                return Ok(self.ensures_of_what_is_left(subject, method, inputs == 3));
+            }
             (2, _) => (false, quote_spanned!(subject.span()=> ::autotest::__support::apply_2(#old, #new, #promise))),
             (3, Some(method)) => {
                 let Some(output) = method.signature.output.as_ref().filter(|_| method.signature.owns_output()) else {
@@ -263,7 +273,7 @@ impl Declaration<'_> {
 
     /// A result that borrows cannot be held beside the new state, so the call is made again on a copy of the old one.
     fn ensures_of_a_borrow(&self, subject: &Expr, method: &Method<'_>, reads_old: bool) -> TokenStream {
-        let (support, text, arguments) = (support(), quoted(subject), self.arguments);
+        let (support, text, arguments) = (support(), quoted_promise(subject, self.arguments), self.arguments);
         let (tuple, places, result) = (arguments.tuple_type(), arguments.places("argument"), quote!(__result));
         let call = arguments.call(&method.callee, method.receiver(), &places, &result);
         let [old, new] = [quote!(__old), quote!(__new)].map(|state| quote!(#support::cast::<Self>(#state)));
@@ -274,6 +284,25 @@ impl Declaration<'_> {
             #bindings
             let __holds = #holds;
             (__holds, (!__holds).then(|| #support::Tag::of(&__result).shown(&__result).map(#support::text)).flatten())
+        }))
+    }
+
+    /// The arguments are gone after a call, so here too it is made again.
+    fn ensures_of_what_is_left(&self, subject: &Expr, method: &Method<'_>, judges_refusals: bool) -> TokenStream {
+        let (support, text, arguments) = (support(), quoted_promise(subject, self.arguments), self.arguments);
+        let (tuple, places) = (arguments.tuple_type(), arguments.places("argument"));
+        let call = arguments.call(&method.callee, method.receiver(), &places, &quote!(__result));
+        let (passed, left) = (arguments.in_scope_of_law(subject), arguments.as_left(subject, &places));
+        let promise = synchronous(subject);
+        let holds = match judges_refusals {
+            true => quote_spanned!(subject.span()=> ::autotest::__support::apply_3(&(), &(), &(), #promise)),
+            false => quote_spanned!(subject.span()=> ::autotest::__support::apply_2(&(), &(), #promise)),
+        };
+        quote!(ensures_of_a_borrow::<#tuple>(#text, false, |_, _, __arguments, __slot, (#(mut #places,)*)| {
+            let __answer = { #call #support::Tag::of(&__result).shape().answer(&__result) };
+            let __is_judged = #judges_refusals || ::core::matches!(__answer, #support::Answer::Done | #support::Answer::Some);
+            #passed #left
+            (!__is_judged || #holds, ::core::option::Option::None)
         }))
     }
 

@@ -200,9 +200,10 @@ impl Closure {
             (_, true) => quote!(leaked),
             _ => quote!(responder),
         };
-        let writes = self.writable().map(|(position, _)| {
-            let input = &inputs[position];
-            quote!(#support::Tag::of(&*#input).overwrite(#input, &__response, #position);)
+        let writes = self.writable().map(|(position, ty)| {
+            let (input, overwrite) =
+                (&inputs[position], if is_named(ty, &["Self"]) { quote!(overwrite_own) } else { quote!(overwrite) });
+            quote!(#support::Tag::of(&*#input).#overwrite(#input, &__response, #position);)
         });
         let eventual = quote!(#support::closures::Eventual::<#answer>::new(__response));
         let output = match self.delivery {

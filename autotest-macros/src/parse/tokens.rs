@@ -83,9 +83,25 @@ pub(crate) fn identifiers(tokens: &dyn ToTokens) -> Vec<(Ident, bool)> {
     found
 }
 
-/// Whether `name` stands in the tokens as anything but a field or a method.
+/// Whether `name` stands in the tokens as anything but a field or a method, or inside a format string.
 pub(crate) fn mentions(tokens: &dyn ToTokens, name: &Ident) -> bool {
-    identifiers(tokens).iter().any(|(ident, is_member)| ident == name && !is_member)
+    identifiers(tokens).iter().any(|(ident, is_member)| ident == name && !is_member) || formats(tokens, name)
+}
+
+/// Whether a string in the tokens would capture `name`, as a value or as a width.
+pub(crate) fn formats(tokens: &dyn ToTokens, name: &Ident) -> bool {
+    tokens.to_token_stream().into_iter().any(|token| match token {
+        TokenTree::Group(group) => formats(&group.stream(), name),
+        TokenTree::Literal(literal) => captures(&literal.to_string(), &name.to_string()),
+        _ => false,
+    })
+}
+
+fn captures(literal: &str, name: &str) -> bool {
+    literal.replace("{{", "").split('{').skip(1).filter_map(|rest| rest.split_once('}')).any(|(placeholder, _)| {
+        let (value, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
+        value == name || format.contains(&format!("{name}$"))
+    })
 }
 
 /// The tokens with each of the names replaced by its value.
@@ -163,6 +179,13 @@ pub(crate) fn at_call_site(name: &Ident) -> Ident {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_format_string_captures_values_and_widths() {
+        let captured =
+            ["a {n}", "{n:?}", "{:>n$}", "{{{n}}}", "{{n}}", "{name}", "n"].map(|it| super::captures(it, "n"));
+        assert_eq!(captured, [true, true, true, true, false, false, false]);
+    }
+
     #[test]
     fn names_become_snake_case() {
         for (name, snake) in [

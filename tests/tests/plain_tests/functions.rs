@@ -66,3 +66,24 @@ pub mod a_constructor {
         }
     }
 }
+
+pub mod labels_anywhere {
+    #[autotest::property]
+    fn is_small(number: u8) -> bool {
+        match number {
+            0 => autotest::label("zero"),
+            _ if number > 9 => {
+                autotest::label(format!("{} digits", number.ilog10() + 1))
+            }
+            _ => {}
+        }
+        !crate::bug() || number < 9
+    }
+}
+
+pub mod a_label_in_a_promise {
+    #[autotest::ensures(|text| { autotest::label("judged"); *text == format!("{number}") })]
+    pub fn spelt(number: u8) -> String {
+        (number / if crate::bug() { 2 } else { 1 }).to_string()
+    }
+}

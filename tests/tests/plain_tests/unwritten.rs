@@ -106,3 +106,24 @@ pub mod a_model_that_panics {
         }
     }
 }
+
+pub mod a_state_that_shows_the_time {
+    #[derive(Debug, PartialEq)]
+    pub struct Session(u8, std::time::Instant);
+
+    #[autotest::autotest(start = || Session(0, std::time::Instant::now()))]
+    impl Session {
+        #[atomic]
+        pub fn set(&mut self, level: u8) -> Result<(), ()> {
+            self.0 = level;
+            if level > 5 { Err(()) } else { Ok(()) }
+        }
+    }
+}
+
+pub mod what_a_call_leaves_in_an_argument {
+    #[autotest::ensures(|_| items.is_empty())]
+    pub fn clear(items: &mut Vec<u8>) {
+        items.pop();
+    }
+}

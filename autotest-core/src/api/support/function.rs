@@ -101,9 +101,8 @@ impl<A> FunctionCall<'_, A> {
         if panics::catch(holds).or_else(|caught| Stop::from_caught(caught, Phase::Law).raise())? {
             return Ok(());
         }
-        Failure::of_law(format!("{text} is false"))
-            .row("Produced", result.map_or_else(|| "(no Debug)".to_owned(), debug_text::of))
-            .raise()
+        let failure = Failure::of_law(format!("{text} is false"));
+        result.into_iter().fold(failure, |failure, result| failure.row("Produced", debug_text::of(result))).raise()
     }
 
     /// `step` calls the function and turns its result into a first argument, or gives `None` if it was refused.

@@ -3,6 +3,7 @@
 use super::snippet::{Snippet, lent};
 use super::text::with_turbofish;
 use super::{Context, constant, optional};
+use crate::expand::call::Arguments;
 use crate::expand::support;
 use crate::parse::law::{Kind, Law};
 use crate::parse::parameter::Parameter;
@@ -29,6 +30,7 @@ pub(in crate::expand) fn of_law(
     let subject = |inputs| snippet(terms.subject.as_ref()?, inputs);
     let assertion = match law.kind {
         Kind::Invariant => subject(1).map(|condition| quote!(Invariant(#condition)))?,
+        Kind::Ensures if Arguments(parameters).are_meant_as_left(terms.subject.as_ref()?) => return None,
         Kind::Ensures => subject(if has_state { 2 } else { 1 }).map(|promise| quote!(Ensures(#promise)))?,
         Kind::Conserves => {
             let tolerance = if let Some(it) = &terms.tolerance { Some(Snippet::of_value(it, context)?) } else { None };

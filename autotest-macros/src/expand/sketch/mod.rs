@@ -4,6 +4,7 @@
 
 mod derive;
 mod function;
+mod labels;
 mod law;
 mod property;
 mod snippet;

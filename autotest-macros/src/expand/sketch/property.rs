@@ -1,12 +1,13 @@
 //! The definition of a property, without what it asks of autotest.
 
 use super::Context;
+use super::labels::Unlabelled;
 use crate::parse::item::Function;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt, parse_quote};
 
-/// Has an assumption that fails end the function, and drops the labels.
+/// Has an assumption that fails end the function.
 struct Plain;
 
 /// The path and the arguments, if the statement is a call of a function.
@@ -17,7 +18,6 @@ fn call(statement: &Stmt) -> Option<(String, Vec<&Expr>)> {
 
 impl VisitMut for Plain {
     fn visit_block_mut(&mut self, block: &mut Block) {
-        block.stmts.retain(|statement| call(statement).is_none_or(|(path, _)| !path.ends_with("autotest::label")));
         for statement in &mut block.stmts {
             if let Some((path, arguments)) = call(statement)
                 && let ("assume" | "autotest::assume", [condition]) = (path.as_str(), &arguments[..])
@@ -37,6 +37,7 @@ impl VisitMut for Plain {
 pub(super) fn definition(function: &Function) -> Option<String> {
     let (signature, body) = (&function.signature, function.body.to_token_stream());
     let mut body: Block = syn::parse2(body.clone()).ok().filter(|_| !body.to_string().contains("__autotest"))?;
+    Unlabelled.visit_block_mut(&mut body);
     Plain.visit_block_mut(&mut body);
     Context::default().code(&quote!(#signature #body))
 }

@@ -1,5 +1,6 @@
 //! A closure, a path or a bare condition in an attribute, as an expression with holes for its inputs.
 
+use super::labels::Unlabelled;
 use super::text::{Context, is_member, is_punct};
 use crate::expand::support;
 use crate::parse::law::as_closure;
@@ -8,6 +9,7 @@ use crate::parse::{pattern, tokens};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
+use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprClosure, Pat, ReturnType, Stmt};
 
 /// Methods that a value and a reference to it may each have one of their own of.
@@ -92,11 +94,12 @@ impl Snippet {
         parameters: &[Parameter],
         context: &Context,
     ) -> Option<Self> {
-        let text = expression.to_token_stream().to_string();
-        (!text.contains("__autotest")).then_some(())?;
+        (!expression.to_token_stream().to_string().contains("__autotest")).then_some(())?;
+        let expression = &mut expression.clone();
+        Unlabelled.visit_expr_mut(expression);
         let arguments = Vec::from_iter((0..parameters.len()).filter(|&at| parameters[at].is_mentioned_in(expression)));
         let mut snippet = match (as_closure(expression), bare(expression)) {
-            (Some(closure), _) => Self::of_closure(closure, &text, context)?,
+            (Some(closure), _) => Self::of_closure(closure, context)?,
             (_, Expr::Path(path)) if arguments.is_empty() => Self::of_path(path, passed, context)?,
             (_, other) => Self::of_value(other, context)?,
         };
@@ -124,18 +127,15 @@ impl Snippet {
         Some(Self { code, patterns: vec![String::new(); passed.len()], is_operand: true, ..Self::default() })
     }
 
-    fn of_closure(closure: &ExprClosure, text: &str, context: &Context) -> Option<Self> {
+    fn of_closure(closure: &ExprClosure, context: &Context) -> Option<Self> {
         let (expression, mut snippet) = (bare(&closure.body), Self::default());
         let (mut body, declared) = (expression.to_token_stream(), declared(expression));
         for (position, input) in closure.inputs.iter().enumerate() {
             let (names, pattern) = (pattern::bindings(input), untyped(input));
-            let is_formatted =
-                |name: &Ident| text.contains(&format!("{{{name}:")) || text.contains(&format!("{{{name}}}"));
-            let is_plain = |name: &Ident| !is_formatted(name) && !declared.contains(name);
+            let is_plain = |name: &Ident| !tokens::formats(expression, name) && !declared.contains(name);
             let name = syn::parse2::<Ident>(pattern.clone()).ok().filter(is_plain);
             let holed = name.as_ref().and_then(|name| with_hole(body.clone(), name, &format!("__autotest_{position}")));
-            let is_bound =
-                holed.is_none() && names.iter().any(|name| tokens::mentions(&body, name) || is_formatted(name));
+            let is_bound = holed.is_none() && names.iter().any(|name| tokens::mentions(&body, name));
             snippet.patterns.push(if is_bound { context.code(&pattern)? } else { String::new() });
             snippet.shadows |= is_bound && name.is_none();
             body = holed.unwrap_or(body);

@@ -103,6 +103,69 @@ fn a_closure_writes_through_a_mutable_borrow() {
     caught(law!(tank_holds), "spills", "Invariant failed.").calls(&["update(|a| { *a = 10; })"]);
 }
 
+#[derive(Debug, Default, Clone, PartialEq)]
+struct Shelf(Vec<u8>);
+
+#[autotest(cases = 100, steps = 4)]
+#[invariant(|shelf| shelf.0.is_sorted(), name = "in order")]
+impl Shelf {
+    fn add(&mut self, book: u8) {
+        self.0.push(book);
+        self.0.sort();
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut [u8])) {
+        change(&mut self.0);
+        if !planted("unsorted") {
+            self.0.sort();
+        }
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+struct Tab(u8);
+
+#[autotest(cases = 100, steps = 4)]
+impl Tab {
+    fn set(&mut self, owed: u8) {
+        self.0 = owed;
+    }
+
+    #[atomic]
+    fn transaction(&mut self, work: impl FnOnce(&mut Self) -> Result<(), ()>) -> Result<(), ()> {
+        let old = self.clone();
+        work(self).inspect_err(|()| _ = (!planted("no rollback")).then(|| *self = old))
+    }
+}
+
+#[test]
+fn a_closure_writes_to_a_slice_and_to_the_value_itself() {
+    caught(law!(shelf_in_order), "unsorted", "Invariant failed.").says("edit(|a| { *a = [1]; })");
+    caught(law!(tab_transaction_atomic), "no rollback", "Conservation failed.").says("*a = Tab(1); Err(())");
+}
+
+#[never_panics(cases = 20)]
+fn lend_a_socket(change: impl FnOnce(&mut Socket), _: impl FnOnce(&mut std::fmt::Formatter)) {
+    change(&mut Socket);
+}
+
+#[test]
+fn a_pass_names_what_no_closure_could_change() {
+    law!(lend_a_socket_never_panics).passes().says("no made-up closure changed its `&mut").says("Socket`, as nothing");
+}
+
+#[property(cases = 100)]
+fn searches_end(
+    used: Vec<u32>,
+    mut id: impl FnMut() -> u32,
+    mut attempt: impl FnMut(u32) -> Result<u8, String>,
+    is_taken: impl Fn(&str) -> bool,
+) -> bool {
+    while used.contains(&id()) {}
+    let name = (0..).map(|number| format!("file {number}")).find(|name| !is_taken(name));
+    (0..).any(|nth| attempt(nth).is_ok()) && name.is_some_and(|name| !is_taken(&name))
+}
+
 struct Socket;
 
 #[derive(Debug, Default)]

@@ -75,3 +75,54 @@ fn it_sees_a_result_that_borrows() {
     report.calls(&["note(\"\")", "note(\"a\")"]).says("is false of the result \"\"");
     law!(ledger_longest_ensures).plant("takes the last").fails("Invariant failed.").says("of the result Some(\"\")");
 }
+
+#[ensures(|_| items.is_sorted() && items.len() <= usize::from(most), cases = 100)]
+fn keep_smallest(items: &mut Vec<u8>, most: u8) -> Option<&mut u8> {
+    items.sort();
+    items.truncate(most.into());
+    items.extend(planted("adds one").then_some(u8::MAX));
+    items.first_mut()
+}
+
+#[derive(Debug, Clone, Default)]
+struct Printer(Vec<u8>);
+
+#[autotest(cases = 100, steps = 8)]
+impl Printer {
+    #[ensures(|old, new| new.0.len() == old.0.len() + pages.len())]
+    fn append(&mut self, pages: &mut Vec<u8>) {
+        pages.truncate(if planted("drops some") { 1 } else { usize::MAX });
+        self.0.append(pages);
+    }
+
+    #[ensures(|_, _| out.ends_with('\n'))]
+    fn print(&mut self, out: &mut String) -> Result<(), &'static str> {
+        let page = self.0.pop().ok_or("nothing to print")?;
+        *out += &format!("{page}{}", if planted("no line break") { "" } else { "\n" });
+        Ok(())
+    }
+
+    #[ensures(|_, _, text| *text == format!("{title:>width$}"))]
+    fn heading(&self, title: char, #[with(0..4)] width: usize) -> String {
+        if planted("to the left") { format!("{title:<width$}") } else { format!("{title:>width$}") }
+    }
+}
+
+#[test]
+fn a_promise_of_nothing_else_sees_what_is_left_in_an_argument() {
+    law!(keep_smallest_ensures).plant("adds one").fails("Invariant failed.").says("(of `items` as the call left it)");
+    law!(printer_print_ensures)
+        .plant("no line break")
+        .fails("Invariant failed.")
+        .says("(of `out` as the call left it)");
+}
+
+#[test]
+fn any_other_sees_an_argument_as_it_was_passed() {
+    law!(printer_append_ensures).plant("drops some").fails("Invariant failed.").says("(of `pages` as it was passed)");
+}
+
+#[test]
+fn a_format_string_can_name_an_argument() {
+    law!(printer_heading_ensures).plant("to the left").fails("Invariant failed.").calls(&["heading('a', 2)"]);
+}

@@ -70,7 +70,7 @@ impl DrawnClosure {
         source: &mut Source,
         of: &'static ClosureType,
         answers: Supplier<'_>,
-        writes: Vec<(usize, Option<Supplier<'_>>)>,
+        writes: Vec<(usize, supplier::Replacements)>,
     ) -> Option<Self> {
         let responses = Arc::new(Responses::draw(source, of, &answers, writes)?);
         Some(Self { responder: Responder::new(responses), lent: None })

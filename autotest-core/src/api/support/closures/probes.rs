@@ -1,7 +1,7 @@
 //! Finds out how the types of a closure are made, and what it is passed in.
 
 use super::errors::{SomeError, io_error};
-use super::supplier::{AnswerTraits, Moulder, mould_of};
+use super::supplier::{AnswerTraits, Moulder, Replacements, mould_of};
 use super::{Response, Supplier};
 use crate::api::support::{Tag, supplied};
 use crate::draw::Source;
@@ -58,11 +58,34 @@ impl<T: Generate> Tag<T> {
     }
 
     /// The values to leave in a `&mut T`.
-    pub fn replacements(self, traits: AnswerTraits) -> Option<Supplier<'static>> {
-        Some(Supplier::new(traits, |source| source.attempt(Source::any::<T>)))
+    pub fn replacements(self, traits: AnswerTraits) -> Replacements {
+        Ok(Supplier::new(traits, |source| source.attempt(Source::any::<T>)))
     }
 
     pub fn overwrite(self, place: &mut T, response: &Response, input: usize) {
+        self.overwrite_own(place, response, input);
+    }
+}
+
+/// A slice keeps its length, so only its first items are written.
+impl<T: Generate> Tag<[T]> {
+    pub fn replacements(self, traits: AnswerTraits) -> Replacements {
+        Tag::<Vec<T>>::new().replacements(traits)
+    }
+
+    pub fn overwrite(self, places: &mut [T], response: &Response, input: usize) {
+        let values: Vec<T> = response.written(input).unwrap_or_default();
+        places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+    }
+}
+
+/// Only `Self` is built by its own calls. Another type may hide a lifetime, and a demand for `'static` would not compile.
+impl<T: 'static> Tag<T> {
+    pub fn own_replacements(self, traits: AnswerTraits) -> Replacements {
+        Ok(Supplier::new(traits, supplied::<T>))
+    }
+
+    pub fn overwrite_own(self, place: &mut T, response: &Response, input: usize) {
         if let Some(value) = response.written(input) {
             *place = value;
         }
@@ -115,8 +138,8 @@ pub trait Unanswerable<T: ?Sized>: Sized {
         None
     }
 
-    fn replacements(self, _: AnswerTraits) -> Option<Supplier<'static>> {
-        None
+    fn replacements(self, _: AnswerTraits) -> Replacements {
+        Err(type_name::<T>())
     }
 
     fn overwrite(self, _: &mut T, _: &Response, _input: usize) {}

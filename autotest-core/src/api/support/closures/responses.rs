@@ -3,12 +3,12 @@
 use super::ClosureType;
 use super::dialogue::Dialogue;
 use super::habit::{Habit, Question};
-use super::supplier::{Mould, Remaker, Supplier, mould_of, text_of};
+use super::supplier::{Mould, Remaker, Replacements, Supplier, mould_of, text_of};
 use crate::draw::{Mode, Source};
 use crate::gens;
 use crate::host::Site;
 use crate::plan::Shower;
-use crate::tape::{Choice, Kind};
+use crate::tape::{Choice, Kind, order};
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -17,6 +17,8 @@ const MOST_CLASSES: usize = 8;
 const MOST_IN_TURN: usize = 32;
 /// A retry that has not given up after so many calls is meant to go on until it succeeds.
 const LONGEST_RETRY: usize = 128;
+/// One input in so many is answered from the reserve, so that a search for a free name ends. It is a prime.
+const RARE_INPUT: u64 = 1021;
 // Probabilities are out of 256.
 /// Responses come in runs, as many failures in a row would be rare by chance. Each then repeats the one before.
 const HAS_RUNS: u8 = 128;
@@ -39,17 +41,22 @@ pub(super) struct Responses {
     /// Of a comparison, those for less, equal and greater.
     all: Vec<Arc<Response>>,
     ranks: Vec<usize>,
-    /// Present if it has turns, and answers can be made once those that were drawn are used up.
+    /// Present if answers can be made beyond those that were drawn.
     reserve: Option<Reserve>,
     dialogue: Option<Arc<Dialogue>>,
 }
 
-/// The simplest value of each variant in turn. So a loop ends whether it waits for a `Some` or for a `None`.
+/// The simplest value of each variant in turn, or each number. So a loop ends whatever it waits for.
 struct Reserve {
     remake: Remaker,
     show: Option<Shower>,
     /// The first choice of some answer.
     root: Choice,
+}
+
+/// Whether it is a `bool`, an `Option` or the like, on which a loop may end.
+fn is_a_decision(root: &Choice) -> bool {
+    matches!(root.kind, Kind::Variant | Kind::Pick)
 }
 
 impl Response {
@@ -98,7 +105,7 @@ impl Responses {
         source: &mut Source,
         of: &'static ClosureType,
         answers: &Supplier<'_>,
-        writes: Vec<(usize, Option<Supplier<'_>>)>,
+        writes: Vec<(usize, Replacements)>,
     ) -> Option<Self> {
         let (at, habit) = (source.position(), Habit::of(of, source.argument_name(), answers));
         let has_words = source.is_narrated() || Dialogue::is_any_open();
@@ -108,8 +115,15 @@ impl Responses {
         } else {
             // What only asks about two values leaves them as they are.
             let is_question = of.takes_a_pair && answers.gives::<bool>();
-            let writes = writes.into_iter().filter_map(|(input, values)| Some((input, values?)));
-            responses.draw_all(source, answers, &Vec::from_iter(writes.filter(|_| !is_question)), has_words)?;
+            let mut possible = Vec::new();
+            for (input, replacements) in writes.into_iter().filter(|_| !is_question) {
+                match replacements {
+                    Ok(values) => possible.push((input, values)),
+                    Err(ty) if source.never_written.contains(&ty) => {}
+                    Err(ty) => source.never_written.push(ty),
+                }
+            }
+            responses.draw_all(source, answers, &possible, has_words)?;
         }
         if has_words {
             let texts = Vec::from_iter(responses.all.iter().map(|response| response.text.as_str()));
@@ -162,10 +176,10 @@ impl Responses {
             response
         });
         self.all = all.into_iter().collect::<Option<_>>()?;
-        if self.habit.has_turns() && most > 1 {
-            let root = *source.tape().get(latest? + 1)?;
-            self.reserve = answers.remaker(source).map(|remake| Reserve { remake, show: answers.show, root });
-        }
+        let root =
+            source.tape().get(latest? + 1).filter(|root| most > 1 && (self.habit.has_turns() || is_a_decision(root)));
+        self.reserve =
+            root.zip(answers.remaker(source)).map(|(&root, remake)| Reserve { remake, show: answers.show, root });
         Some(())
     }
 
@@ -185,6 +199,9 @@ impl Responses {
                 let drawn = if self.habit == Habit::Retried { LONGEST_RETRY } else { self.all.len() };
                 let response = match (&self.reserve, turn.checked_sub(drawn)) {
                     (Some(reserve), Some(beyond)) => self.in_reserve(reserve, beyond),
+                    (Some(reserve), None) if number % RARE_INPUT == RARE_INPUT - 1 && turn == 0 => {
+                        self.in_reserve(reserve, (number / RARE_INPUT) as u32 as usize)
+                    }
                     _ => self.all[(class(number, self.all.len()) + turn).min(self.all.len() - 1)].clone(),
                 };
                 (response, turn)
@@ -195,8 +212,11 @@ impl Responses {
     }
 
     fn in_reserve(&self, Reserve { remake, show, root }: &Reserve, turn: usize) -> Arc<Response> {
-        let has_variants = matches!(root.kind, Kind::Variant | Kind::Pick);
-        let choice = has_variants.then(|| Choice { value: turn as i128 % (root.high + 1), len: 0, ..*root });
+        let value = match root.kind {
+            Kind::Int => Some(order::simplest(root).saturating_add(turn as i128)).filter(|&value| value <= root.high),
+            _ => is_a_decision(root).then(|| turn as i128 % (root.high + 1)),
+        };
+        let choice = value.map(|value| Choice { value, len: 0, ..*root });
         let remake = remake.clone();
         let answer: Mould = Arc::new(move || remake(choice.as_slice(), Mode::Shrink));
         let text = if self.dialogue.is_some() { text_of(&*answer(), *show) } else { String::new() };

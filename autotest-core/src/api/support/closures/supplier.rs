@@ -43,6 +43,9 @@ pub struct Supplier<'a> {
     pub(super) is_chosen: bool,
 }
 
+/// The values to leave in a `&mut` input, or the name of its type if nothing makes any.
+pub type Replacements = Result<Supplier<'static>, &'static str>;
+
 pub(super) fn mould_of<T: Clone + Send + Sync + 'static>(value: T) -> Mould {
     Arc::new(move || Box::new(value.clone()))
 }
