@@ -28,15 +28,14 @@ pub(crate) fn begin_case() {
 
 /// Makes this thread the one that runs the cases of the process's law in their worlds.
 pub(crate) fn drive_worlds() {
-    crate::world::open(|| crate::world::Host {
-        bequeath: || {
-            let mailbox = panics::Mailbox::of_this_thread();
-            let labels = labels::LabelBoard::of_this_thread();
-            Box::new(move || {
-                mailbox.adopt();
-                labels.adopt();
-            })
-        },
-        beat: threads::current::beat,
-    });
+    crate::world::open(|| crate::world::Host { bequeath: || Box::new(bequest()), beat: threads::current::beat });
+}
+
+/// Has a new thread of the case leave its panics and its labels where this thread does.
+fn bequest() -> impl Fn() + Send + Sync {
+    let (mailbox, labels) = (panics::Mailbox::of_this_thread(), labels::LabelBoard::of_this_thread());
+    move || {
+        mailbox.adopt();
+        labels.adopt();
+    }
 }

@@ -71,6 +71,11 @@ pub(super) fn condition(expression: &Expr) -> TokenStream {
     quote_spanned!(expression.span()=> { let __holds: bool = #value; __holds })
 }
 
+/// Whether the closure's body names anything that this input of its binds.
+pub(super) fn reads(closure: &ExprClosure, input: &Pat) -> bool {
+    pattern::bindings(input).iter().any(|name| tokens::mentions(&closure.body, name))
+}
+
 /// The parameters of a function that can be called.
 #[derive(Clone, Copy)]
 pub(super) struct Arguments<'a>(pub &'a [Parameter]);
@@ -113,10 +118,7 @@ impl Arguments<'_> {
 
     /// Whether a promise reads no state and no result, and so can only mean what the call leaves in a `&mut` argument.
     pub(super) fn are_meant_as_left(self, promise: &Expr) -> bool {
-        let is_unread = |closure: &ExprClosure, input: &Pat| {
-            matches!(input, Pat::Wild(_) | Pat::Ident(_))
-                && !pattern::bindings(input).iter().any(|name| tokens::mentions(&closure.body, name))
-        };
+        let is_unread = |closure, input| matches!(input, &Pat::Wild(_) | &Pat::Ident(_)) && !reads(closure, input);
         as_closure(promise).is_some_and(|closure| closure.inputs.iter().all(|input| is_unread(closure, input)))
             && self.0.iter().any(|parameter| parameter.is_lent_mutably() && parameter.is_mentioned_in(promise))
     }

@@ -224,26 +224,22 @@ impl Judge<'_> {
             self.arguments.in_scope(subject),
         );
         let holds = super::call::condition(subject);
-        if self.arguments.are_meant_as_left(subject) {
+        let judgement = if self.arguments.are_meant_as_left(subject) {
             let left = self.arguments.as_left(subject, &self.arguments.places("tuple"));
             // The result may borrow the argument, so it goes first.
-            return Ok(quote! {
-                let __arguments = __call.arguments()?;
-                let __context = &mut __call.context;
-                #call
+            quote! {
                 let __tag = #support::Tag::of(&__tuple_result);
                 let (__state, __answer) = (&(), __tag.shape().answer(&__tuple_result));
                 ::core::mem::drop(__tuple_result);
                 __call.ensures(#text, ::core::option::Option::None, __answer, || { #bindings #left #holds })
-            });
-        }
-        Ok(quote! {
-            let __arguments = __call.arguments()?;
-            let __context = &mut __call.context;
-            #call
-            let (__state, __tag) = (&__tuple_result, #support::Tag::of(&__tuple_result));
-            __call.ensures(#text, __tag.shown(__state), __tag.shape().answer(__state), || { #bindings #holds })
-        })
+            }
+        } else {
+            quote! {
+                let (__state, __tag) = (&__tuple_result, #support::Tag::of(&__tuple_result));
+                __call.ensures(#text, __tag.shown(__state), __tag.shape().answer(__state), || { #bindings #holds })
+            }
+        };
+        Ok(quote!(let __arguments = __call.arguments()?; let __context = &mut __call.context; #call #judgement))
     }
 
     fn idempotent(&self) -> Result<TokenStream> {

@@ -1,13 +1,12 @@
 //! The declaration of one law on a block or a method.
 
-use super::call::{Arguments, applied, condition, synchronous, typed_state};
+use super::call::{Arguments, applied, condition, reads, synchronous, typed_state};
 use super::method::Method;
 use super::owner::Owner;
 use super::sketch::{self, Context};
 use super::{events, mirror, support};
 use crate::parse::attributes;
 use crate::parse::law::{Kind, Law, as_closure};
-use crate::parse::pattern::bindings;
 use crate::parse::settings::Settings;
 use crate::parse::signature::Receiver;
 use crate::parse::tokens;
@@ -232,9 +231,7 @@ impl Declaration<'_> {
     fn ensures(&self, subject: &Expr) -> Result<TokenStream> {
         let (closure, text, bindings_of_arguments) =
             (as_closure(subject), quoted_promise(subject, self.arguments), self.arguments.in_scope_of_law(subject));
-        let reads_old = closure.is_none_or(|closure| {
-            closure.inputs.iter().take(1).flat_map(bindings).any(|old| tokens::mentions(&closure.body, &old))
-        });
+        let reads_old = closure.is_none_or(|closure| closure.inputs.first().is_some_and(|old| reads(closure, old)));
         let [old, new] =
             [quote!(__old), quote!(__new)].map(|state| quote!(::autotest::__support::cast::<Self>(#state)));
         let (result, promise) = (quote!(__result), synchronous(subject));

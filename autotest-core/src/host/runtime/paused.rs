@@ -2,9 +2,8 @@
 
 use super::bare;
 use super::lookout::{Lookout, Sight};
-use crate::host::labels::LabelBoard;
 use crate::host::threads::Timeouts;
-use crate::host::{interrupt, panics};
+use crate::host::{bequest, interrupt, panics};
 use crate::world::{self, World};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
@@ -69,8 +68,6 @@ impl Runtime {
         panics::guard_hook();
         let world = world::current();
         let lookout = Arc::new(Lookout::new(world.clone()));
-        let mailbox = panics::Mailbox::of_this_thread();
-        let labels = LabelBoard::of_this_thread();
         let [idle, hired, done] = [(); 3].map(|()| Arc::clone(&lookout));
         let start = Arc::new(OnceLock::<Instant>::new());
         let (follower, origin) = (world.clone(), Arc::clone(&start));
@@ -90,10 +87,7 @@ impl Runtime {
                 hired.begin_job();
                 "tokio-blocking".to_owned()
             })
-            .on_thread_start(move || {
-                mailbox.adopt();
-                labels.adopt();
-            })
+            .on_thread_start(bequest())
             .on_thread_stop(move || done.end_job());
         let tokio = world::unnoticed(|| builder.build());
         let tokio = tokio.map_err(|error| format!("the tokio runtime did not start: {error}"))?;

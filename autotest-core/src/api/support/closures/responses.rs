@@ -179,7 +179,7 @@ impl Responses {
         let root =
             source.tape().get(latest? + 1).filter(|root| most > 1 && (self.habit.has_turns() || is_a_decision(root)));
         self.reserve =
-            root.zip(answers.remaker(source)).map(|(&root, remake)| Reserve { remake, show: answers.show, root });
+            root.and_then(|&root| Some(Reserve { remake: answers.remaker(source)?, show: answers.show, root }));
         Some(())
     }
 
